@@ -1,0 +1,6 @@
+from django.contrib.admin import apps
+
+
+class AdminConfig(apps.SimpleAdminConfig):
+    default = False
+    default_site = "unfold.sites.UnfoldAdminSite"

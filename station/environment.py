@@ -1,0 +1,91 @@
+"""Reading settings from the environment and `.env`, with errors that name the setting."""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from dotenv.parser import parse_stream
+
+SWITCHES = {"1": True, "true": True, "yes": True, "on": True}
+SWITCHES |= {"0": False, "false": False, "no": False, "off": False}
+
+
+def load_env_file(path: Path) -> None:
+    """Add the file's values to the environment, where the environment has none."""
+    if not path.is_file():
+        return
+    try:
+        with path.open(encoding="utf-8-sig") as stream:
+            bindings = list(parse_stream(stream))
+    except UnicodeDecodeError:
+        raise ImproperlyConfigured(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    for binding in bindings:
+        if binding.error or (binding.key and not is_assignment(binding.key, binding.value)):
+            source = binding.original.string
+            line = binding.original.line + source[: -len(source.lstrip())].count("\n")
+            raise ImproperlyConfigured(f"Line {line} of {path} is not NAME=value in UTF-8.")
+    for name, value in {binding.key: binding.value for binding in bindings}.items():
+        if name and value:
+            os.environ.setdefault(name, value)
+
+
+def is_assignment(name: str, value: str | None) -> bool:
+    return name.isidentifier() and value is not None and "\0" not in value
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def words(name: str, default: str = "") -> list[str]:
+    return text(name, default).replace(",", " ").split()
+
+
+def switch(name: str) -> bool:
+    value = text(name, "false")
+    if value.lower() not in SWITCHES:
+        raise ImproperlyConfigured(f"{name} must be true or false, not {value!r}.")
+    return SWITCHES[value.lower()]
+
+
+def count(name: str, default: int, *, most: int) -> int:
+    value = text(name, str(default))
+    if not value.isdecimal() or not 1 <= int(value) <= most:
+        raise ImproperlyConfigured(f"{name} must be a whole number, 1 to {most}, not {value!r}.")
+    return int(value)
+
+
+def database(name: str) -> dict[str, Any]:
+    url = text(name)
+    problem = f"{name} must look like postgresql://user:password@host:5432/database."
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured(problem)
+    try:
+        config: dict[str, Any] = environ.Env.db_url_config(url)
+    except ValueError:
+        raise ImproperlyConfigured(problem) from None
+    config["OPTIONS"] = {"connect_timeout": 10} | config.get("OPTIONS", {})
+    return config
+
+
+def stored_secret(path: Path) -> str:
+    """The secret in `path`, made on first use. Processes that race get the same one."""
+    try:
+        if not path.exists():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+                draft.write(secrets.token_urlsafe(50))
+                draft.flush()
+                os.link(draft.name, path)
+    except FileExistsError:
+        pass
+    except OSError as error:
+        raise ImproperlyConfigured(f"STATION_DATA_DIR cannot be written: {error}") from None
+    try:
+        return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"STATION_DATA_DIR cannot be read: {error}") from None

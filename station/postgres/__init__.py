@@ -1,0 +1,1 @@
+"""The private PostgreSQL cluster that Station runs when there is no `DATABASE_URL`."""

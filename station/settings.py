@@ -1,0 +1,131 @@
+"""Every setting. `.env.example` and docs/settings.md describe those that operators change."""
+
+from pathlib import Path
+
+import django_stubs_ext
+import platformdirs
+
+from station import environment as env
+from station.postgres.address import private_database
+from station.theme import UNFOLD as UNFOLD
+
+django_stubs_ext.monkeypatch()
+env.load_env_file(Path(env.text("STATION_ENV_FILE", ".env")))
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+
+STATION_COMMAND = env.text("STATION_COMMAND", "station")
+STATION_DATA_DIR = (
+    Path(env.text("STATION_DATA_DIR", platformdirs.user_data_dir("station"))).expanduser().resolve()
+)
+STATION_RETENTION_DAYS = env.count("STATION_RETENTION_DAYS", 90, most=36_500)
+STATION_API_TOKEN = env.text("STATION_API_TOKEN")
+STATION_PUBLIC_API = env.switch("STATION_PUBLIC_API")
+
+UEX_API_URL = env.text("UEX_API_URL", "https://api.uexcorp.uk/2.0")
+UEX_API_TOKEN = env.text("UEX_API_TOKEN")
+UEX_REQUESTS_PER_MINUTE = env.count("UEX_REQUESTS_PER_MINUTE", 120, most=1_000_000)
+
+DEBUG = env.switch("STATION_DEBUG")
+SECRET_KEY = env.text("STATION_SECRET_KEY") or env.stored_secret(STATION_DATA_DIR / "secret_key")
+ALLOWED_HOSTS = env.words("STATION_ALLOWED_HOSTS", "127.0.0.1 localhost [::1]")
+
+if env.switch("STATION_HTTPS"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^health$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+DATABASES = {
+    "default": {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}
+    | (
+        env.database("DATABASE_URL")
+        if env.text("DATABASE_URL")
+        else private_database(STATION_DATA_DIR)
+    )
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "station",
+    "etl",
+    "catalog",
+    # These two leave loading the admin to station.urls, which keeps it out of commands' start-up.
+    "unfold.apps.BasicAppConfig",
+    "station.apps.AdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_q",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "station.urls"
+WSGI_APPLICATION = "station.wsgi.application"
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # In a checkout, then in an installed wheel.
+        "DIRS": [PACKAGE_DIR.parent / "templates", PACKAGE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "static/"
+WHITENOISE_USE_FINDERS = True  # Serves the apps' own files, so there is no collectstatic.
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+Q_CLUSTER = {
+    "name": "station",
+    "label": "Worker",
+    "orm": "default",
+    "workers": 2,
+    "poll": 1,
+    "timeout": 50 * 60,
+    # A task that is queued or running for longer than `retry` is handed out again.
+    "retry": 24 * 3600,
+    "max_attempts": 1,
+    "ack_failures": True,
+    "catch_up": False,
+    "recycle": 24,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"etl": {"level": "DEBUG" if DEBUG else "INFO"}},
+}
