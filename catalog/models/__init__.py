@@ -1,0 +1,55 @@
+from catalog.models.base import CatalogRow, Entity
+from catalog.models.game import GameVersion
+from catalog.models.goods import Category, Commodity, Item, Vehicle
+from catalog.models.organisations import Company, Faction, Jurisdiction
+from catalog.models.places import FACILITIES, PAD_SIZES, City, Outpost, Place, Poi, SpaceStation
+from catalog.models.prices import (
+    CommodityPrice,
+    CommodityPriceHistory,
+    FuelPrice,
+    ItemPrice,
+    Price,
+    RawCommodityPrice,
+    VehiclePurchasePrice,
+    VehicleRentalPrice,
+)
+from catalog.models.space import JumpPoint, Location, Moon, Orbit, OrbitDistance, Planet, StarSystem
+from catalog.models.terminals import KM_PER_GM, Terminal, TerminalDistance
+
+__all__ = [
+    "FACILITIES",
+    "KM_PER_GM",
+    "PAD_SIZES",
+    "CatalogRow",
+    "Category",
+    "City",
+    "Commodity",
+    "CommodityPrice",
+    "CommodityPriceHistory",
+    "Company",
+    "Entity",
+    "Faction",
+    "FuelPrice",
+    "GameVersion",
+    "Item",
+    "ItemPrice",
+    "JumpPoint",
+    "Jurisdiction",
+    "Location",
+    "Moon",
+    "Orbit",
+    "OrbitDistance",
+    "Outpost",
+    "Place",
+    "Planet",
+    "Poi",
+    "Price",
+    "RawCommodityPrice",
+    "SpaceStation",
+    "StarSystem",
+    "Terminal",
+    "TerminalDistance",
+    "Vehicle",
+    "VehiclePurchasePrice",
+    "VehicleRentalPrice",
+]
