@@ -1,0 +1,98 @@
+"""Deciding which stored rows a reply retires."""
+
+from datetime import datetime, timedelta
+
+from etl.engine.findings import Code, Finding, Severity
+from etl.engine.known import Known
+from etl.engine.parse import Parsed
+from etl.engine.step import Step
+from etl.engine.stored import Stored
+from etl.engine.table import Values, insert, select
+from etl.models import Absence
+from etl.uex.source import Query
+
+LARGEST_SHARE = 1 / 5
+ALWAYS_ALLOWED = 5
+PATIENCE = timedelta(hours=24)
+
+
+class Retirement:
+    """`rows` are the ones to retire, and `findings` tell of those held back."""
+
+    def __init__(self, step: Step, known: Known, now: datetime) -> None:
+        self.step, self.known, self.now = step, known, now
+        self.rows: list[Values] = []
+        self.findings: list[Finding] = []
+
+    def decide(self, stored: Stored, parsed: Parsed, empty: list[Query], *, allow: bool) -> None:
+        absent, current = [], 0
+        for identity, row in stored.rows.items():
+            if row[1] is None:
+                current += 1
+                if identity in parsed.unplaced and identity not in parsed.rows:
+                    self.rows += filter(self._is_orphan, [stored.named(row)])
+                elif identity not in parsed.rows and identity not in parsed.malformed:
+                    absent.append(stored.named(row))
+
+        if not allow:
+            refused = parsed.malformed | parsed.unplaced
+            if not parsed.rows and all(None in identity for identity in refused):
+                self._hold(absent, Severity.ERROR, "UEX's reply was empty", "empty")
+                return
+            absent = self._answered_for(absent, empty)
+
+        waiting = self._waiting([] if allow else absent, current)
+        self.rows += [row for row in absent if row["id"] not in waiting]
+
+    def _is_orphan(self, row: Values) -> bool:
+        """Whether the row belongs to one that is retired, and so follows it."""
+        return any(
+            self.known.rows(column.target)[row[column.name]]["retired_at"]
+            for column in self.step.parents
+            if row[column.name]
+        )
+
+    def _answered_for(self, absent: list[Values], empty: list[Query]) -> list[Values]:
+        """Leave out the rows of a call that came back empty, such as one item category's."""
+        unanswered = {
+            (column.name, self.known.ids(column.target).get(uex_id))
+            for query in empty
+            for key, uex_id in query.items()
+            if (column := self.step.columns_by_key.get(key)) and column.is_reference
+        }
+        held = [row for row in absent if any(row[name] == target for name, target in unanswered)]
+        self._hold(held, Severity.WARN, "Part of UEX's reply was empty", "empty")
+        held_ids = {row["id"] for row in held}
+        return [row for row in absent if row["id"] not in held_ids]
+
+    def _waiting(self, absent: list[Values], current: int) -> set[str]:
+        """The ids of absent rows that are too many to retire yet. Keeps their clocks."""
+        absences = Absence.objects.filter(step_name=self.step.name)
+        since = dict(select(absences, ["row_id", "since"]))
+        held = [
+            row
+            for row in absent
+            if self.now - since.get(row["id"], self.now) < PATIENCE and not self._is_orphan(row)
+        ]
+        if len(held) <= max(ALWAYS_ALLOWED, current * LARGEST_SHARE):
+            held = []
+        self._hold(held, Severity.ERROR, "Over a fifth of the table is missing", "many")
+        clocks = {row["id"]: since.get(row["id"], self.now) for row in held}
+        if clocks != since:
+            absences.delete()
+            name = self.step.name
+            insert(
+                Absence, [{"row_id": i, "step_name": name, "since": t} for i, t in clocks.items()]
+            )
+        return set(clocks)
+
+    def _hold(self, rows: list[Values], severity: Severity, cause: str, key: str) -> None:
+        if rows:
+            message = f"{cause}, so {len(rows)} of its rows were not retired. "
+            message += "Run sync_uex --allow-retire to retire them"
+            message += "." if key == "empty" else ", or they go when absent for 24 hours."
+            record = {"uex_ids": sorted(row.get("uex_id") or 0 for row in rows)[:1000]}
+            value = str(len(rows))
+            self.findings.append(
+                Finding(Code.RETIREMENT_HELD, severity, message, key, value, record=record)
+            )

@@ -1,0 +1,54 @@
+"""What a sync tells its caller."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from etl.engine.table import Values
+from etl.models import Run, RunState
+
+WARNING_KEYS = ("severity", "code", "uex_id", "key", "value", "outcome", "message")
+
+
+@dataclass
+class StepReport:
+    state: RunState
+    next_due: datetime | None = None
+    # Kept for a dry run only, which stores neither.
+    changes: list[Values] = field(default_factory=list)
+    warnings: list[Values] = field(default_factory=list)
+
+
+@dataclass
+class Report:
+    run: Run
+    steps: list[StepReport]
+
+    def failures(self) -> list[str]:
+        """Why steps failed. A cause that several share, such as an outage, is told once."""
+        failed = [step.state for step in self.steps if step.state.status == RunState.Status.FAILED]
+        return list(dict.fromkeys(state.detail for state in failed))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "status": str(self.run.status),
+            "run_id": str(self.run.id),
+            "source": str(self.run.source),
+            "dry_run": self.run.dry_run,
+            "steps": [self._step_as_dict(step) for step in self.steps],
+        }
+
+    def _step_as_dict(self, step: StepReport) -> dict[str, Any]:
+        state = step.state
+        summary = {
+            "name": state.step_name,
+            "status": str(state.status),
+            **{count: getattr(state, count) for count in RunState.COUNTS},
+            "seconds": round(state.seconds, 3),
+            "detail": state.detail,
+            "next_due": step.next_due and step.next_due.isoformat(),
+        }
+        if self.run.dry_run:
+            summary["changes"] = step.changes
+            summary["warning_details"] = [{k: w[k] for k in WARNING_KEYS} for w in step.warnings]
+        return summary

@@ -1,0 +1,66 @@
+"""Every step, in the order they run, and how they depend on one another."""
+
+import re
+from difflib import get_close_matches
+from graphlib import TopologicalSorter
+
+from etl.engine.step import Step
+from etl.steps import distances, goods, jump_points, places, prices, reference, space, terminals
+
+# The specification's tiers. A step that refers to a later one is moved after it.
+DECLARED = [
+    step
+    for module in (reference, space, places, jump_points, terminals, distances, goods, prices)
+    for step in vars(module).values()
+    if isinstance(step, Step)
+]
+STEP_OF_MODEL = {step.model: step for step in DECLARED}
+
+
+def sources_of(step: Step) -> list[Step]:
+    """The steps whose tables this one reads."""
+    models = [*(column.target for column in step.references), *step.needs]
+    return [STEP_OF_MODEL[model] for model in dict.fromkeys(models)]
+
+
+def prerequisites_of(step: Step) -> list[Step]:
+    """Those of its sources without whose data it cannot run."""
+    needed = {column.target for column in step.parents}.union(step.needs)
+    return [source for source in sources_of(step) if source.model in needed]
+
+
+def in_running_order(steps: list[Step]) -> list[Step]:
+    sorter = TopologicalSorter({step: sources_of(step) for step in steps})
+    sorter.prepare()
+    ready: list[Step] = []
+    ordered = []
+    while sorter.is_active():
+        ready = sorted([*ready, *sorter.get_ready()], key=steps.index)
+        ordered.append(ready.pop(0))
+        sorter.done(ordered[-1])
+    return ordered
+
+
+STEPS = {step.name: step for step in in_running_order(DECLARED)}
+
+
+class UnknownStepError(ValueError):
+    pass
+
+
+def step_named(typed: str) -> Step:
+    """The step with this name, table, endpoint or noun, however it is spaced or capitalised."""
+    spellings = {
+        simplified(spelling): step
+        for step in STEPS.values()
+        for spelling in (step.name, step.endpoint or step.name, step.noun)
+    }
+    if step := spellings.get(simplified(typed)):
+        return step
+    close = get_close_matches(simplified(typed), spellings, n=1, cutoff=0.5)
+    hint = f"Did you mean {spellings[close[0]].name}?" if close else "--list shows them all."
+    raise UnknownStepError(f"There is no step {typed!r}. {hint}")
+
+
+def simplified(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower()).removeprefix("station").removesuffix("sync") or name

@@ -1,0 +1,1 @@
+"""Where records come from: UEX over HTTP, or a folder of its replies."""

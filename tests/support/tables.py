@@ -1,0 +1,27 @@
+"""Snapshots of the catalog, to compare."""
+
+from django.apps import apps
+from django.db import connection
+
+from etl.steps import STEPS
+
+
+def row_versions():
+    """Where each catalog row lies on disk. PostgreSQL moves a row whenever it is written."""
+    versions = {}
+    with connection.cursor() as cursor:
+        for model in apps.get_app_config("catalog").get_models():
+            cursor.execute(f"SELECT ctid::text FROM {model._meta.db_table}")
+            versions[model.__name__] = sorted(cursor.fetchall())
+    return versions
+
+
+def current_rows():
+    """Each table's current rows, with UEX's ids in place of UUIDs, which differ by database."""
+    tables = {}
+    for step in STEPS.values():
+        fields = [f for f in step.model._meta.concrete_fields if f.name not in ("id", "updated_at")]
+        names = [f"{f.name}__uex_id" if f.is_relation else f.name for f in fields]
+        rows = step.model.objects.current() if step.endpoint else step.model.objects.all()
+        tables[step.name] = sorted(rows.values(*names), key=repr)
+    return tables
