@@ -2,4 +2,8 @@
 
 from typing import Any
 
-UNFOLD: dict[str, Any] = {"SITE_TITLE": "Station", "SITE_HEADER": "Station"}
+UNFOLD: dict[str, Any] = {
+    "SITE_TITLE": "Station",
+    "SITE_HEADER": "Station",
+    "STYLES": ["/static/station/admin.css"],
+}
