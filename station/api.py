@@ -1,3 +1,88 @@
-from django.urls import URLPattern
+"""The JSON API, put together."""
 
-urlpatterns: list[URLPattern] = []
+from functools import cache
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, re_path
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import conditional_page
+from django.views.generic import RedirectView
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError
+from ninja.openapi.docs import DocsBase
+from ninja.renderers import BaseRenderer
+from pydantic_core import to_json
+
+from catalog.api import browsing, planner, prices, resources
+from catalog.api.access import READERS
+from catalog.api.errors import describe_refusals
+from catalog.api.guard import strict_parameters
+from etl import api as syncs
+
+
+class Renderer(BaseRenderer):
+    """Faster than Django's encoder, and keeps the microseconds that `changed_since` needs."""
+
+    media_type = "application/json"
+
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
+        return to_json(data)
+
+
+class OfflineDocs(DocsBase):
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
+        # Without a validator, Swagger UI asks nothing of other hosts.
+        swagger = {"url": self.get_openapi_url(api, {}), "deepLinking": True, "validatorUrl": None}
+        return render(request, "api/docs.html", {"title": api.title, "swagger": swagger})
+
+
+class Api(NinjaAPI):
+    @cache  # noqa: B019  There is one, for the life of the process.
+    def schema_under(self, prefix: str) -> Any:
+        return describe_refusals(super().get_openapi_schema(path_prefix=prefix))
+
+    def get_openapi_schema(self, **options: Any) -> Any:
+        return self.schema_under(self.get_root_path({}))
+
+
+api = Api(
+    title="Station API",
+    version="1",
+    description="A read-only copy of UEX's places, terminals, goods and prices.",
+    urls_namespace="api",
+    auth=READERS,
+    renderer=Renderer(),
+    docs=OfflineDocs(),
+)
+for decorator in (strict_parameters, conditional_page, cache_control(private=True, no_cache=True)):
+    api.add_decorator(decorator, mode="view")
+api.add_router("", browsing.router)
+api.add_router("", prices.router)
+api.add_router("/plan", planner.router)
+api.add_router("", resources.router)
+api.add_router("/etl", syncs.router)
+
+
+@api.exception_handler(AuthenticationError)
+def ask_for_credentials(request: HttpRequest, error: Exception) -> HttpResponse:
+    detail = "Log in as staff, or send STATION_API_TOKEN as `Authorization: Bearer <token>`."
+    response = api.create_response(request, {"detail": detail}, status=401)
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def no_such_address(request: HttpRequest) -> HttpResponse:
+    if request.path.endswith("/"):
+        address, mark, query = request.get_full_path().partition("?")
+        return redirect(address.rstrip("/") + mark + query)
+    detail = "There is nothing at this address. /api/docs lists what there is."
+    return api.create_response(request, {"detail": detail}, status=404)
+
+
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="api:openapi-view")),
+    path("", api.urls),
+    re_path("", no_such_address),
+]

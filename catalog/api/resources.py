@@ -1,0 +1,100 @@
+"""A list and a detail operation for any model."""
+
+from typing import Any
+
+from django.apps import apps
+from django.db.models import Model, Q
+from django.http import HttpRequest
+from ninja import Path, Router
+from ninja.errors import HttpError
+
+from catalog.api.access import require
+from catalog.api.filters import Filter, filters_of, parameters_for, querying, where_in
+from catalog.api.lookup import find
+from catalog.api.paging import Paging, page
+from catalog.api.parameters import Key, Time
+from catalog.api.rows import shape_of
+from catalog.models import CatalogRow, Orbit, Terminal, TerminalDistance
+
+FOLLOWING = {
+    "changed_since": Filter(
+        Time,
+        "Rows with a later `updated_at`, in that order, hidden ones included.",
+        lambda time: Q(updated_at__gt=time),
+    ),
+    "include_hidden": Filter(bool, "Also retired rows, and those that rest on a missing one."),
+}
+
+
+def path_of(model: type[Model]) -> str:
+    return "/" + model._meta.db_table.removeprefix("station_").removeprefix("etl_").replace(
+        "_", "-"
+    )
+
+
+def key_of(model: Any) -> tuple[str, ...]:
+    """The columns that order a model's rows: the UEX id, where every row has its own."""
+    for field in model._meta.concrete_fields:
+        if field.name == "uex_id" and field.unique and not field.null:
+            return ("uex_id",)
+    return tuple(field.name for field in model._meta.pk_fields)
+
+
+def add_resource(
+    router: Router,
+    model: Any,
+    *,
+    order: tuple[str, ...] = (),
+    hidden: tuple[str, ...] = (),
+    more_filters: dict[str, Filter] | None = None,
+) -> None:
+    shape, path, meta = shape_of(model, hidden), path_of(model), model._meta
+    name, order = path[1:].replace("-", "_"), order or key_of(model)
+    is_synced = issubclass(model, CatalogRow)
+    filters = (FOLLOWING if is_synced else {}) | (more_filters or {}) | filters_of(model)
+
+    @router.get(
+        path,
+        response=shape.page,
+        operation_id=f"list_{name}",
+        url_name=f"list_{name}",
+        summary=f"List {meta.verbose_name_plural}",
+    )
+    @querying(parameters_for(f"{model.__name__}Filters", filters, Paging))
+    def listing(request: HttpRequest, parameters: Any) -> Any:
+        require(request, model)
+        given = {name: value for name, value in parameters if name in filters and value is not None}
+        is_following = "changed_since" in given
+        rows = model.objects.all()
+        if is_synced and not given.get("include_hidden", is_following):
+            rows = rows.browsable()
+        rows = rows.filter(*(filters[name].condition(value) for name, value in given.items()))
+        by = ("updated_at", *order) if is_following else order
+        return page(request, where_in(parameters).narrow(rows), by, shape, parameters)
+
+    def detail(request: HttpRequest, key: Path[Key]) -> Any:
+        require(request, model)
+        return shape.read(model.objects.filter(pk=find(model, key, "key", source="path").pk))[0]
+
+    is_pair = model is TerminalDistance
+    router.get(
+        f"{path}/{{terminal}}/{{orbit}}" if is_pair else f"{path}/{{key}}",
+        response=shape.row,
+        operation_id=f"get_{name}",
+        url_name=f"get_{name}",
+        summary=f"Get one {meta.verbose_name}",
+    )(terminal_distance if is_pair else detail)
+
+
+def terminal_distance(request: HttpRequest, terminal: Path[Key], orbit: Path[Key]) -> Any:
+    require(request, TerminalDistance)
+    start = find(Terminal, terminal, "terminal", source="path")
+    end = find(Orbit, orbit, "orbit", source="path")
+    if found := shape_of(TerminalDistance, ()).read(start.distances.filter(orbit=end)):
+        return found[0]
+    raise HttpError(404, f"No distance is known from {start} to {end}.")
+
+
+router = Router(tags=["tables"])
+for table in sorted(apps.get_app_config("catalog").get_models(), key=path_of):
+    add_resource(router, table)
