@@ -74,9 +74,10 @@ class Shape:
             )
             declared[name] = (kind | None if field.null else kind, about)
         self.row = create_model(f"{model.__name__}Row", **declared)
+        rows: Any = GenericAlias(list, self.row)
         self.page = create_model(
             f"{model.__name__}Page",
-            results=(GenericAlias(list, self.row), ...),
+            results=(rows, ...),
             next=(str | None, pydantic.Field(description="The next page's address, if any.")),
         )
 
