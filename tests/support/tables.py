@@ -3,6 +3,7 @@
 from django.apps import apps
 from django.db import connection
 
+from etl.models import DataWarning
 from etl.steps import STEPS
 
 
@@ -25,3 +26,18 @@ def current_rows():
         rows = step.model.objects.current() if step.endpoint else step.model.objects.all()
         tables[step.name] = sorted(rows.values(*names), key=repr)
     return tables
+
+
+def row(model, uex_id=1):
+    return model.objects.get(uex_id=uex_id)
+
+
+def current_ids(model):
+    return sorted(model.objects.current().values_list("uex_id", flat=True))
+
+
+def warnings(*fields):
+    """The open warnings, each as its `fields`: by default its record, severity and outcome."""
+    fields = fields or ("uex_id", "severity", "outcome")
+    found = DataWarning.objects.open().order_by("step_name", "uex_id", "key")
+    return list(found.values_list(*fields, flat=len(fields) == 1))

@@ -1,0 +1,40 @@
+import pytest
+
+from etl import services
+from etl.runner import Options
+from etl.steps import step_named
+from etl.uex import client
+from etl.uex.api import ApiSource
+from tests.conftest import states_of
+from tests.etl import records
+
+
+@pytest.fixture(params=["specification", "uex"])
+def shaped(request, sync):
+    """Like `sync`, over a loaded `space()`, once with records as the specification shapes them
+    and once as UEX does. Each sync is repeated, to show that a second run changes nothing."""
+    shape = records.as_uex_sends if request.param == "uex" else dict
+    sync(**records.space())
+
+    def run(**world):
+        world = {endpoint: list(map(shape, rows)) for endpoint, rows in world.items()}
+        first = sync(**world)
+        for name, again in sync(**world).items():
+            assert (again.created, again.updated, again.retired) == (0, 0, 0), name
+        return first
+
+    return run
+
+
+@pytest.fixture
+def fetch(db, uex, monkeypatch):
+    """Sync the named steps, or all, from `uex`, which starts out serving `world()`."""
+    monkeypatch.setattr(client, "BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(client, "QUOTA_BACKOFF_SECONDS", 0.001)
+    uex.world = records.world()
+
+    def run(*names, **options):
+        steps = [step_named(name) for name in names]
+        return states_of(services.sync(source=ApiSource(), steps=steps, options=Options(**options)))
+
+    return run

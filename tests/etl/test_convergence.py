@@ -1,0 +1,83 @@
+"""Whatever came before, one good sync leaves the rows that it alone would."""
+
+import random
+from contextlib import contextmanager, suppress
+
+import pytest
+from django.db import connection
+
+from etl.services import rolled_back
+from tests.etl.records import named, world
+from tests.support.tables import current_rows
+from tests.support.uex_server import Answer, envelope
+
+FAULTS = [Answer(code=500), Answer(b"<html>", 403), Answer(envelope([], "error")), None]
+IDS = [0, 1, 2, 3, 10, 11, 20, 30, 99]
+
+
+class Killed(BaseException):
+    pass
+
+
+def good_world():
+    """It has gaps as well: records that are refused for naming what UEX no longer lists."""
+    good = world()
+    good["space_stations"].append(named(2, id_star_system=1, id_orbit=12))
+    good["terminals"].append(named(3, id_space_station=2, id_city=0, id_orbit=12, type="fuel"))
+    return good
+
+
+def earlier_world(rng):
+    earlier = good_world()
+    earlier["orbits"].append(named(12, id_star_system=1, is_planet=0))
+    for endpoint, records in earlier.items():
+        extras = [rng.choice(records) | {"id": 40 + i} for i in range(rng.choice([0, 0, 1, 12]))]
+        kept = [mutated(record, rng) for record in records + extras if rng.random() < 0.9]
+        if rng.random() < 0.1:
+            lost = rng.choice(list(records[0]))
+            kept = [{k: v for k, v in record.items() if k != lost} for record in kept]
+        earlier[endpoint] = kept
+    earlier["space_stations"] = [r for r in earlier["space_stations"] if r.get("id") != 2]
+    earlier["space_stations"].append(good_world()["space_stations"][1])
+    return earlier
+
+
+def mutated(record, rng):
+    key = rng.choice([key for key in record if key != "id"])
+    if rng.random() < 0.7:
+        return record
+    return record | {key: rng.choice(IDS if key.startswith("id_") else [0, 1, "x", "\0", None])}
+
+
+@contextmanager
+def killed_after(statements):
+    """Dying in a transaction rolls it back, just as `kill -9` does; see test_processes."""
+
+    def count_down(execute, *arguments):
+        nonlocal statements
+        if (statements := statements - 1) == 0:
+            raise Killed
+        return execute(*arguments)
+
+    with suppress(Killed), connection.execute_wrapper(count_down):
+        yield
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_one_good_sync_mends_any_history(fetch, uex, seed):
+    def rows_after_good_sync():
+        uex.world, uex.faults = good_world(), {}
+        assert {state.status for state in fetch(allow_retire=True).values()} == {"completed"}
+        return current_rows()
+
+    with rolled_back():
+        alone = rows_after_good_sync()
+
+    rng = random.Random(seed)
+    for _ in range(rng.randint(1, 4)):
+        uex.world, uex.faults = earlier_world(rng), {}
+        for endpoint in rng.sample(sorted(uex.world), rng.randint(0, 2)):
+            uex.always(endpoint, rng.choice(FAULTS))
+        with killed_after(rng.randint(1, 700)):
+            fetch(force=True, allow_retire=rng.random() < 0.3)
+    assert rows_after_good_sync() == alone

@@ -1,0 +1,92 @@
+"""The lock, `kill -9` and the worker, with real processes."""
+
+import json
+from importlib import import_module
+from threading import Event
+
+import pytest
+from django.apps import apps
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.utils import timezone
+from django_q.models import Schedule, Task
+
+from catalog.models import Company, Faction
+from etl.lock import sync_holder
+from etl.models import Run, RunState
+from tests.etl.records import many, named, world
+from tests.support.processes import finish, manage, start, wait_until
+from tests.support.tables import current_ids, row
+
+pytestmark = pytest.mark.django_db(transaction=True)
+schedules = import_module("etl.migrations.0002_schedules")
+
+
+def test_a_second_sync_names_the_first_and_exits(uex):
+    uex.world, go_on = world(), Event()
+    uex.faults["factions"] = lambda call: go_on.wait(60) and uex.usual_answer(call)
+    first = start("sync_uex", "factions", UEX_API_URL=uex.url)
+    wait_until(lambda: uex.calls)
+    second = manage("sync_uex", "--json", UEX_API_URL=uex.url)
+    go_on.set()
+    assert (second.returncode, json.loads(second.stdout)["status"]) == (75, "locked")
+    assert f"sync_uex, pid {first.pid} on" in second.stderr
+    assert finish(first).returncode == 0
+    assert Run.objects.count() == 1
+
+
+def test_a_kill_in_mid_write_leaves_whole_tables_and_the_next_run_goes_on(fetch, uex):
+    uex.world["companies"] = many(50)
+    fetch("factions", "companies")
+    uex.world |= {
+        "factions": [named(1, "After")],
+        "companies": [named(i, "After") for i in range(2, 61)],
+    }
+
+    # The step inserts its new rows, then waits on this one halfway through its updates.
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SELECT FROM station_companies WHERE uex_id = 50 FOR UPDATE")
+        process = start("sync_uex", "factions", "companies", "--force", UEX_API_URL=uex.url)
+        waiting = "SELECT count(*) FROM pg_locks WHERE locktype = 'transactionid' AND NOT granted"
+        wait_until(lambda: cursor.execute(waiting).fetchone()[0])
+        process.kill()
+        finish(process)
+    wait_until(lambda: not sync_holder())
+
+    assert row(Faction).name == "After"
+    assert current_ids(Company) == list(range(1, 51))
+    assert not Company.objects.filter(name="After").exists()
+    dead = Run.objects.get(status="running")
+
+    fetch("companies", force=True)
+    assert Run.objects.get(pk=dead.pk).status == "interrupted"
+    assert [state.status for state in dead.steps.order_by("id")] == ["completed", "interrupted"]
+    assert current_ids(Company) == list(range(2, 61))
+
+
+def test_schedules_install_once_and_keep_an_operators_edits():
+    schedules.install(apps, None)
+    hourly = Schedule.objects.filter(func="etl.tasks.sync")
+    assert (hourly.get().schedule_type, hourly.get().cron) == (Schedule.CRON, "0 * * * *")
+    hourly.update(name="Mine", cron="15 */2 * * *")
+    schedules.install(apps, None)
+    call_command("migrate", verbosity=0)
+    assert (hourly.get().cron, Schedule.objects.count()) == ("15 */2 * * *", 2)
+
+
+def test_two_real_workers_run_each_due_schedule_once(uex, settings):
+    uex.world = world()
+    schedules.install(apps, None)
+    Schedule.objects.update(next_run=timezone.now())
+    key = settings.SECRET_KEY
+    workers = [start("qcluster", UEX_API_URL=uex.url, STATION_SECRET_KEY=key) for _ in range(2)]
+    try:
+        wait_until(lambda: Task.objects.count() == 2, seconds=120)
+    finally:
+        for worker in workers:
+            worker.terminate()
+        logs = [finish(worker).stderr for worker in workers]
+    assert all(task.success for task in Task.objects.all()), logs
+    assert Run.objects.get().started_by.startswith("the schedule")
+    assert set(RunState.objects.values_list("status", flat=True)) == {"completed"}
+    assert len(uex.calls_to("terminals")) == 1

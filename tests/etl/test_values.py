@@ -1,0 +1,140 @@
+"""Reading values, and what a bad one costs."""
+
+from decimal import Decimal
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from catalog.models import Commodity, Company, Terminal, Vehicle
+from etl.models import DataWarning
+from tests.etl.records import many, named, world
+from tests.support.tables import current_ids, row, row_versions, warnings
+
+
+@pytest.mark.parametrize(
+    ("key", "sent", "stored"),
+    [
+        ("name", " Nan&apos;s &quot;Barge&quot; &#65; ", 'Nan\'s "Barge" A'),
+        ("name", "Salt&notes & R&D &bogus;", "Salt&notes & R&D &bogus;"),
+        ("name", "Tab\there\\N\n🚀", "Tab\there\\N\n🚀"),
+        ("name", 890, "890"),
+        ("pad_type", "", None),
+        ("scu", 1.2, Decimal("1.2")),
+        ("scu", " 77 ", 77),
+        ("scu", 0.00005, Decimal("0.0001")),
+        ("scu", None, 0),
+        ("mass", 0, None),
+        ("container_sizes", "1,2", [1, 2]),
+        ("container_sizes", "1| 2,,2", [1, 2]),
+        ("container_sizes", 8, [8]),
+        ("container_sizes", [8, "16"], [8, 16]),
+        ("is_cargo", "1", True),
+        ("is_cargo", True, True),
+        ("is_cargo", None, False),
+        ("date_added", 0, None),
+    ],
+)
+def test_values_are_read_by_their_column_and_then_stay_unchanged(sync, key, sent, stored):
+    sync(vehicles=[named(1) | {key: sent}])
+    assert getattr(row(Vehicle), key) == stored
+    before = row_versions()
+    assert sync(vehicles=[named(1) | {key: sent}])["vehicles"].unchanged == 1
+    assert row_versions() == before
+
+
+@pytest.mark.parametrize(
+    ("key", "sent", "quoted"),
+    [
+        ("name", "x" * 256, "xxx"),
+        ("name", "a\0b", r"a\u0000b"),
+        ("name", "a\ud800", "a\ufffd"),
+        ("name", {"en": "Ore"}, "Ore"),
+        ("name", "  ", "missing"),
+        ("id", 2**31, "2147483648"),
+        ("id", "seven", "seven"),
+        ("id", None, "missing"),
+        ("id_company", 1.5, "1.5"),
+        ("id_parent", -1, "-1"),
+        ("price_buy", 1e8, "100000000"),
+        ("price_buy", 99_999_999.99999, "99999999.99999"),
+        ("price_buy", float("nan"), "NaN"),
+        ("price_buy", "1e999999999", "1e999999999"),
+        ("price_buy", "1,5", "1,5"),
+        ("is_raw", 2, "2"),
+        ("is_raw", [], "[]"),
+        ("date_added", 1_700_000_000_000, "1700000000000"),
+        ("ids_moons", "1,x", "1,x"),
+    ],
+)
+def test_a_bad_record_alone_is_lost_and_its_warning_names_key_and_value(sync, key, sent, quoted):
+    state = sync(commodities=[named(1), named(2) | {key: sent}, named(3)])["commodities"]
+    assert current_ids(Commodity) == [1, 3]
+    assert (state.created, state.skipped, state.warnings) == (2, 1, 1)
+    warning = DataWarning.objects.get()
+    assert (warning.key, warning.outcome) == (key, "skipped")
+    assert key in warning.message
+    assert quoted in warning.message
+
+
+def test_one_bad_record_among_thousands(sync):
+    sync(companies=[*many(3000), named(3001, "\0"), "junk", None, [1], {}, {"name": "No id"}])
+    assert Company.objects.count() == 3000
+    assert len(warnings()) == 7  # The empty record lacks both id and name.
+
+
+def test_a_record_listed_twice_keeps_the_newer(sync):
+    newer, older = named(1, "Newer", date_modified=9), named(1, "Older", date_modified=5)
+    sync(companies=[newer, older, named(2), named(2)])
+    assert row(Company).name == "Newer"
+    assert warnings("uex_id", "code") == [(1, "duplicate_record")]
+
+
+def test_private_keys_are_stored_nowhere(sync):
+    private = {
+        "screenshot_author": "hidden",
+        "contact_url": "hidden",
+        "x": {"screenshot": "hidden"},
+    }
+    sync(terminals=[named(1)])
+    sync(terminals=[named(1, **private), named(2, private)])
+    stored = repr([*DataWarning.objects.values(), *Terminal.objects.values()])
+    assert len(warnings()) == 3
+    assert not any(word in stored for word in ("hidden", "screenshot", "contact_url"))
+
+
+def test_queries_do_not_grow_with_the_rows(sync):
+    def queries(count, suffix):
+        grown = {
+            endpoint: [rows[0] | {"id": i, "name": f"{i}{suffix}"} for i in range(100, 100 + count)]
+            + rows
+            + [{"id": i} for i in range(900, 900 + count)]
+            for endpoint, rows in world().items()
+            if endpoint != "game_versions"
+        }
+        with CaptureQueriesContext(connection) as captured:
+            sync(**grown)
+        return len(captured)
+
+    queries(1, "a")
+    assert queries(3, "b") == queries(200, "c")
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=8),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=2), inner, max_size=2)
+    ),
+    max_leaves=3,
+)
+KEYS = st.sampled_from(["id", "name", "scu", "container_sizes", "is_cargo", "id_parent", "crew"])
+
+
+@settings(max_examples=25)
+@given(st.lists(st.dictionaries(KEYS, JSON, max_size=3), max_size=20))
+def test_no_json_value_fails_a_step(sync, patches):
+    records = [named(1), *(named(i) | patch for i, patch in enumerate(patches, 2))]
+    assert sync(vehicles=records)["vehicles"].status == "completed"
+    assert 1 in current_ids(Vehicle)
