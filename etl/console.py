@@ -4,11 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from django.core.management.color import Style
 from django.utils.timesince import timeuntil
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from etl.models import RunState
 from etl.report import Report, StepReport
@@ -16,101 +13,85 @@ from etl.runner import Watcher
 from etl.steps import STEPS
 
 Status = RunState.Status
-STYLES = {"completed": "green", "failed": "red", "blocked": "yellow", "missing": "yellow"}
-STYLES |= {"error": "red", "warn": "yellow"}
+NAME_WIDTH = max(map(len, STEPS))
 MOST_LINES_A_STEP = 20
 
 
-class Display:
-    def __init__(self, stream: Any) -> None:
-        stream.ending = ""
-        # Outside text is never markup, and a pipe is as wide as it needs to be.
-        width = None if stream.isatty() else 200
-        self.console = Console(file=stream, markup=False, emoji=False, highlight=False, width=width)
+@contextmanager
+def live_progress() -> Iterator[Watcher]:
+    from rich import progress  # Slow to import, and only a terminal needs it.
 
-    @contextmanager
-    def progress(self) -> Iterator[Watcher]:
-        if not self.console.is_terminal:
-            yield lambda reports: None
-            return
-        from rich import progress
+    columns = [
+        progress.SpinnerColumn(),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}"),
+    ]
+    with progress.Progress(*columns, transient=True) as bar:
+        task = bar.add_task("starting", total=None)
 
-        columns = [
-            progress.SpinnerColumn(),
-            progress.BarColumn(),
-            progress.MofNCompleteColumn(),
-            progress.TimeElapsedColumn(),
-            progress.TextColumn("{task.description}"),
-        ]
-        with progress.Progress(*columns, console=self.console, transient=True) as bar:
-            task = bar.add_task("starting", total=None)
+        def watch(reports: list[StepReport]) -> None:
+            done = [report.state.status for report in reports].index(Status.RUNNING)
+            name = reports[done].state.step_name
+            bar.update(task, total=len(reports), completed=done, description=name)
 
-            def watch(reports: list[StepReport]) -> None:
-                done = [report.state.status for report in reports].index(Status.RUNNING)
-                name = reports[done].state.step_name
-                bar.update(task, total=len(reports), completed=done, description=name)
-
-            yield watch
-
-    def show_steps(self) -> None:
-        table = Table("Step", "Endpoint", "Table", "Fresh for", box=box.SIMPLE_HEAD)
-        for step in STEPS.values():
-            minutes = int(step.fresh_for.total_seconds()) // 60
-            fresh_for = f"{minutes // 60} h" if minutes >= 60 else f"{minutes} min"
-            table.add_row(step.name, step.endpoint or "(derived)", step.table, fresh_for)
-        self.console.print(table)
-
-    def show_report(self, report: Report) -> None:
-        for step in report.steps:
-            self._show_dry_run(step)
-        states = [step.state for step in report.steps]
-        totals = {
-            count: sum(getattr(state, count) for state in states) for count in RunState.COUNTS
-        }
-        if not totals["retired"]:
-            del totals["retired"]
-
-        table = Table(box=box.SIMPLE, show_footer=True, padding=(0, 1, 0, 0), show_edge=False)
-        table.add_column("step", "total", no_wrap=True)
-        for count, total in totals.items():
-            table.add_column(count, f"{total:,}", justify="right", no_wrap=True)
-        table.add_column("time", f"{sum(s.seconds for s in states):.2f}s", justify="right")
-        if any(state.status != Status.COMPLETED for state in states):
-            table.add_column("note")
-        for step in report.steps:
-            table.add_row(*cells(step, list(totals)))
-        self.console.print(table)
-        if report.run.dry_run:
-            self.console.print("This was a dry run: nothing was stored.")
-
-    def _show_dry_run(self, step: StepReport) -> None:
-        lines = [Text(change_line(change)) for change in step.changes]
-        lines += [
-            Text(f"{w['severity']}, {w['outcome']}: {w['message']}", STYLES.get(w["severity"], ""))
-            for w in step.warnings
-        ]
-        if lines:
-            self.console.print(step.state.step_name, style="bold")
-        for line in lines[:MOST_LINES_A_STEP]:
-            plain = "".join(c if c.isprintable() else "\ufffd" for c in line.plain)
-            self.console.print(f"  {plain}", style=line.style, soft_wrap=True)
-        if (more := len(lines) - MOST_LINES_A_STEP) > 0:
-            self.console.print(f"  and {more:,} more; --json shows them all", style="dim")
+        yield watch
 
 
-def cells(step: StepReport, counts: list[str]) -> list[Text]:
-    state = step.state
-    name = Text(state.step_name, STYLES.get(state.status, "dim"))
-    if state.status == Status.COMPLETED:
-        numbers = [getattr(state, count) for count in counts]
-        figures = [Text(f"{number:,}", "" if number else "dim") for number in numbers]
-        return [name, *figures, Text(f"{state.seconds:.2f}s")]
-    note = str(state.status)
+def step_list() -> Iterator[str]:
+    yield f"{'step':{NAME_WIDTH}}  fresh for  endpoint"
+    for step in STEPS.values():
+        minutes = int(step.fresh_for.total_seconds()) // 60
+        fresh_for = f"{minutes // 60} h" if minutes >= 60 else f"{minutes} min"
+        yield f"{step.name:{NAME_WIDTH}}  {fresh_for:>9}  {step.endpoint or '(derived)'}"
+
+
+def report_lines(report: Report, style: Style) -> Iterator[str]:
+    for step in report.steps:
+        yield from preview(step)
+    states = [step.state for step in report.steps]
+    totals = {count: sum(getattr(state, count) for state in states) for count in RunState.COUNTS}
+    if not totals["retired"]:
+        del totals["retired"]
+
+    def line(name: str, cells: list[str], time: str) -> str:
+        columns = (cell.rjust(len(head) + 1) for head, cell in zip(totals, cells, strict=True))
+        return f"{name:{NAME_WIDTH}}{' '.join(columns)} {time:>6}"
+
+    yield style.MIGRATE_LABEL(line("step", list(totals), "time"))
+    for step in report.steps:
+        state = step.state
+        if state.status == Status.COMPLETED:
+            counts = [f"{getattr(state, count):,}" for count in totals]
+            yield line(state.step_name, counts, f"{state.seconds:.2f}s")
+        else:
+            yield f"{state.step_name:{NAME_WIDTH}} {why_not(step, style)}"
+    seconds = sum(state.seconds for state in states)
+    yield style.MIGRATE_LABEL(line("total", [f"{n:,}" for n in totals.values()], f"{seconds:.2f}s"))
+    if report.run.dry_run:
+        yield "This was a dry run: nothing was stored."
+
+
+def why_not(step: StepReport, style: Style) -> str:
     if step.next_due:
-        note = f"fresh, next due in {timeuntil(step.next_due, depth=1)}"
-    elif state.status != Status.FAILED:  # Failures are told once, below the table.
-        note = f"{state.status}: {state.detail}"
-    return [name, *[Text()] * (len(counts) + 1), Text(note, name.style)]
+        wait = timeuntil(step.next_due).replace("\N{NO-BREAK SPACE}", " ")
+        return f"fresh, next due in {wait}"
+    if step.state.status == Status.FAILED:
+        return style.ERROR("failed")  # The causes follow the table, once each.
+    return style.WARNING(f"{step.state.status}: {step.state.detail}")
+
+
+def preview(step: StepReport) -> Iterator[str]:
+    """What a dry run would have stored."""
+    lines = [change_line(change) for change in step.changes]
+    lines += [f"{each['severity']}, {each['outcome']}: {each['message']}" for each in step.warnings]
+    if lines:
+        yield step.state.step_name
+        yield from (f"  {printable(line)}" for line in lines[:MOST_LINES_A_STEP])
+        if len(lines) > MOST_LINES_A_STEP:
+            yield f"  and {len(lines) - MOST_LINES_A_STEP:,} more; --json shows them all"
+        yield ""
 
 
 def change_line(change: dict[str, Any]) -> str:
@@ -118,3 +99,8 @@ def change_line(change: dict[str, Any]) -> str:
     fields = "; ".join(f"{name} {old[name]!r} → {new[name]!r}" for name in old)
     subject = change["name"] + (f" ({change['uex_id']})" if change["uex_id"] else "")
     return f"{change['action']} {subject}" + (f": {fields}" if fields else "")
+
+
+def printable(text: str) -> str:
+    """Outside text, with nothing left in it that a terminal would obey."""
+    return "".join(each if each.isprintable() else "\N{REPLACEMENT CHARACTER}" for each in text)

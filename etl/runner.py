@@ -46,7 +46,7 @@ class Runner:
         }
         self.prefetched: set[Step] = set()
 
-    def run_steps(self, watch: Watcher) -> None:
+    def run_steps(self, watch: Watcher | None) -> None:
         RunState.objects.bulk_create(report.state for report in self.reports.values())
         for step, report in self.reports.items():
             state, started = report.state, time.perf_counter()
@@ -54,13 +54,14 @@ class Runner:
             if not self._is_due(step):
                 report.next_due = self.ledger.due_at(step)
                 logger.debug("%s skipped: fresh until %s", step.name, report.next_due)
-                end(state, Status.SKIPPED, f"Fresh until {report.next_due:%Y-%m-%d %H:%M} UTC.")
+                end(state, Status.SKIPPED, f"fresh until {report.next_due:%Y-%m-%d %H:%M} UTC")
             elif blocker := self._blocker(step):
-                end(state, Status.BLOCKED, f"Needs {blocker.name}, which has no data yet.")
+                end(state, Status.BLOCKED, f"needs {blocker.name}")
             else:
                 state.status, state.started_at = Status.RUNNING, timezone.now()
                 state.save(update_fields=["status", "started_at"])
-                watch(list(self.reports.values()))
+                if watch:
+                    watch(list(self.reports.values()))
                 self._attempt(step, report, started)
 
     def _with_sources(self, steps: list[Step]) -> list[Step]:
@@ -134,7 +135,7 @@ class Runner:
         state, ledger = report.state, self.ledger
         if self.replaces_sample and not (reply and reply.records):
             # The sample goes only when there is real data to put in its place.
-            raise NotRecordedError("There is nothing to replace the sample with.")
+            raise NotRecordedError("nothing to replace the sample with")
         with transaction.atomic():
             if self.replaces_sample:
                 sample.remove_sample(keep=self.run)
@@ -147,6 +148,8 @@ class Runner:
                 known_keys=previous.known_keys if previous else [],
                 allow_retire=self.options.allow_retire,
             )
+            if self.source.kind == Run.Source.SAMPLE:
+                sample.add_history(step, outcome)
             warnings = journal.save_warnings(state, outcome.findings, outcome.now)
             journal.save_changes(state, outcome.changes, outcome.now)
 

@@ -22,7 +22,7 @@ def sync(
     steps: Sequence[Step] = (),
     options: Options | None = None,
     started_by: str = "sync_uex",
-    watch: Watcher = lambda reports: None,
+    watch: Watcher | None = None,
 ) -> Report:
     """Run the given steps, or all. Raises `SyncInProgressError` if another sync is running."""
     options = options or Options()

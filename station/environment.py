@@ -5,11 +5,13 @@ import secrets
 import tempfile
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
-from dotenv.parser import parse_stream
+from dotenv.parser import Binding, parse_stream
 
+CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
 SWITCHES = {"1": True, "true": True, "yes": True, "on": True}
 SWITCHES |= {"0": False, "false": False, "no": False, "off": False}
 
@@ -24,17 +26,22 @@ def load_env_file(path: Path) -> None:
     except UnicodeDecodeError:
         raise ImproperlyConfigured(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     for binding in bindings:
-        if binding.error or (binding.key and not is_assignment(binding.key, binding.value)):
+        if fault := fault_in(binding):
             source = binding.original.string
             line = binding.original.line + source[: -len(source.lstrip())].count("\n")
-            raise ImproperlyConfigured(f"Line {line} of {path} is not NAME=value in UTF-8.")
+            raise ImproperlyConfigured(f"Line {line} of {path} {fault}.")
     for name, value in {binding.key: binding.value for binding in bindings}.items():
         if name and value:
             os.environ.setdefault(name, value)
 
 
-def is_assignment(name: str, value: str | None) -> bool:
-    return name.isidentifier() and value is not None and "\0" not in value
+def fault_in(binding: Binding) -> str | None:
+    name, value = binding.key, binding.value
+    if binding.error or (name and (not name.isidentifier() or value is None or "\0" in value)):
+        return "is not NAME=value in UTF-8"
+    if value and value[0] in CURLY_QUOTES:
+        return "has curly quotes; use straight ones"
+    return None
 
 
 def text(name: str, default: str = "") -> str:
@@ -68,6 +75,7 @@ def database(name: str) -> dict[str, Any]:
         config: dict[str, Any] = environ.Env.db_url_config(url)
     except ValueError:
         raise ImproperlyConfigured(problem) from None
+    config["HOST"] = unquote(config["HOST"])  # A socket's folder, as `db url` prints it.
     config["OPTIONS"] = {"connect_timeout": 10} | config.get("OPTIONS", {})
     return config
 

@@ -1,5 +1,6 @@
 """Every setting. `.env.example` and docs/settings.md describe those that operators change."""
 
+from importlib.metadata import distribution
 from pathlib import Path
 
 import django_stubs_ext
@@ -96,6 +97,8 @@ TEMPLATES = [
 ]
 
 STATIC_URL = "static/"
+# The API's docs page needs django-ninja's files; as an app it would slow every start.
+STATICFILES_DIRS = [Path(str(distribution("django-ninja").locate_file("ninja/static")))]
 WHITENOISE_USE_FINDERS = True  # Serves the apps' own files, so there is no collectstatic.
 
 AUTH_PASSWORD_VALIDATORS = [

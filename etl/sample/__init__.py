@@ -1,23 +1,50 @@
 """The invented world that ships with Station, and keeping it apart from real data."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 from django.apps import apps
 from django.db import connection, models
+from django.utils import timezone
 
+from catalog.models import CommodityPrice
+from etl.engine.outcome import Outcome
+from etl.engine.step import Step
 from etl.models import Absence, Change, CommodityCategoryMap, DataWarning, Mapping, Run, RunState
+from etl.sample.history import invent_history
 from etl.steps import STEPS
 from etl.uex.folder import FolderSource
+from etl.uex.source import Reply, Request
 
 WORLD = Path(__file__).with_name("world")
+WRITTEN_FOR = datetime(2027, 1, 1, tzinfo=UTC)
 
 
 class RealDataError(Exception):
     pass
 
 
-def sample_source() -> FolderSource:
-    return FolderSource(WORLD, Run.Source.SAMPLE)
+class SampleSource(FolderSource):
+    kind = Run.Source.SAMPLE
+
+    def fetch(self, request: Request) -> Reply:
+        """Move the prices' times up to today, so that the sample never looks stale."""
+        reply = super().fetch(request)
+        if "prices" in request.endpoint:
+            days = (timezone.now() - WRITTEN_FOR).days
+            for record in reply.records:
+                record["date_modified"] += days * 24 * 3600
+        return reply
+
+
+def sample_source() -> SampleSource:
+    return SampleSource(WORLD)
+
+
+def add_history(step: Step, outcome: Outcome) -> None:
+    """Give the sample's prices a past, so that the charts have something to show."""
+    if step.model is CommodityPrice and (outcome.created or outcome.updated):
+        invent_history()
 
 
 def holds_sample() -> bool:

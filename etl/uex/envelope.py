@@ -19,6 +19,8 @@ def records_in(body: bytes, request: Request) -> list[Any]:
         document = json.loads(body)
     except RecursionError:
         raise SourceError("its JSON is nested too deeply") from None
+    except UnicodeDecodeError as error:
+        raise SourceError(f"it is not UTF-8 text (see byte {error.start})") from None
     except ValueError as error:
         raise SourceError(f"it is not complete, valid JSON ({error})") from None
 

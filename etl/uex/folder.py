@@ -13,9 +13,10 @@ def file_in(folder: Path, endpoint: str) -> Path:
 
 
 class FolderSource(Source):
-    def __init__(self, folder: Path, kind: Run.Source = Run.Source.FOLDER) -> None:
+    kind = Run.Source.FOLDER
+
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.kind = kind
 
     def fetch(self, request: Request) -> Reply:
         path = file_in(self.folder, request.endpoint)
@@ -24,7 +25,7 @@ class FolderSource(Source):
                 raise SourceError(TOO_LARGE)
             return Reply(records_in(path.read_bytes(), request))
         except FileNotFoundError:
-            raise NotRecordedError(f"No {path.name}; the table was left alone.") from None
+            raise NotRecordedError(f"no {path.name}, so the table was left alone") from None
         except (OSError, SourceError) as error:
             raise SourceError(f"{path.name} cannot be used: {error}.") from None
 

@@ -68,7 +68,7 @@ def test_json_is_all_that_is_printed_and_warnings_exit_0(command, tmp_path):
 
 def test_the_table_gives_counts_then_when_a_step_is_next_due(command, uex):
     uex.world = world()
-    header, _, line, *_ = command("companies")[1].splitlines()
+    header, line, _ = command("companies")[1].splitlines()
     assert header.split() == [
         "step",
         "created",

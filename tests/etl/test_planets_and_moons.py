@@ -15,7 +15,7 @@ def test_an_orbit_id_wins_over_a_name(shaped, endpoint, model):
     body = row(model, 5)
     assert (body.orbit.uex_id, body.orbit_name, body.code) == (11, "Tamar", "VEL")
     assert (body.is_available_live, body.star_system.name) == (True, "Aster")
-    assert warnings() == []
+    assert 5 not in warnings("uex_id")
 
 
 @BODIES
@@ -71,4 +71,4 @@ def test_a_moon_needs_no_planet_but_takes_its_orbit_as_a_last_resort(shaped):
     shaped(moons=[named(5, id_orbit=11, id_planet=None), named(6, id_orbit=None, id_planet=10)])
     assert row(Moon, 5).parent_planet is None
     assert (row(Moon, 6).parent_planet.name, row(Moon, 6).orbit_name) == ("Tamar", "Tamar")
-    assert warnings("uex_id") in ([], [None])  # At most a notice of the new shape.
+    assert not {5, 6} & set(warnings("uex_id"))

@@ -45,7 +45,7 @@ def manage(*arguments, **overrides):
     return finish(start(*arguments, **overrides))
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "timed out"

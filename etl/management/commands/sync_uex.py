@@ -1,12 +1,13 @@
 import json
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from etl import sample, services
+from etl import console, sample, services
 from etl.lock import SyncInProgressError
 from etl.models import Run
 from etl.report import Report
@@ -69,18 +70,15 @@ class Command(BaseCommand):
             record_to=given["record"] and prepared(given["record"]),
         )
         migrate_if_needed()
+        is_watched = self.stdout.isatty() and not given["json"]
+        with console.live_progress() if is_watched else nullcontext() as watch:
+            report = services.sync(source=source, steps=steps, options=options, watch=watch)
         if given["json"]:
-            report = services.sync(source=source, steps=steps, options=options)
             self.stdout.write(json.dumps(report.as_dict()))
         else:
-            from etl.console import Display  # Importing rich would slow --json for nothing.
-
-            display = Display(self.stdout)
-            with display.progress() as watch:
-                report = services.sync(source=source, steps=steps, options=options, watch=watch)
-            display.show_report(report)
+            self.stdout.write("\n".join(console.report_lines(report, self.style)))
         for failure in report.failures():
-            self.stderr.write(failure)
+            self.stderr.write(console.printable(failure))
         if source.is_unreachable:
             command = f"{settings.STATION_COMMAND} sync_uex --sample"
             self.stderr.write(f"To try Station with no network, run `{command}`.")
@@ -93,9 +91,7 @@ class Command(BaseCommand):
             ]
             self.stdout.write(json.dumps({"steps": steps}))
         else:
-            from etl.console import Display
-
-            Display(self.stdout).show_steps()
+            self.stdout.write("\n".join(console.step_list()))
 
 
 def choose_source(from_dir: Path | None, *, use_sample: bool) -> Source:
