@@ -49,7 +49,12 @@ def search_by_name(request: HttpRequest, parameters: Any) -> Any:
     return search(parameters.q, kinds=kinds, limit=parameters.limit)
 
 
-@router.get("/trees/locations", response=list[Location], operation_id="location_tree")
+@router.get(
+    "/trees/locations",
+    response=list[Location],
+    operation_id="location_tree",
+    summary="Location tree",
+)
 @querying(parameters_for("LocationFilters", NAMED | WHERE_FILTERS))
 def tree_of_locations(request: HttpRequest, parameters: Any) -> Any:
     """System, orbit, planet, moon, place, terminal. A match comes with what it lies within."""
@@ -57,7 +62,12 @@ def tree_of_locations(request: HttpRequest, parameters: Any) -> Any:
     return location_tree(where_in(parameters), text=parameters.q or "")
 
 
-@router.get("/trees/commodities", response=list[Lineage], operation_id="commodity_tree")
+@router.get(
+    "/trees/commodities",
+    response=list[Lineage],
+    operation_id="commodity_tree",
+    summary="Commodity tree",
+)
 @querying(parameters_for("LineageFilters", NAMED | {"live": WHERE_FILTERS["live"]}))
 def tree_of_commodities(request: HttpRequest, parameters: Any) -> Any:
     """Raw, then refined, then made. A match comes with its whole family."""

@@ -3,9 +3,18 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from types import GenericAlias
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
 from catalog.queries.matching import LONGEST_QUERY
 
@@ -24,6 +33,14 @@ def in_utc(time: datetime) -> datetime:
         raise ValueError("the time is out of range") from None
 
 
+def between_commas(typed: list[str], read: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return read(",".join(typed).split(","))
+    except ValidationError as error:
+        # For a fault in one item of a list, ninja would not name the parameter as it was sent.
+        raise ValueError(error.errors()[0]["msg"]) from None
+
+
 def one_of(choices: Iterable[str]) -> Any:
     by_spelling = {choice.casefold(): choice for choice in choices}
     spelt = BeforeValidator(lambda typed: by_spelling.get(typed.strip().casefold(), typed))
@@ -32,8 +49,7 @@ def one_of(choices: Iterable[str]) -> Any:
 
 def any_of(choices: Iterable[str]) -> Any:
     """Given by repeating the parameter, or between commas."""
-    split = BeforeValidator(lambda typed: ",".join(typed).split(","))
-    return Annotated[list[one_of(choices)], split]  # type: ignore[misc]
+    return Annotated[GenericAlias(list, one_of(choices)), WrapValidator(between_commas)]
 
 
 Text = Annotated[

@@ -83,8 +83,13 @@ def history_of(request: HttpRequest, key: str, period: Period) -> QuerySet[Commo
     return price_history(commodity, terminal=terminal, since=period.since)
 
 
-@router.get("/commodities/{key}/history", response=HISTORY.page, operation_id="price_history")
-def history_of_one_commodity(
+@router.get(
+    "/commodities/{key}/history",
+    response=HISTORY.page,
+    operation_id="price_history",
+    summary="Price history",
+)
+def history(
     request: HttpRequest, key: Path[Key], period: Query[Period], paging: Query[Paging]
 ) -> Any:
     """Each change of price or stock, oldest first."""
@@ -92,10 +97,11 @@ def history_of_one_commodity(
 
 
 @router.get(
-    "/commodities/{key}/daily-prices", response=list[DailyPrice], operation_id="daily_prices"
+    "/commodities/{key}/daily-prices",
+    response=list[DailyPrice],
+    operation_id="daily_prices",
+    summary="Daily prices",
 )
-def daily_prices_of_one_commodity(
-    request: HttpRequest, key: Path[Key], period: Query[Period]
-) -> Any:
+def daily(request: HttpRequest, key: Path[Key], period: Query[Period]) -> Any:
     """The mean of the prices reported on each day, in UTC, that has a report."""
     return daily_prices(history_of(request, key, period))

@@ -1,0 +1,78 @@
+"""The manual's examples, and the docs page in a browser."""
+
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+import requests
+from django.utils import timezone
+from playwright.sync_api import expect, sync_playwright
+
+from catalog.models import Terminal
+from station.api import api
+from tests.support.processes import ROOT
+
+MANUAL = (ROOT / "docs/api.md").read_text()
+
+
+@pytest.fixture
+def examples(live_server, sample):
+    manual = MANUAL.replace("http://127.0.0.1:8000", live_server.url)
+    return lambda language: re.findall(f"```{language}\n(.*?)```", manual, re.DOTALL)
+
+
+def cut_down(reply, shown):
+    """The reply, with only the fields and the first rows that the manual shows."""
+    if isinstance(shown, dict):
+        return {key: cut_down(reply[key], value) for key, value in shown.items()}
+    if isinstance(shown, list) and shown:
+        return list(map(cut_down, reply, shown))
+    return reply
+
+
+def test_each_request_gets_the_reply_shown(examples, token):
+    assert examples("console")
+    for example in examples("console"):
+        command, _, output = example.replace("$TOKEN", token).partition("\n")
+        _, _, _, header, address = shlex.split(command)
+        reply = requests.get(address, headers=dict([header.split(": ")]), timeout=30).json()
+        shown = json.loads(output)
+        assert cut_down(reply, shown) == shown, command
+
+
+def test_the_script_keeps_a_copy(examples, token):
+    [script] = examples("python")
+    exec(script, names := {"TOKEN": token})
+    since = names["catch_up"](copy := {})
+    assert len(copy) == Terminal.objects.count()
+
+    now = timezone.now()
+    Terminal.objects.filter(uex_id=1).update(retired_at=now, updated_at=now)
+    names["catch_up"](copy, since)
+    assert copy.keys() == {str(terminal.pk) for terminal in Terminal.objects.current()}
+
+
+def test_the_manual_names_every_table():
+    paths = api.get_openapi_schema()["paths"]
+    tables = {match[1] for path in paths if (match := re.match(r"/api/(.+?)/{", path))}
+    assert {table for table in tables if f"`{table}`" not in MANUAL} == set()
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
+def test_the_docs_page_sends_a_request_and_needs_no_other_host(live_server, sample, token):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, asked = browser.new_page(), []
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto(f"{live_server.url}/api/docs")
+        page.get_by_role("button", name="Authorize").first.click()
+        page.get_by_label("auth-bearer-value").fill(token)
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Close").first.click()
+        page.get_by_text("List star systems").click()
+        page.get_by_role("button", name="Try it out").click()
+        page.get_by_role("button", name="Execute").click()
+        expect(page.locator(".live-responses-table")).to_contain_text("Cinderfall")
+    assert [url for url in asked if not url.startswith((live_server.url, "data:"))] == []
