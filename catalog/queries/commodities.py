@@ -25,7 +25,7 @@ def commodity_tree(*, live: bool | None = None, text: str = "") -> list[Lineage]
     wanted = [each for each in commodities if live in (None, each.is_available_live)]
     if text.strip():
         names = NameIndex((each, (each.name, each.code)) for each in wanted)
-        wanted = [match.thing for match in names.matches(text)]
+        wanted = names.meant_by(text)
     ids = {each.pk for each in wanted}
     return [root for root in roots if any(each.pk in ids for _, each in members(root))]
 

@@ -84,11 +84,13 @@ class Atlas:
 atlas = until_changed(Atlas, *LOCATIONS.values())
 
 
-def location_tree(where: Where = ANYWHERE, *, text: str = "") -> list[Location]:
+def location_tree(
+    where: Where = ANYWHERE, *, text: str = "", within: UUID | None = None
+) -> list[Location]:
     """The locations that meet `where`, and their ancestors. With `text`, only those that match it
-    or lie within one that does."""
+    or lie inside one that does. With `within`, only that location's branch, from its children."""
     known = atlas()
-    named = {match.thing for match in known.names.matches(text)}
+    named = set(known.names.meant_by(text))
     equipped = equipped_for(where)
 
     def pruned(nodes: list[Location], within_match: bool) -> list[Location]:
@@ -101,8 +103,10 @@ def location_tree(where: Where = ANYWHERE, *, text: str = "") -> list[Location]:
                 kept.append(replace(node, children=children) if node.children else node)
         return kept
 
+    above = [*known.ancestors(within), known.nodes[within]] if within else []
     roots = [root for root in known.roots if where.system in (None, root.id)]
-    return pruned(roots, within_match=not text.strip())
+    within_match = not text.strip() or any(node.id in named for node in above)
+    return pruned(above[-1].children if above else roots, within_match)
 
 
 def equipped_for(where: Where) -> set[UUID] | None:

@@ -66,6 +66,12 @@ class NameIndex(Generic[Thing]):
         best_first = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
         return [Match(self._things[owner], scores[owner]) for owner in best_first]
 
+    def meant_by(self, typed: str) -> list[Thing]:
+        """All that match as typed or, where none does, all that match with typos."""
+        matches = self.matches(typed)
+        as_typed = [match for match in matches if match.score >= PART]
+        return [match.thing for match in as_typed or matches]
+
     def _grades(self, words: list[str], whole: str) -> dict[int, int]:
         begun, misspelt = [], []
         for word in set(words):

@@ -1,0 +1,121 @@
+"""The filters of the catalog's lists."""
+
+from collections.abc import Iterator
+from typing import Any
+from uuid import UUID
+
+from django.contrib.admin import SimpleListFilter
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from django.utils.text import capfirst
+
+from catalog.models import CatalogRow, JumpPoint, StarSystem, Terminal
+from catalog.models.places import FACILITIES, PAD_SIZES, Place
+from catalog.queries.filters import Where
+
+Choices = list[tuple[str, str]]
+PADS = [(size, f"{size} or larger") for size in PAD_SIZES[:-1]] + [(PAD_SIZES[-1],) * 2]
+FACILITY_LABELS = sorted(
+    (field.name, capfirst(str(field.verbose_name)))
+    for field in Place._meta.fields
+    if field.name in FACILITIES
+)
+
+
+class Choice(SimpleListFilter):
+    """One of some options. `narrow` gets None where none is chosen."""
+
+    options: Choices = []
+    unchosen = "All"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
+        return self.options
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        first, *others = super().choices(changelist)
+        yield from [{**first, "display": self.unchosen}, *others]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if self.value() not in (None, *dict(self.lookup_choices)):
+            raise IncorrectLookupParameters(f"There is no such {self.parameter_name}.")
+        return self.narrow(queryset, self.value())
+
+    def narrow(self, rows: Any, value: Any) -> QuerySet[Any]:
+        raise NotImplementedError
+
+
+class Listing(Choice):
+    title = parameter_name = "listing"
+    unchosen = "Current"
+    options = [("retired", "Retired"), ("unresolved", "Unresolved"), ("all", "All")]
+
+    def narrow(self, rows: Any, value: str | None) -> Any:
+        match value:
+            case None:
+                return rows.browsable()
+            case "retired":
+                return rows.exclude(retired_at=None)
+            case "unresolved":
+                fit = rows.model.BROWSABLE
+                return rows.current().exclude(fit) if fit else rows.none()
+        return rows
+
+
+class System(Choice):
+    title, parameter_name = "star system", "system"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
+        """The live ones, and any other that a link has chosen."""
+        systems = StarSystem.objects.current().order_by("name")
+        return [
+            (str(pk), name)
+            for pk, name, is_live in systems.values_list("pk", "name", "is_available_live")
+            if is_live or str(pk) == self.value()
+        ]
+
+    def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
+        return Where(system=UUID(value)).narrow(rows) if value else rows
+
+
+class Pad(Choice):
+    title, parameter_name, options = "pad size", "pad", PADS
+
+    def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
+        return Where(pad=value).narrow(rows)
+
+
+class Facility(Choice):
+    title = parameter_name = "facility"
+    options = FACILITY_LABELS
+
+    def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
+        return Where(facilities=(value,)).narrow(rows) if value else rows
+
+
+class Flag(Choice):
+    title = parameter_name = "flag"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
+        flags = [field for field in model_admin.opts.fields if field.name.startswith("is_")]
+        labels = [(field.name, capfirst(field.verbose_name)) for field in flags]
+        return sorted((pair for pair in labels if pair[1] != "Live"), key=lambda pair: pair[1])
+
+    def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
+        return rows.filter(**{value: True}) if value else rows
+
+
+def filters_for(model: type[Model]) -> list[Any]:
+    """Those that mean something for this table."""
+    is_listed = issubclass(model, CatalogRow)
+    is_a_stop = issubclass(model, Place | Terminal)
+    is_a_price = is_listed and hasattr(model, "terminal")
+    applies = {
+        "is_available_live": hasattr(model, "is_available_live"),
+        System: is_a_price or hasattr(model, "star_system") or model is JumpPoint,
+        Pad: is_a_price or is_a_stop,
+        Listing: is_listed,
+        Facility: is_a_stop,
+        Flag: True,
+    }
+    return [each for each, suits in applies.items() if suits]

@@ -1,0 +1,72 @@
+"""The filters above the trees and the offers."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest
+
+from catalog.admin.filters import FACILITY_LABELS, PADS
+from catalog.models import StarSystem
+from catalog.queries.filters import Where
+from catalog.queries.matching import LONGEST_QUERY
+
+ANY = [("", "Any")]
+
+
+def search_box(placeholder: str) -> forms.CharField:
+    widget = forms.SearchInput({"placeholder": placeholder, "autocomplete": "off"})
+    return forms.CharField(label="Search", required=False, max_length=LONGEST_QUERY, widget=widget)
+
+
+class FilterForm(forms.Form):
+    """Reads the query string. A field in error says so, and filters nothing."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request.GET, label_suffix="")
+        self.is_valid()
+
+    @property
+    def text(self) -> str:
+        return str(self.cleaned_data.get("q", ""))
+
+    @property
+    def where(self) -> Where:
+        chosen: dict[str, Any] = self.cleaned_data
+        return Where(
+            system=chosen["system"].pk if chosen.get("system") else None,
+            live=None if chosen.get("all") else True,
+            pad=chosen.get("pad") or None,
+            facilities=tuple(chosen.get("facility", ())),
+        )
+
+
+class SearchForm(FilterForm):
+    q = search_box("A place, terminal, commodity, ship or item")
+
+
+class CommodityTreeForm(FilterForm):
+    q = search_box("Name or code")
+    all = forms.BooleanField(label="Include what is not live", required=False)
+
+
+class LocationTreeForm(FilterForm):
+    q = search_box("Any place or terminal")
+    pad = forms.ChoiceField(label="Pad size", choices=ANY + PADS, required=False)
+    all = forms.BooleanField(label="Include what is not live", required=False)
+    facility = forms.MultipleChoiceField(
+        label="Facilities",
+        choices=FACILITY_LABELS,
+        required=False,
+        widget=forms.CheckboxSelectMultiple({"class": "st-chips"}),
+    )
+
+
+class OffersForm(FilterForm):
+    system = forms.ModelChoiceField(
+        StarSystem.objects.current().filter(is_available_live=True).order_by("name"),
+        label="Star system",
+        empty_label="Any",
+        required=False,
+    )
+    pad = forms.ChoiceField(label="Pad size", choices=ANY + PADS, required=False)
+    all = forms.BooleanField(label="Include terminals that are not live", required=False)

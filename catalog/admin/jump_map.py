@@ -1,0 +1,94 @@
+"""A star system's jump connections, drawn around it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import cos, sin, tau
+from typing import ClassVar
+
+from django.db.models import Q
+
+from catalog.admin.display import badge, page_url
+from catalog.admin.widgets import Table, Widget
+from catalog.models import JumpPoint, StarSystem
+
+Point = tuple[int, int]
+REACH_X, REACH_Y = 220, 100  # Of the ellipse that the neighbours sit on.
+CLEARANCE, LANE = 24, 5  # From an arrow to a star, and to the middle of the way.
+
+
+@dataclass(frozen=True)
+class Star:
+    system: StarSystem
+    at: Point
+
+    @property
+    def url(self) -> str:
+        return page_url(StarSystem, self.system.pk)
+
+
+@dataclass(frozen=True)
+class Arrow:
+    jump: JumpPoint
+    start: Point
+    end: Point
+
+
+@dataclass(frozen=True)
+class JumpMap:
+    template: ClassVar[str] = "admin/parts/jump_map.html"
+
+    stars: list[Star]  # The system itself comes first.
+    arrows: list[Arrow]
+
+    @property
+    def view_box(self) -> str:
+        heights = [star.at[1] for star in self.stars]
+        return f"-300 {min(heights) - 44} 600 {max(heights) - min(heights) + 88}"
+
+
+def jump_widgets(system: StarSystem) -> Iterator[Widget]:
+    touching = Q(star_system_origin=system) | Q(star_system_destination=system)
+    ends = ["star_system_origin", "star_system_destination", "entry_orbit", "exit_orbit"]
+    jumps = list(
+        JumpPoint.objects.browsable().filter(touching).select_related(*ends).order_by("name")
+    )
+    if jumps:
+        yield jump_map(system, jumps)
+    rows = [
+        (
+            j,
+            j.entry_orbit,
+            j.exit_orbit,
+            j.size,
+            badge("synthetic", "warn") if j.is_synthetic else "UEX",
+        )
+        for j in jumps
+    ]
+    headers = ["Jump", "Entry", "Exit", "Size", "Source"]
+    yield Table("Jumps", headers, rows, empty="No jump to or from this system is known.")
+
+
+def jump_map(system: StarSystem, jumps: list[JumpPoint]) -> JumpMap:
+    ways = [
+        (jump, origin, destination)
+        for jump in jumps
+        if (origin := jump.star_system_origin)
+        and (destination := jump.star_system_destination)
+        and origin != destination
+    ]
+    neighbours = dict.fromkeys(end for _, *ends in ways for end in ends if end != system)
+    places = {system: (0, 0)}
+    for position, neighbour in enumerate(neighbours):
+        angle = tau * position / len(neighbours)
+        places[neighbour] = round(REACH_X * cos(angle)), round(REACH_Y * sin(angle))
+    arrows = [Arrow(jump, *lane(places[origin], places[to])) for jump, origin, to in ways]
+    return JumpMap([Star(*placed) for placed in places.items()], arrows)
+
+
+def lane(start: Point, end: Point) -> tuple[Point, Point]:
+    """The line between two stars, kept clear of both and to one side, so the way back fits too."""
+    first, last = complex(*start), complex(*end)
+    step = (last - first) / abs(last - first)
+    first += step * complex(CLEARANCE, LANE)
+    last += step * complex(-CLEARANCE, LANE)
+    return (round(first.real), round(first.imag)), (round(last.real), round(last.imag))

@@ -1,0 +1,80 @@
+"""The location tree, whose branches load as they are opened."""
+
+from collections import deque
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.defaultfilters import pluralize
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from catalog.admin.base import may_view, page, require
+from catalog.admin.display import badge, located
+from catalog.admin.forms import LocationTreeForm
+from catalog.queries.kinds import LOCATIONS
+from catalog.queries.locations import Location, atlas, location_tree
+
+ROWS_AT_ONCE = 150  # Branches past this many rows start closed.
+ICONS = {
+    "star_system": "flare",
+    "orbit": "orbit",
+    "planet": "public",
+    "moon": "dark_mode",
+    "city": "location_city",
+    "space_station": "satellite_alt",
+    "outpost": "cabin",
+    "poi": "location_on",
+    "terminal": "storefront",
+}
+
+
+def locations(request: HttpRequest) -> HttpResponse:
+    require(may_view(request, *LOCATIONS.values()))
+    form = LocationTreeForm(request)
+    roots = location_tree(form.where, text=form.text)
+    is_narrowed = form.text or form.where.pad or form.where.facilities
+    opened = branches_to_open(roots, deep=bool(is_narrowed))
+    return page(request, "catalog/locations", "Location tree", form=form, rows=drawn(roots, opened))
+
+
+def branch(request: HttpRequest, pk: UUID) -> HttpResponse:
+    require(may_view(request, *LOCATIONS.values()))
+    if pk not in atlas().nodes:
+        raise Http404
+    form = LocationTreeForm(request)
+    nodes = location_tree(form.where, text=form.text, within=pk)
+    return render(request, "admin/catalog/branch.html", {"rows": drawn(nodes, set())})
+
+
+def branches_to_open(roots: list[Location], *, deep: bool) -> set[UUID]:
+    """The roots or, if `deep`, all branches, outermost first and for as long as they fit."""
+    opened, room, ahead = set(), ROWS_AT_ONCE - len(roots), deque(roots)
+    while ahead:
+        node = ahead.popleft()
+        if len(node.children) <= room:
+            opened.add(node.id)
+            room -= len(node.children)
+            ahead += node.children if deep else []
+    return opened
+
+
+def drawn(nodes: list[Location], opened: set[UUID]) -> list[dict[str, Any]]:
+    return [
+        {"node": n, "label": label(n), "rows": drawn(n.children, opened) if n.id in opened else []}
+        for n in nodes
+    ]
+
+
+def label(node: Location) -> SafeString:
+    notes = [str(LOCATIONS[node.kind]._meta.verbose_name)]
+    if node.children and (count := sum(each.kind == "terminal" for each in node.walk())):
+        notes.append(f"{count:,} terminal{pluralize(count)}")
+    return format_html(
+        '<span class="material-symbols-outlined" aria-hidden="true">{}</span>{}<small>{}</small>{}',
+        ICONS[node.kind],
+        located(node),
+        " · ".join(notes),
+        badge(f"pads {' '.join(node.pad_types)}", "info") if node.pad_types else "",
+    )

@@ -1,0 +1,105 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from catalog import models
+from catalog.admin.base import may_view
+from catalog.admin.display import flags_of, list_url, located
+from catalog.admin.jump_map import jump_widgets
+from catalog.admin.tables import CatalogAdmin
+from catalog.admin.trade import terminal_widgets
+from catalog.admin.widgets import SideBySide, Table, Widget
+from catalog.queries.distances import nearest_orbits
+from catalog.queries.kinds import LOCATIONS
+from catalog.queries.locations import atlas
+
+MOST_CHILDREN = 200
+
+
+class LocationAdmin(CatalogAdmin):
+    def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+        trail = [located(node) for node in atlas().ancestors(row.pk)]
+        return super().page_context(request, row) | {"trail": trail}
+
+    def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
+        tables = [children_table(request, row)]
+        orbit_id = row.pk if isinstance(row, models.Orbit) else getattr(row, "orbit_id", None)
+        if orbit_id and may_view(request, models.OrbitDistance):
+            near = [(n.orbit, n.orbit.star_system, n.distance_gm) for n in nearest_orbits(orbit_id)]
+            more = list_url(models.OrbitDistance, orbit_origin=orbit_id)
+            tables.append(Table("Nearest orbits", ["Orbit", "System", ">Gm"], near, more))
+        yield SideBySide(tables)
+
+
+def children_table(request: HttpRequest, row: Any) -> Table:
+    node = atlas().nodes.get(row.pk)
+    visible = {kind for kind, model in LOCATIONS.items() if may_view(request, model)}
+    children = [child for child in node.children if child.kind in visible] if node else []
+    rows = [
+        (located(child), LOCATIONS[child.kind]._meta.verbose_name)
+        for child in children[:MOST_CHILDREN]
+    ]
+    cut = f" (the first {MOST_CHILDREN} of {len(children):,})" * (len(rows) < len(children))
+    return Table(f"What is here{cut}", ["Name", "Kind"], rows)
+
+
+@admin.register(models.StarSystem)
+class StarSystemAdmin(LocationAdmin):
+    columns = ("name", "code", "faction", "jurisdiction", "is_available_live", "uex_id")
+    ordering = ("-is_available_live", "name", "uex_id")
+
+    def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
+        if may_view(request, models.JumpPoint):
+            yield from jump_widgets(row)
+        yield from super().widgets(request, row)
+
+
+@admin.register(models.Orbit)
+class OrbitAdmin(LocationAdmin):
+    columns = ("name", "code", "star_system", "is_available_live", "uex_id")
+
+
+@admin.register(models.Planet)
+class PlanetAdmin(LocationAdmin):
+    columns = ("name", "star_system", "orbit", "is_available_live", "uex_id")
+
+
+@admin.register(models.Moon)
+class MoonAdmin(LocationAdmin):
+    columns = ("name", "star_system", "parent_planet", "is_available_live", "uex_id")
+
+
+@admin.register(models.City, models.SpaceStation, models.Outpost, models.Poi)
+class PlaceAdmin(LocationAdmin):
+    columns = ("name", "star_system", "orbit", "moon", "pad_types", "is_available_live", "uex_id")
+
+
+@admin.register(models.Terminal)
+class TerminalAdmin(LocationAdmin):
+    columns = ("name", "terminal_type", "star_system", "orbit", "is_available_live", "uex_id")
+    list_filter = ("terminal_type",)
+
+    def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+        context = super().page_context(request, row)
+        if row.place and may_view(request, type(row.place)):
+            both = [*context["facilities"], *flags_of(row.place, "has_")]
+            context |= {"facilities": list(dict.fromkeys(both)), "pads": row.place.pad_types}
+        return context
+
+    def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
+        yield from terminal_widgets(request, row)
+        yield from super().widgets(request, row)
+
+
+@admin.register(models.JumpPoint)
+class JumpPointAdmin(CatalogAdmin):
+    columns = ("name", "entry_orbit", "exit_orbit", "size", "is_synthetic", "is_available_live")
+
+
+@admin.register(models.OrbitDistance)
+class OrbitDistanceAdmin(CatalogAdmin):
+    columns = ("orbit_origin", "orbit_destination", "distance_gm", "game_version", "date_modified")
+    search_fields = ("orbit_origin", "orbit_destination")
+    ordering = ("orbit_origin__name", "distance_gm")

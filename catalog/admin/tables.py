@@ -1,0 +1,106 @@
+"""What every catalog table has in the admin: search, filters, export and a page for each row."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, ClassVar
+
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.core.exceptions import BadRequest
+from django.db.models import BooleanField, Q, QuerySet
+from django.http import HttpRequest, StreamingHttpResponse
+from django.urls import URLPattern, path
+from django.utils.text import capfirst, smart_split
+
+from catalog import models
+from catalog.admin.base import ReadOnlyAdmin, may_view, require
+from catalog.admin.display import flags_of, link, list_url, value_of
+from catalog.admin.export import csv_response
+from catalog.admin.filters import filters_for
+from catalog.admin.widgets import Table, Widget
+from catalog.models.base import Entity
+from catalog.queries.kinds import names_of
+
+Addition = Callable[[HttpRequest, Any], Iterator[Widget]]
+
+# The table that each list of UEX ids refers to.
+LISTED: dict[str, type[Entity]] = {
+    "ids_star_systems": models.StarSystem,
+    "ids_orbits": models.Orbit,
+    "ids_planets": models.Planet,
+    "ids_moons": models.Moon,
+    "ids_poi": models.Poi,
+    "ids_factions_friendly": models.Faction,
+    "ids_factions_hostile": models.Faction,
+    "ids_vehicles_loaners": models.Vehicle,
+}
+
+
+class CatalogAdmin(ReadOnlyAdmin):
+    change_list_template = "admin/catalog/list.html"
+    page_template = "catalog/row"
+    ordering: tuple[str, ...] = ("name", "uex_id")
+    search_fields: tuple[str, ...] = ("name",)  # Its own text, or references to named rows.
+    related: tuple[str, ...] = ()  # Reverse relations to count on a row's page.
+    # What other apps add to every row's page, around its own widgets.
+    above: ClassVar[list[Addition]] = []
+    below: ClassVar[list[Addition]] = []
+
+    def get_list_filter(self, request: HttpRequest) -> list[Any]:
+        return [*filters_for(self.model), *self.list_filter]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        for word in smart_split(search_term):
+            queryset = queryset.filter(self._mentioning(word.strip('"')))
+        return queryset, False
+
+    def _mentioning(self, word: str) -> Q:
+        is_id = word.isdecimal() and len(word) < 10 and hasattr(self.model, "uex_id")
+        found = Q(uex_id=word) if is_id else Q()
+        for name in self.search_fields:
+            if target := self.opts.get_field(name).related_model:
+                # Each name is read once, and not once for every row that refers to it.
+                found |= Q((f"{name}__in", target.objects.filter(name__icontains=word)))
+            else:
+                for text in names_of(self.model) if name == "name" else [name]:
+                    found |= Q((f"{text}__icontains", word))
+        return found
+
+    def get_urls(self) -> list[URLPattern]:
+        export = self.admin_site.admin_view(self.export_view)
+        name = f"catalog_{self.opts.model_name}_export"
+        return [path("export.csv", export, name=name), *super().get_urls()]
+
+    def export_view(self, request: HttpRequest) -> StreamingHttpResponse:
+        require(self.has_view_permission(request))
+        try:
+            return csv_response(self.get_changelist_instance(request).queryset)
+        except IncorrectLookupParameters as error:
+            raise BadRequest(error) from error
+
+    def facts(self, row: Any) -> Iterator[tuple[str, Any]]:
+        inherited = ("id", "updated_at", "retired_at", "date_added", "date_modified")
+        for field in sorted(self.opts.fields, key=lambda field: field.name in inherited):
+            value = value_of(row, field)
+            if field.name in LISTED:
+                known = LISTED[field.name].objects.in_bulk(value, field_name="uex_id")
+                label = field.verbose_name.partition("'")[0]
+                yield label, [known.get(uex_id, str(uex_id)) for uex_id in value]
+            elif not isinstance(field, BooleanField) and field.name != "name":
+                yield field.verbose_name, value
+
+    def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+        parts = [*self.above, self.widgets, *self.below]
+        return {
+            "widgets": [widget for part in parts for widget in part(request, row)],
+            "flags": flags_of(row),
+            "facilities": flags_of(row, "has_"),
+        }
+
+    def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
+        counts = []
+        for rows in (getattr(row, name) for name in self.related):
+            if may_view(request, rows.model) and (count := rows.browsable().count()):
+                url = list_url(rows.model, **{rows.field.name: row.pk})
+                counts.append((link(url, capfirst(rows.model._meta.verbose_name_plural)), count))
+        yield Table("Related", ["Table", ">Rows"], counts)

@@ -1,0 +1,70 @@
+"""What syncs changed, old beside new."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from catalog.admin.base import ReadOnlyAdmin
+from catalog.admin.display import link, page_url, shown
+from catalog.admin.widgets import Table, Widget
+from etl.admin.display import StepFilter
+from etl.models import Change, Run
+from etl.steps import STEPS
+
+MOST_FIELDS = 4
+
+
+def differences(change: Change) -> list[tuple[str, Any, Any]]:
+    def plain(value: Any) -> Any:
+        return "No" if value is False else value
+
+    old, new = change.old_values, change.new_values
+    return [(name, plain(old.get(name)), plain(new[name])) for name in sorted(new)]
+
+
+@admin.display(description="old → new")
+def summary(change: Change) -> SafeString:
+    found = [] if change.action == Change.Action.CREATED else differences(change)
+    lines = format_html_join(
+        "",
+        '<div><span class="st-quiet">{}</span> <del>{}</del> → <ins>{}</ins></div>',
+        ((name, shown(old), shown(new)) for name, old, new in found[:MOST_FIELDS]),
+    )
+    more = f"and {len(found) - MOST_FIELDS} more" * (len(found) > MOST_FIELDS)
+    return format_html('<div class="st-diff">{}{}</div>', lines, more)
+
+
+def row_link(change: Change) -> Any:
+    step = STEPS.get(change.step_name)
+    return link(page_url(step.model, change.row_id), change.name) if step else change.name
+
+
+def changes_table(title: str, changes: QuerySet[Change], more_url: str, *, most: int) -> Table:
+    rows = [
+        (row_link(c), link(page_url(Change, c.pk), c.action), summary(c), c.changed_at)
+        for c in changes.order_by("-id")[:most]
+    ]
+    return Table(title, ["Row", "Change", "Old → new", ">When"], rows, more_url)
+
+
+@admin.register(Change)
+class ChangeAdmin(ReadOnlyAdmin):
+    columns = ("name", "step_name", "action", "summary", "changed_at")
+    search_fields = ("name",)
+    list_filter = ("action", StepFilter)
+    ordering = ("-id",)
+    summary = staticmethod(summary)
+
+    def facts(self, row: Change) -> Iterator[tuple[str, Any]]:
+        yield "row", row_link(row)
+        yield "step", row.step_name
+        yield "run", link(page_url(Run, row.run_id), row.run)
+        yield "changed", row.changed_at
+
+    def widgets(self, request: HttpRequest, row: Change) -> Iterator[Widget]:
+        yield Table("Values", ["Field", "Old", "New"], differences(row), empty="No value changed.")

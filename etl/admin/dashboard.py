@@ -1,0 +1,108 @@
+"""Is the data fresh, and does anything need me?"""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from catalog.admin.base import may_view, page
+from catalog.admin.display import badge, joined, link, list_url, page_url, shown
+from catalog.admin.widgets import Chart, SideBySide, Table, Widget
+from catalog.models import GameVersion, TerminalDistance
+from etl.admin.causes import causes_of
+from etl.admin.display import status_badge
+from etl.admin.runs import seconds_of, with_totals
+from etl.admin.syncing import progress_now
+from etl.models import DataWarning, Run, RunState
+from etl.status import StepStatus, step_statuses
+
+CHARTED_RUNS, MOST_CAUSES = 48, 6
+
+
+def dashboard(request: HttpRequest) -> HttpResponse:
+    if not may_view(request, Run):
+        return page(request, "etl/dashboard", "Dashboard")
+    statuses = step_statuses()
+    successes = [status.last_success for status in statuses if status.last_success]
+    runs = list(
+        with_totals(Run.objects.filter(dry_run=False)).order_by("-started_at")[:CHARTED_RUNS]
+    )
+    widgets: list[Widget] = []
+    if successes and may_view(request, DataWarning):
+        widgets.append(attention_table())
+    if runs:
+        widgets += [run_charts(runs[::-1]), steps_table(statuses)]
+    return page(
+        request,
+        "etl/dashboard",
+        "Dashboard",
+        command=settings.STATION_COMMAND,
+        progress=progress_now(),
+        last_run=runs[0] if runs else None,
+        last_run_at=runs and shown(runs[0].started_at),
+        has_data=bool(successes),
+        failures=[status.last_attempt for status in statuses if has_failed(status)],
+        steps=len(statuses),
+        fresh=sum(not status.is_overdue for status in statuses),
+        rows=sum(state.rows for state in successes),
+        needing_attention=sum(status.unacknowledged_warnings for status in statuses),
+        version=GameVersion.objects.current().first(),
+        widgets=widgets,
+    )
+
+
+def has_failed(status: StepStatus) -> bool:
+    return bool(status.last_attempt and status.last_attempt.status == RunState.Status.FAILED)
+
+
+def attention_table() -> Table:
+    causes = causes_of(DataWarning.objects.needing_attention())
+    rows = [
+        (joined([c.badge, link(c.url(state="new"), c.label)]), c.step_name, c.key, c.count)
+        for c in causes[:MOST_CAUSES]
+    ]
+    cut = f" ({len(rows)} of {len(causes)} causes)" * (len(rows) < len(causes))
+    headers = ["Cause", "Step", "Key", ">Records"]
+    more = list_url(DataWarning, state="new")
+    return Table(f"Needs attention{cut}", headers, rows, more, empty="No warning needs you.")
+
+
+def run_charts(runs: list[Any]) -> SideBySide:
+    labels = [f"{run.started_at:%d %b %H:%M}" for run in runs]
+    written = {
+        name.title(): [getattr(run, f"total_{name}") for run in runs]
+        for name in ("created", "updated", "retired")
+    }
+    seconds = {"Seconds": [seconds_of(run) for run in runs]}
+    return SideBySide(
+        [
+            Chart("Rows written by recent runs", "bar", labels, written),
+            Chart("Seconds taken by recent runs", "bar", labels, seconds, more_url=list_url(Run)),
+        ]
+    )
+
+
+def steps_table(statuses: list[StepStatus]) -> Table:
+    headers = ["Step", "State", ">Last success", ">Next due", ">Rows", ">Open warnings"]
+    return Table("Steps", headers, [step_row(status) for status in statuses])
+
+
+def step_row(status: StepStatus) -> list[Any]:
+    step, success, attempt = status.step, status.last_success, status.last_attempt
+    if attempt and attempt.status != RunState.Status.COMPLETED:
+        state = link(page_url(Run, attempt.run_id), status_badge(attempt))
+    elif success:
+        state = badge("Overdue", "warn") if status.is_overdue else badge("Fresh", "good")
+    else:
+        state = badge("No data yet", "warn")
+    warnings = status.open_warnings
+    return [
+        # The admin cannot list a table whose key has two columns.
+        step.name if step.model is TerminalDistance else link(list_url(step.model), step.name),
+        state,
+        success and success.completed_at,
+        status.due_at if status.due_at and status.due_at > timezone.now() else "next sync",
+        success and success.rows,
+        link(list_url(DataWarning, step_name=step.name), shown(warnings)) if warnings else None,
+    ]

@@ -1,0 +1,85 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.http import HttpRequest
+
+from catalog.admin.base import ReadOnlyAdmin, may_view
+from catalog.admin.display import badge, joined, link, list_url, shown
+from catalog.admin.widgets import Table, Widget
+from etl.admin.changes import changes_table
+from etl.admin.display import duration, status_badge
+from etl.models import Change, DataWarning, Run, RunState
+
+TOTALS = ("created", "updated", "retired", "warnings")
+
+
+def with_totals(runs: QuerySet[Run]) -> QuerySet[Any]:
+    """Adds `total_created` and so on."""
+    steps = RunState.objects.filter(run=OuterRef("pk")).values("run")
+    return runs.annotate(
+        **{f"total_{n}": Subquery(steps.annotate(total=Sum(n)).values("total")) for n in TOTALS}
+    )
+
+
+def seconds_of(run: Run) -> float | None:
+    return (run.completed_at - run.started_at).total_seconds() if run.completed_at else None
+
+
+def total(name: str) -> Any:
+    return admin.display(description=name)(
+        lambda _, run: shown(getattr(run, f"total_{name}") or None)
+    )
+
+
+@admin.register(Run)
+class RunAdmin(ReadOnlyAdmin):
+    columns = ("started", "outcome", "source", "took", *(f"{name}_rows" for name in TOTALS))
+    search_fields = ("started_by",)
+    list_filter = ("status", "source", "dry_run", "started_at")
+    ordering = ("-started_at",)
+    created_rows, updated_rows, retired_rows, warnings_rows = map(total, TOTALS)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return with_totals(super().get_queryset(request))
+
+    @admin.display(ordering="started_at", description="started (UTC)")
+    def started(self, run: Run) -> str:
+        return f"{run.started_at:%Y-%m-%d %H:%M:%S}"
+
+    @admin.display(ordering="status", description="status")
+    def outcome(self, run: Run) -> str:
+        return joined([status_badge(run), badge("dry run") if run.dry_run else ""])
+
+    def took(self, run: Run) -> str | None:
+        seconds = seconds_of(run)
+        return None if seconds is None else duration(seconds)
+
+    def facts(self, row: Run) -> Iterator[tuple[str, Any]]:
+        yield "status", self.outcome(row)
+        yield "source", row.get_source_display()
+        yield "started", row.started_at
+        yield "started by", row.started_by
+        yield "took", self.took(row)
+
+    def widgets(self, request: HttpRequest, row: Run) -> Iterator[Widget]:
+        headers = ["Step", "Status", *(f">{name.title()}" for name in RunState.COUNTS), ">Time"]
+        steps = [step_row(state) for state in row.steps.order_by("id")]
+        yield Table("Steps", headers, steps, empty="This run kept no record of its steps.")
+        if may_view(request, Change):
+            yield changes_table("Changes", row.changes.all(), list_url(Change, run=row.pk), most=50)
+
+
+def step_row(state: RunState) -> list[Any]:
+    counts = {name: getattr(state, name) or None for name in RunState.COUNTS}
+    if state.warnings:
+        url = list_url(DataWarning, run=state.run_id, step_name=state.step_name, state="all")
+        counts["warnings"] = link(url, shown(state.warnings))
+    status = joined([status_badge(state), state.detail])
+    return [
+        state.step_name,
+        status,
+        *counts.values(),
+        duration(state.seconds) if state.seconds else None,
+    ]

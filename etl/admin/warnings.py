@@ -1,0 +1,134 @@
+import json
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import ValidationError
+from django.db.models import F, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
+from django.template.response import TemplateResponse
+from django.utils import timezone
+
+from catalog.admin.base import ReadOnlyAdmin
+from catalog.admin.display import badge
+from catalog.admin.filters import Choice, Choices
+from etl.admin.causes import GRAVITY, causes_of
+from etl.admin.display import StepFilter, record_named, severity_badge
+from etl.admin.mappings import fix_url
+from etl.models import DataWarning, Run
+
+STATES = {
+    None: Q(resolved_at=None),
+    "new": Q(resolved_at=None, acknowledged_at=None),
+    "acknowledged": Q(resolved_at=None, acknowledged_at__isnull=False),
+    "resolved": Q(resolved_at__isnull=False),
+    "all": Q(),
+}
+
+
+class State(Choice):
+    title = parameter_name = "state"
+    unchosen = "Open"
+    options = [
+        ("new", "Needs attention"),
+        *((n, n.title()) for n in ("acknowledged", "resolved", "all")),
+    ]
+
+    def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
+        return rows.filter(STATES[value])
+
+
+class RaisedIn(Choice):
+    """A warning names only its latest run, so an earlier one is told by its time and steps."""
+
+    title = parameter_name = "run"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
+        runs = [*Run.objects.filter(dry_run=False).order_by("-started_at")[:10]]
+        if chosen := self.value():
+            with suppress(ValidationError):  # No UUID, which `queryset` reports.
+                runs += Run.objects.filter(pk=chosen)
+        return [(str(run.pk), str(run)) for run in dict.fromkeys(runs)]
+
+    def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
+        if not value:
+            return rows
+        run = Run.objects.get(pk=value)
+        return rows.filter(
+            step_name__in=run.steps.filter(warnings__gt=0).values("step_name"),
+            first_seen_at__lte=run.completed_at or timezone.now(),
+            last_seen_at__gte=run.started_at,
+        )
+
+
+@admin.register(DataWarning)
+class WarningAdmin(ReadOnlyAdmin):
+    columns = ("message", "level", "state", "step_name", "outcome", "first_seen_at")
+    search_fields = ("message",)
+    list_filter = (State, "severity", "code", StepFilter, RaisedIn)
+    list_before_template = "admin/etl/causes.html"
+    page_template = "etl/warning"
+    actions = ("acknowledge", "unacknowledge")
+    ordering = (
+        F("resolved_at").desc(nulls_first=True),
+        F("acknowledged_at").desc(nulls_first=True),
+        GRAVITY.asc(),
+        "id",
+    )
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        response: HttpResponse = super().changelist_view(request, extra_context)
+        context = response.context_data if isinstance(response, TemplateResponse) else None
+        if context and "cl" in context:
+            kept = {name: value for name, value in request.GET.items() if name != "p"}
+            context["causes"] = [(c, c.url(**kept)) for c in causes_of(context["cl"].queryset)]
+        return response
+
+    @admin.display(description="severity", ordering=GRAVITY)
+    def level(self, warning: DataWarning) -> str:
+        return severity_badge(warning.severity)
+
+    def state(self, warning: DataWarning) -> str:
+        if warning.resolved_at:
+            return badge("Resolved", "good")
+        return badge("Acknowledged") if warning.acknowledged_at else badge("Open", "info")
+
+    def has_acknowledge_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("etl.change_datawarning")
+
+    @admin.action(description="Acknowledge", permissions=["acknowledge"])
+    def acknowledge(self, request: HttpRequest, warnings: QuerySet[DataWarning]) -> None:
+        count = warnings.filter(STATES["new"]).update(acknowledged_at=timezone.now())
+        done = f"Acknowledged {count:,} warning{pluralize(count)}."
+        self.message_user(request, f"{done} Each stays quiet until its cause changes.", "success")
+
+    @admin.action(description="Withdraw acknowledgement", permissions=["acknowledge"])
+    def unacknowledge(self, request: HttpRequest, warnings: QuerySet[DataWarning]) -> None:
+        count = warnings.filter(STATES["acknowledged"]).update(acknowledged_at=None)
+        needs = pluralize(count, "warning needs,warnings need")
+        self.message_user(request, f"{count:,} {needs} attention again.", "success")
+
+    def facts(self, row: DataWarning) -> Iterator[tuple[str, Any]]:
+        kept = row.outcome == DataWarning.Outcome.KEPT
+        yield "row", record_named(row.step_name, row.uex_id)
+        yield "record", row.record and ("Kept" if kept else "Skipped")
+        yield "step", row.step_name
+        yield "key", row.key
+        yield "value sent", row.value
+        yield "latest run", row.run
+        yield "first seen", row.first_seen_at
+        yield "last seen", row.last_seen_at
+        yield "acknowledged", row.acknowledged_at
+        yield "resolved", row.resolved_at
+
+    def page_context(self, request: HttpRequest, row: DataWarning) -> dict[str, Any]:
+        payload = row.raw_payload
+        pairs = payload.items() if isinstance(payload, dict) else [("record", payload)]
+        return {
+            "badges": [self.level(row), self.state(row)],
+            "fix_url": None if row.resolved_at else fix_url(request, row),
+            "payload": payload is not None
+            and [(key, json.dumps(value, ensure_ascii=False)) for key, value in sorted(pairs)],
+        }

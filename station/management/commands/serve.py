@@ -1,0 +1,45 @@
+from contextlib import closing, nullcontext
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from etl.schema import migrate_if_needed
+from station import serving
+
+
+class Command(BaseCommand):
+    help = "Serve the admin and the API, and run the worker. Ctrl-C stops both."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+        parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+        parser.add_argument("--no-worker", action="store_true", help="serve only the web pages")
+
+    def handle(self, *, host: str, port: int, no_worker: bool, **options: Any) -> None:
+        try:
+            listener = serving.listen(host, port)
+        except (OSError, OverflowError) as error:
+            reason = getattr(error, "strerror", error)
+            raise CommandError(
+                f"Cannot listen on {host} port {port}: {reason}. Try another --port or --host."
+            ) from None
+        serving.exit_on_signals()
+        migrate_if_needed()
+        server = serving.web_server(listener)
+        if password := serving.create_first_administrator():
+            self.say(f"Log in as {serving.ADMINISTRATOR} with password {password}")
+            self.say(
+                "It is shown only this once. To set another: "
+                f"{settings.STATION_COMMAND} changepassword {serving.ADMINISTRATOR}"
+            )
+        with nullcontext() if no_worker else serving.worker(), closing(server):
+            self.say(f"Station is at {serving.address_of(listener)} (Ctrl-C stops it)")
+            if host != "127.0.0.1":
+                self.say(f"It answers to STATION_ALLOWED_HOSTS: {' '.join(settings.ALLOWED_HOSTS)}")
+            server.run()
+
+    def say(self, line: str) -> None:
+        self.stdout.write(line)
+        self.stdout.flush()
