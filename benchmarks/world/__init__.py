@@ -34,7 +34,7 @@ def changed(world: World, *, share: float = 0.05, seed: int = 0) -> World:
 def revised(record: Record) -> Record:
     prices = {key: value + 1 for key, value in record.items() if key.startswith("price") and value}
     distance = {"distance": str(int(record["distance"]) + 1)} if "distance" in record else {}
-    modified = (record["date_modified"] or record["date_added"]) + 60
+    modified = (record.get("date_modified") or record.get("date_added", 0)) + 60
     return record | prices | distance | {"date_modified": modified}
 
 
