@@ -52,6 +52,7 @@ class Bench:
             "STATION_DATA_DIR": str(self.scratch),
             "STATION_ENV_FILE": os.devnull,
             "UEX_API_URL": "http://127.0.0.1:9",
+            "PYTHONDONTWRITEBYTECODE": "",
             "DLT_DATA_DIR": tempfile.mkdtemp(dir=self.scratch),
             "RUNTIME__DLTHUB_TELEMETRY": "false",
         }

@@ -25,3 +25,5 @@ def main() -> None:
         sys.exit(f"The database is not available: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+    finally:
+        gc.freeze()  # Spares the interpreter a last collection on its way out.

@@ -1,8 +1,7 @@
-import uuid
-
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
 import django.db.models.deletion
+import uuid
 from django.db import migrations, models
 
 
@@ -2612,6 +2611,9 @@ class Migration(migrations.Migration):
             options={
                 "db_table": "station_item_prices",
                 "default_related_name": "item_prices",
+                "indexes": [
+                    models.Index(fields=["updated_at", "uex_id"], name="item_prices_by_change")
+                ],
             },
         ),
         migrations.CreateModel(

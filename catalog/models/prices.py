@@ -114,6 +114,8 @@ class ItemPrice(Price):
     class Meta:
         db_table = "station_item_prices"
         default_related_name = "item_prices"
+        # By far the largest table, so the one where paging through recent changes needs help.
+        indexes = [models.Index(name="item_prices_by_change", fields=["updated_at", "uex_id"])]
 
     def __str__(self) -> str:
         return f"{self.item} at {self.terminal}"

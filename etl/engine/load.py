@@ -1,6 +1,5 @@
 """Bringing one table into line with one reply. The caller holds the transaction."""
 
-import uuid
 from collections.abc import Sequence
 from operator import itemgetter
 
@@ -45,6 +44,8 @@ def load(
         write(step, known, stored, parsed, retirement.rows, outcome)
     if step.derive:
         step.derive(outcome)
+    if outcome.created > outcome.unchanged + outcome.updated:
+        table.analyze(step.model)  # Autovacuum would come too late for the next step's joins.
     return outcome
 
 
@@ -57,9 +58,10 @@ def write(
     outcome: Outcome,
 ) -> None:
     rows = dict(parsed.rows)
+    new_ids = table.new_ids(len(rows.keys() - stored.rows.keys()))
     for identity, row in rows.items():
         before = stored.rows.get(identity)
-        row["id"], row["retired_at"] = before[0] if before else str(uuid.uuid4()), None
+        row["id"], row["retired_at"] = before[0] if before else next(new_ids), None
     retired = [row | {"retired_at": outcome.now} for row in retiring]
 
     if "parent_id" in stored.names:

@@ -1,21 +1,36 @@
 """The SQL that reads and writes many rows at once, in a fixed number of statements."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from django.db import connection, models
+from psycopg import adapters, pq
 from psycopg.types.string import TextLoader
 
 Values = dict[str, Any]
+FILTERED = ("retired_at", "is_available_live")
+# psycopg's own, in C. Django swaps in one that is ten times slower.
+TIME_LOADER = adapters.get_loader(adapters.types["timestamptz"].oid, pq.Format.TEXT)
 
 
 def select(rows: "models.QuerySet[Any]", columns: Sequence[str]) -> Iterator[tuple[Any, ...]]:
     """Like `values_list`, with UUIDs as text, which is far cheaper to make, hash and compare."""
     with connection.cursor() as cursor:
         cursor.adapters.register_loader("uuid", TextLoader)
+        cursor.adapters.register_loader("timestamptz", TIME_LOADER)
         cursor.execute(*rows.values_list(*columns).query.sql_with_params())
         while batch := cursor.fetchmany(1000):
             yield from batch
+
+
+def new_ids(count: int) -> Iterator[str]:
+    """Random UUIDs, in order, which is how an index likes to get them."""
+    if count:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT gen_random_uuid()::text FROM generate_series(1, %s)", [count])
+            ids = sorted(row_id for (row_id,) in cursor.fetchall())
+        yield from ids
 
 
 def insert(model: type[models.Model], rows: Sequence[Values]) -> None:
@@ -46,8 +61,15 @@ def copy_into(table: str, columns: list[str], rows: Iterable[Values]) -> None:
         connection.wrap_database_errors,
         cursor.copy(f"COPY {table} ({quoted(columns)}) FROM STDIN") as copy,
     ):
-        for row in rows:
-            copy.write_row([row[name] for name in columns])
+        for row in map(itemgetter(*columns), rows):
+            copy.write_row(row)
+
+
+def analyze(model: type[models.Model]) -> None:
+    """Tell the planner about the columns that queries join and filter on."""
+    columns = [f.column for f in model._meta.concrete_fields if f.is_relation or f.name in FILTERED]
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE {model._meta.db_table} ({quoted(map(str, columns))})")
 
 
 def quoted(columns: Iterable[str]) -> str:

@@ -32,11 +32,11 @@ def reader_for(field: "models.Field[Any, Any]") -> Reader:
     the column is nullable, for 0, which is how UEX says "none"."""
     match field:
         case models.ForeignKey():
-            return lambda raw: read_integer(raw) or None
+            return read_nonzero
         case models.BooleanField():
             return read_flag
         case models.IntegerField() if field.null:
-            return lambda raw: read_integer(raw) or None
+            return read_nonzero
         case models.IntegerField():
             return read_integer
         case models.DecimalField():
@@ -78,6 +78,10 @@ def read_integer(raw: Any, most: int = MAX_INTEGER) -> int | None:
     return int(number)
 
 
+def read_nonzero(raw: Any) -> int | None:
+    return read_integer(raw) or None
+
+
 def read_flag(raw: Any) -> bool | None:
     if type(raw) is str and not (raw := raw.strip().lower()):
         return None
@@ -96,15 +100,18 @@ def decimal_reader(field: "models.DecimalField[Any, Any]") -> Reader:
     # Rounded as PostgreSQL would, so that a stored value equals the next reading of it.
     rounding = Context(prec=field.max_digits, rounding=ROUND_HALF_UP)
     unit = Decimal(10) ** -field.decimal_places
+    limit, zero = 10 ** (field.max_digits - field.decimal_places), None if field.null else 0
 
-    def read(raw: Any) -> Decimal | None:
+    def read(raw: Any) -> Decimal | int | None:
+        if type(raw) is int and 0 <= raw < limit:
+            return raw or zero
         if (number := read_number(raw)) is None:
             return None
         try:
             number = rounding.quantize(number, unit)
         except InvalidOperation:
             raise BadValueError("is too large") from None
-        return number if number or not field.null else None
+        return number or zero
 
     return read
 
