@@ -44,8 +44,8 @@ def load(
         write(step, known, stored, parsed, retirement.rows, outcome)
     if step.derive:
         step.derive(outcome)
-    if outcome.created > outcome.unchanged + outcome.updated:
-        table.analyze(step.model)  # Autovacuum would come too late for the next step's joins.
+    if outcome.created and not (outcome.unchanged or outcome.updated):
+        table.analyze(step.model)  # A first load: autovacuum would be too late for the next step.
     return outcome
 
 
