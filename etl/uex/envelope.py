@@ -21,8 +21,14 @@ def records_in(body: bytes, request: Request) -> list[Any]:
         raise SourceError("its JSON is nested too deeply") from None
     except UnicodeDecodeError as error:
         raise SourceError(f"it is not UTF-8 text (see byte {error.start})") from None
-    except ValueError as error:
-        raise SourceError(f"it is not complete, valid JSON ({error})") from None
+    except json.JSONDecodeError as error:
+        found = error.doc[error.pos : error.pos + 3]
+        place = (
+            f"{found!r} at line {error.lineno}, column {error.colno}" if found else "it ends early"
+        )
+        raise SourceError(f"it is not complete, valid JSON ({error.msg}: {place})") from None
+    except ValueError:
+        raise SourceError("it holds a number with thousands of digits") from None
 
     data = document
     if isinstance(document, dict) and ("status" in document or "data" in document):
