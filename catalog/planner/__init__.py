@@ -1,0 +1,1 @@
+"""Routes and trades: `forms` takes a question, and `answers` says what comes back."""

@@ -1,0 +1,1 @@
+"""The planners' mathematics: plain values in and out, and no Django."""

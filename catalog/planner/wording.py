@@ -1,0 +1,31 @@
+"""How the figures in an answer read, in a terminal and on a page alike."""
+
+LEG_KINDS = {
+    "flight": "fly",
+    "derived_flight": "fly (derived)",
+    "jump": "jump",
+    "synthetic_jump": "jump (synthetic)",
+    "unlisted": "way not listed",
+}
+
+
+def figure(number: float | None) -> str:
+    return "unknown" if number is None else f"{number:,.4f}".rstrip("0").rstrip(".")
+
+
+def gm(distance: float | None) -> str:
+    return "unknown" if distance is None else f"{figure(distance)} Gm"
+
+
+def age(days: float | None) -> str:
+    if days is None:
+        return "of unknown age"
+    return f"{max(round(days * 24), 1)} h old" if days < 2 else f"{days:.0f} days old"
+
+
+def boxes(counts: dict[int, int]) -> str:
+    return " + ".join(f"{count:,}\u00d7{size}" for size, count in counts.items())
+
+
+def leg_kind(kind: str) -> str:
+    return LEG_KINDS[kind]
