@@ -23,12 +23,12 @@ def parameters_of(question: type[Question]) -> type[BaseModel]:
     for bound in question():
         field = bound.field
         kind: Any = str
-        default = ... if field.required else str(field.initial or "")
+        default: Any = ... if field.required else str(field.initial or "")
         if isinstance(field, forms.BooleanField):
             kind, default = bool, False
         elif isinstance(field, NamesField):
             kind, default = list[str], []
-        fields[bound.html_name] = kind, Field(default, description=field.help_text)
+        fields[bound.html_name] = kind, Field(default, description=str(field.help_text))
     return create_model(question.__name__, **fields)
 
 

@@ -1,9 +1,10 @@
 """What the planners answer. `--json` and the API send these as they are."""
 
 from datetime import datetime
-from typing import Literal
 
 from typing_extensions import TypedDict  # Pydantic cannot read typing's before Python 3.12.
+
+from catalog.planner.core.legs import Kind
 
 Number = int | float
 
@@ -21,7 +22,7 @@ RouteLeg = TypedDict(
     {
         "from": Waypoint,
         "to": Waypoint,
-        "kind": Literal["flight", "derived_flight", "jump", "synthetic_jump", "unlisted"],
+        "kind": Kind,
         "distance_gm": Number | None,
     },
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from catalog.planner.answers import NearestPlan, PlannedTrade, RoutePlan, TradePlan, Waypoint
-from catalog.planner.wording import age, boxes, figure, gm, leg_kind
+from catalog.planner.wording import age, boxes, figure, gm, leg_kind, terms, trip
 
 
 def table(heading: str, rows: Sequence[Sequence[str]]) -> Iterator[str]:
@@ -49,11 +49,7 @@ def nearest_lines(plan: NearestPlan) -> Iterator[str]:
 
 
 def trade_lines(plan: TradePlan) -> Iterator[str]:
-    terms = [plan["ship"], f"{plan['hold']:,} SCU", f"budget {figure(plan['budget'])}"]
-    terms += [plan["origin"] and f"from {plan['origin']}"]
-    terms += [plan["destination"] and f"to {plan['destination']}"]
-    stops = f"Profit per Gm counts each of the two stops as {gm(plan['stop_gm'])}."
-    yield f"{', '.join(filter(None, terms))}. {stops if plan['trades'] else ''}".rstrip()
+    yield terms(plan)
     for place, trade in enumerate(plan["trades"], 1):
         seller = placed(trade["from_name"], trade["from_system"])
         yield ""
@@ -76,8 +72,5 @@ def summary_of(trade: PlannedTrade) -> str:
     profit = f"profit {figure(trade['profit'])}"
     if trade["profit_at_most"] != trade["profit"]:
         profit += f" (unproven: at most {figure(trade['profit_at_most'])})"
-    distance = "distance unknown"
-    if (per_gm := trade["profit_per_gm"]) is not None:
-        distance = f"{gm(trade['distance_gm'])}, {figure(round(per_gm))} per Gm"
     prices = f"prices {age(trade['price_age_days'])}"
-    return " · ".join([profit, f"cost {figure(trade['cost'])}", distance, prices])
+    return " · ".join([profit, f"cost {figure(trade['cost'])}", trip(trade), prices])

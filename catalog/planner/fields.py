@@ -102,7 +102,7 @@ def one_of(choices: Iterable[str]) -> Callable[[str], str]:
 
 class ChoiceField(TextField):
     def __init__(self, choices: dict[str, str], **options: Any) -> None:
-        super().__init__(widget=forms.Select(choices=choices), **options)
+        super().__init__(widget=forms.Select(choices=choices.items()), **options)
         self.find = one_of(filter(None, choices))
 
     def read(self, typed: str) -> str:

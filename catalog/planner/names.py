@@ -95,7 +95,7 @@ def only(typed: str, found: list[Named], what: str) -> Named:
         return found[0]
     if not found:
         raise ValidationError(f"No {what} matches “{typed}”.")
-    lines = [label_of(thing) for thing in found[:MOST_LISTED]]
+    lines: list[str] = [label_of(thing) for thing in found[:MOST_LISTED]]
     if len(found) > MOST_LISTED:
         lines.append(f"and {len(found) - MOST_LISTED:,} more")
     example = f"{found[0].kind}:{found[0].uex_id}"

@@ -32,7 +32,7 @@ def spots_of(chart: Chart, kind: str, rows: QuerySet[Any]) -> list[Spot]:
     for row in rows.values(*{"id", "uex_id", "name", orbit, f"{system}uex_id", f"{system}name"}):
         own = row[f"{system}uex_id"]
         position = chart.locate(row[orbit], own) if system else None
-        systems = {own, chart.systems.get(position or 0)} - {None}
+        systems = set(filter(None, [own, chart.systems.get(position or 0)]))
         named = Waypoint(
             kind=kind, uex_id=row["uex_id"], name=row["name"], system=row[f"{system}name"]
         )

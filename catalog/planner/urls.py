@@ -20,5 +20,5 @@ urlpatterns = [
         )
         for name, (question, title) in PAGES.items()
     ),
-    path("suggest/<slug:kind>/", admin.site.admin_view(views.suggest), name="plan-suggest"),
+    path("suggest/", admin.site.admin_view(views.suggest), name="plan-suggest"),
 ]

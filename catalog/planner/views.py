@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.db.models import Model
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
-from catalog.api.access import permission_to_view
+from catalog.admin.base import may_view, require
 from catalog.models import CommodityPrice, Terminal
 from catalog.planner import suggestions
 from catalog.planner.forms import Question
@@ -27,17 +26,15 @@ SUGGESTERS: dict[str, tuple[Callable[[str], list[suggestions.Suggestion]], list[
 def page(request: HttpRequest, question: type[Question], template: str, title: str) -> HttpResponse:
     is_asked = any(field.html_name in request.GET for field in question())
     form = question(request.GET if is_asked else None)
-    if not request.user.has_perms(map(permission_to_view, form.tables())):
-        raise PermissionDenied
+    require(may_view(request, *form.tables()))
     context = {"title": title, "form": form, "plan": form.answer() if form.is_valid() else None}
     return render(request, f"planner/{template}.html", admin.site.each_context(request) | context)
 
 
-def suggest(request: HttpRequest, kind: str) -> HttpResponse:
-    if kind not in SUGGESTERS:
+def suggest(request: HttpRequest) -> HttpResponse:
+    if (kind := request.GET.get("kind")) not in SUGGESTERS:
         raise Http404
     suggester, tables = SUGGESTERS[kind]
-    if not any(request.user.has_perm(permission_to_view(table)) for table in tables):
-        raise PermissionDenied
+    require(any(may_view(request, table) for table in tables))
     found = suggester(request.GET.get("q", ""))
     return JsonResponse({"suggestions": [each._asdict() for each in found]})

@@ -1,5 +1,7 @@
 """How the figures in an answer read, in a terminal and on a page alike."""
 
+from catalog.planner.answers import PlannedTrade, TradePlan
+
 LEG_KINDS = {
     "flight": "fly",
     "derived_flight": "fly (derived)",
@@ -29,3 +31,18 @@ def boxes(counts: dict[int, int]) -> str:
 
 def leg_kind(kind: str) -> str:
     return LEG_KINDS[kind]
+
+
+def trip(trade: PlannedTrade) -> str:
+    if (per_gm := trade["profit_per_gm"]) is None:
+        return "distance unknown"
+    return f"{gm(trade['distance_gm'])}, {per_gm:,.0f} per Gm"
+
+
+def terms(plan: TradePlan) -> str:
+    """The question as it was understood."""
+    parts = [plan["ship"], f"{plan['hold']:,} SCU", f"budget {figure(plan['budget'])}"]
+    parts += [plan["origin"] and f"from {plan['origin']}"]
+    parts += [plan["destination"] and f"to {plan['destination']}"]
+    stops = f" Profit per Gm counts each of the two stops as {gm(plan['stop_gm'])}."
+    return f"{', '.join(filter(None, parts))}.{stops if plan['trades'] else ''}"

@@ -4,22 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from heapq import heappop, heappush
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from catalog.planner.core.units import PARTS
+from catalog.planner.core.legs import ROUNDING, Kind, Leg, all_flights
 
-Kind = Literal["flight", "derived_flight", "jump", "synthetic_jump", "unlisted"]
-
+JUMPS: dict[bool, Kind] = {False: "jump", True: "synthetic_jump"}
 # A way's cost is one number that orders by unknown legs, then distance, then legs.
 PER_PART, UNKNOWN = 1 << 16, 1 << 96
-ROUNDING = 2 * PARTS  # Reports are in whole Gm, so a sum of them can be this far out.
-
-
-class Leg(NamedTuple):
-    start: int
-    end: int
-    distance: int | None
-    kind: Kind = "flight"
 
 
 class Way(NamedTuple):
@@ -57,15 +48,12 @@ class Chart:
         for orbit, system in self.systems.items():
             self.orbits[system].append(orbit)
         self._reports = {(end, start): gm for (start, end), gm in reports.items()} | {**reports}
-        self._jumps: dict[int, list[Leg]] = defaultdict(list)  # By the system that they leave.
-        for start, end, is_synthetic in jumps:
-            kind: Kind = "synthetic_jump" if is_synthetic else "jump"
-            jump = Leg(start, end, self._reports.get((start, end), 0), kind)
-            self._jumps[systems[start]].append(jump)
-
-        legs = [Leg(a, b, gm) for (a, b), gm in self._reports.items() if systems[a] == systems[b]]
-        for jump in (jump for each in list(self._jumps.values()) for jump in each):
-            legs += [jump, *self._flights_beyond(jump)]
+        hops = [
+            Leg(start, end, self._reports.get((start, end), 0), JUMPS[is_synthetic])
+            for start, end, is_synthetic in jumps
+        ]
+        legs = [*all_flights(self.systems, self._reports, hops), *hops]
+        self._gates = {orbit for hop in hops for orbit in (hop.start, hop.end)}
         self._legs: dict[int, list[tuple[int, int, Leg]]] = defaultdict(list)
         for leg in legs:
             self._legs[leg.start].append((leg.end, (leg.distance or 0) * PER_PART + 1, leg))
@@ -100,8 +88,7 @@ class Chart:
 
     def gates_of(self, system: int) -> list[int]:
         """The orbits where its jumps leave and arrive."""
-        ends = {end for jumps in self._jumps.values() for jump in jumps for end in jump[:2]}
-        return [orbit for orbit in self.orbits[system] if orbit in ends]
+        return [orbit for orbit in self.orbits[system] if orbit in self._gates]
 
     def _grow_tree(self, start: int, avoid: frozenset[int]) -> Tree:
         """Dijkstra's search, in which any two orbits of a system are also an unknown leg apart."""
@@ -121,40 +108,3 @@ class Chart:
                     tree[end] = cost + length, leg
                     heappush(queue, (cost + length, end))
         return tree
-
-    def _flights_beyond(self, jump: Leg) -> list[Leg]:
-        """Flights from its exit that nobody reported, from reports that span the jump.
-
-        Such a report names no path, so it is used only if any other way would be longer.
-        """
-        beyond = self.systems[jump.end]
-        starts = sorted(
-            (gm + (jump.distance or 0), orbit)
-            for orbit in self.orbits[self.systems[jump.start]]
-            if (gm := self._direct(orbit, jump.start)) is not None
-        )
-        flights = []
-        for end in self.orbits[beyond]:
-            for so_far, start in starts if self._direct(jump.end, end) is None else ():
-                total = self._reports.get((start, end), 0)
-                if total > so_far and not self._may_reach(beyond, start, total + ROUNDING, jump):
-                    flights.append(Leg(jump.end, end, total - so_far, "derived_flight"))
-                    flights.append(Leg(end, jump.end, total - so_far, "derived_flight"))
-                    break
-        return flights
-
-    def _direct(self, start: int, end: int) -> int | None:
-        return 0 if start == end else self._reports.get((start, end))
-
-    def _may_reach(self, system: int, start: int, within: int, without: Leg) -> bool:
-        """Whether it could be that near by other jumps, however short the unknown flights are."""
-        queue, seen = [(0, start)], set()
-        while queue and queue[0][0] <= within:
-            gm, orbit = heappop(queue)
-            if self.systems[orbit] == system:
-                return True
-            for jump in self._jumps[self.systems[orbit]] if orbit not in seen else ():
-                if jump[:2] != without[:2]:
-                    heappush(queue, (gm + (self._direct(orbit, jump.start) or 0), jump.end))
-            seen.add(orbit)
-        return False

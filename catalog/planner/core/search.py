@@ -34,14 +34,20 @@ class Search:
     def is_solved(self) -> bool:
         return self.bound == self.profit
 
-    def advance(self, most_work: int) -> None:
-        """Take one turn, longer than the last if there is work to spare."""
-        until = self.work + min(self._turn, most_work // 2) + 1
-        while self.work < until and not self.is_solved:
+    def run(self, most_work: int) -> None:
+        """Until it is solved, or has done about this much in all."""
+        while self.work < most_work and not self.is_solved:
+            self.advance(most_work - self.work)
+
+    def advance(self, most_work: int) -> int:
+        """Take one turn, longer than the last if there is work to spare. Gives the work done."""
+        before, turn = self.work, max(min(self._turn, most_work // 2), 1)
+        while self.work < before + turn and not self.is_solved:
             self._branch()
-        if not self.is_solved:
+        if not self.is_solved and most_work > 0:
             self._meet(width=1 + min(self._turn, 2 * most_work // len(self.load)) // 6)
         self._turn *= 3
+        return self.work - before
 
     def _explore(self, low: Load, high: Load, depth: int) -> None:
         self.work += 20 + 4 * len(low)

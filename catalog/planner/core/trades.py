@@ -24,6 +24,9 @@ class Offer(NamedTuple):
     reported_at: datetime | None = None
 
 
+Bid = tuple[Offer, Offer]  # Supply, and another terminal's demand for it at a higher price.
+
+
 class Limits(NamedTuple):
     hold: int
     budget: int
@@ -69,39 +72,50 @@ class Market:
             if demand.terminal != supply.terminal:
                 yield demand
 
-    def bids(self) -> Iterator[tuple[Offer, Offer]]:
-        """Every profitable match of supply and demand."""
+    def bids(self) -> Iterator[Bid]:
         for offers in self.sellers.values():
             for supply in offers:
                 yield from ((supply, demand) for demand in self.bids_for(supply))
 
-    def deals_from(self, seller: int, limits: Limits) -> dict[int, list[Deal]]:
-        """By buyer, the goods of which at least one box is within the limits."""
-        deals = defaultdict(list)
+    def bids_by_buyer(self, seller: int) -> dict[int, list[Bid]]:
+        bids = defaultdict(list)
         for supply in self.sellers[seller]:
-            within = most_of(supply, limits)
-            for demand in self.bids_for(supply) if within else ():
-                boxes = accepted_by(supply.sizes, demand.sizes, limits.sizes)
-                room = within if demand.scu is None else min(within, demand.scu)
-                if boxes and (most := boxes.at_most(room)):
-                    good = Good(supply.price, demand.price - supply.price, most, boxes)
-                    deals[demand.terminal].append(Deal(supply, demand, good))
-        return deals
+            for demand in self.bids_for(supply):
+                bids[demand.terminal].append((supply, demand))
+        return bids
 
 
-def most_of(supply: Offer, limits: Limits) -> int:
-    most = min(limits.hold, limits.budget // supply.price)
-    return most if supply.scu is None else min(most, supply.scu)
+def deals_in(bids: list[Bid], limits: Limits) -> list[Deal]:
+    """Those of which at least one box is within the limits."""
+    deals = []
+    for supply, demand in bids:
+        boxes = accepted_by(supply.sizes, demand.sizes, limits.sizes)
+        caps = limits.hold, limits.budget // supply.price, supply.scu, demand.scu
+        if boxes and (most := boxes.at_most(min(cap for cap in caps if cap is not None))):
+            good = Good(supply.price, demand.price - supply.price, most, boxes)
+            deals.append(Deal(supply, demand, good))
+    return deals
 
 
-def rough_bound(goods: Iterable[tuple[int, int, int]], limits: Limits) -> int:
-    """From each good's price, margin and most SCU: what the stock, hold and budget each allow."""
-    by_stock = by_hold = by_budget = 0
-    for price, margin, most in goods:
-        by_stock += margin * most
-        by_hold = max(by_hold, margin * limits.hold)
-        by_budget = max(by_budget, margin * limits.budget // price)
-    return min(by_stock, by_hold, by_budget)
+def rough_bound(bids: list[Bid], limits: Limits) -> int:
+    """The least of what the stock, the hold and the budget would each allow on its own."""
+    hold, budget, _ = limits
+    by_stock = best_margin = by_budget = 0
+    for supply, demand in bids:  # This runs for every bid, so it calls no functions.
+        margin, most = demand.price - supply.price, budget // supply.price
+        if most > hold:
+            most = hold
+        if supply.scu is not None and most > supply.scu:
+            most = supply.scu
+        if demand.scu is not None and most > demand.scu:
+            most = demand.scu
+        if most:
+            by_stock += margin * most
+            if margin > best_margin:
+                best_margin = margin
+            if margin * budget > by_budget * supply.price:
+                by_budget = margin * budget // supply.price
+    return min(by_stock, best_margin * hold, by_budget)
 
 
 Distance = Callable[[int, int], int | None]
@@ -109,15 +123,8 @@ Rank = tuple[bool, int, bool, int]
 ANY_BUYER = -1
 
 
-class Entry(NamedTuple):
-    """A seller, a pair or a pair's search, at the best rank that it could still reach."""
-
-    rank: Rank
-    seller: int
-    buyer: int
-    distance: int | None
-    deals: list[Deal]
-    search: Search | None = None
+# A seller, a pair or a pair's search, at the best rank that it could still reach.
+Entry = tuple[Rank, int, int, int | None, list[Bid], Search | None]
 
 
 def rank_of(profit: int, distance: int | None, stops: int | None) -> Rank:
@@ -135,50 +142,47 @@ def best_trades(
     """By profit or, given what both stops cost in distance, by profit over the whole distance."""
     queue: list[Entry] = []
     for seller, offers in market.sellers.items():
-        at_best_prices = [
-            (supply.price, demand.price - supply.price, most_of(supply, limits))
+        best_bids = [
+            (supply, demand._replace(scu=None))
             for supply in offers
             if (demand := next(market.bids_for(supply), None))
         ]
-        if bound := rough_bound(at_best_prices, limits):
-            heappush(queue, Entry(rank_of(bound, 0, stops), seller, ANY_BUYER, 0, []))
+        if bound := rough_bound(best_bids, limits):
+            heappush(queue, (rank_of(bound, 0, stops), seller, ANY_BUYER, 0, [], None))
 
     trades: list[Trade] = []
     effort, is_exact = EFFORT, True
     while queue and len(trades) < top:
-        _, seller, buyer, gm, deals, search = entry = heappop(queue)
+        _, seller, buyer, gm, bids, search = heappop(queue)
         if buyer == ANY_BUYER:
-            for buyer, deals in market.deals_from(seller, limits).items():
-                bound = rough_bound([deal.good[:3] for deal in deals], limits)
-                gm = distance(seller, buyer)
-                heappush(queue, Entry(rank_of(bound, gm, stops), seller, buyer, gm, deals))
-        elif search and search.is_solved:
-            trades.append(trade_of(entry, search))
-        elif effort > 0:
-            if search:
-                effort += search.work
-                search.advance(effort - search.work)
-            else:
-                search = search_of(deals, limits)
+            for buyer, bids in market.bids_by_buyer(seller).items():
+                if bound := rough_bound(bids, limits):
+                    gm = distance(seller, buyer)
+                    heappush(queue, (rank_of(bound, gm, stops), seller, buyer, gm, bids, None))
+            continue
+        if search and search.is_solved:
+            trades.append(trade_of(bids, limits, gm, search))
+            continue
+        if search:
+            effort -= search.advance(effort)
+        elif goods := [deal.good for deal in deals_in(bids, limits)]:
+            search = Search(Problem(goods, limits.hold, limits.budget))
             effort -= search.work
-            heappush(queue, entry._replace(rank=rank_of(search.bound, gm, stops), search=search))
         else:
-            search, share, is_exact = search or search_of(deals, limits), EFFORT // 4 // top, False
-            while search.work < share and not search.is_solved:
-                search.advance(share - search.work)
-            trades.append(trade_of(entry, search))
+            continue
+        if effort > 0:
+            heappush(queue, (rank_of(search.bound, gm, stops), seller, buyer, gm, bids, search))
+        else:  # The rest are taken as they come, each with a little more work.
+            is_exact = False
+            search.run(EFFORT // 4 // top)
+            trades.append(trade_of(bids, limits, gm, search))
     trades.sort(key=lambda t: (rank_of(t.profit, t.distance, stops), t.seller, t.buyer))
     return Ranking(trades, is_exact)
 
 
-def search_of(deals: list[Deal], limits: Limits) -> Search:
-    return Search(Problem([deal.good for deal in deals], limits.hold, limits.budget))
-
-
-def trade_of(entry: Entry, search: Search) -> Trade:
-    cargo = [(deal, scu) for deal, scu in zip(entry.deals, search.load, strict=True) if scu]
-    cargo.sort(key=lambda line: -line[0].good.margin * line[1])
+def trade_of(bids: list[Bid], limits: Limits, distance: int | None, search: Search) -> Trade:
+    lines = zip(deals_in(bids, limits), search.load, strict=True)
+    cargo = sorted((line for line in lines if line[1]), key=lambda c: -c[0].good.margin * c[1])
+    seller, buyer = (offer.terminal for offer in bids[0])
     cost = search.problem.cost(search.load)
-    return Trade(
-        entry.seller, entry.buyer, entry.distance, cargo, cost, search.profit, search.bound
-    )
+    return Trade(seller, buyer, distance, cargo, cost, search.profit, search.bound)
