@@ -20,7 +20,7 @@ ATTEMPTS = 3
 BACKOFF_SECONDS = 0.5
 QUOTA_BACKOFF_SECONDS = 4
 LONGEST_RETRY_AFTER = 120
-SHORTEST_SECRET = 8  # Blotting out a shorter token would also hit ordinary data.
+SHORTEST_SECRET = 8  # Blotting a shorter token out of records would also hit ordinary data.
 
 
 class PassingError(SourceError):
@@ -57,7 +57,8 @@ class Client:
         except SourceError as error:
             asked = "&".join(f"{key}={value}" for key, value in query.items())
             call = f"/{request.endpoint}?{asked}".rstrip("?")
-            raise SourceError(f"The reply to {call} cannot be used: {error}.") from None
+            reason = str(error).replace(self._token, "[token]") if self._token else error
+            raise SourceError(f"The reply to {call} cannot be used: {reason}.") from None
 
     def close(self) -> None:
         self._session.close()
@@ -113,8 +114,7 @@ class Client:
         causes = [error]
         while cause := causes[-1].__cause__ or causes[-1].__context__:
             causes.append(cause)
-        reason = getattr(causes[-1], "strerror", None) or str(causes[-1])
-        reason = self._without_token(reason.encode(errors="replace")).decode()[:300]
+        reason = getattr(causes[-1], "strerror", None) or str(causes[-1])[:300]
         # urllib3 raises MaxRetryError when no connection was made: refused, DNS, TLS or a proxy.
         if any(isinstance(cause, urllib3.exceptions.MaxRetryError) for cause in causes):
             return UnreachableError(reason)
