@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from etl import journal, sample
 from etl.engine.load import load
+from etl.engine.outcome import Outcome
 from etl.engine.step import Step
 from etl.ledger import Ledger
 from etl.models import Run, RunState
@@ -153,20 +154,18 @@ class Runner:
             warnings = journal.save_warnings(state, outcome.findings, outcome.now)
             journal.save_changes(state, outcome.changes, outcome.now)
 
-            for count in ("created", "updated", "unchanged", "retired", "skipped", "known_keys"):
-                setattr(state, count, getattr(outcome, count))
             state.warnings, state.basis = len(warnings), ledger.basis(step)
-            state.rows = (
-                step.model.objects.current().count()
-                if reply
-                else state.created + state.updated + state.unchanged
-            )
-            state.status, state.completed_at = Status.COMPLETED, timezone.now()
-            state.seconds = time.perf_counter() - started
-            state.save()
+            complete(state, outcome, time.perf_counter() - started)
         self.ledger, self.replaces_sample = ledger, False
         if self.options.dry_run:
             report.changes, report.warnings = outcome.changes, warnings
+
+
+def complete(state: RunState, outcome: Outcome, seconds: float) -> None:
+    for name in ("created", "updated", "unchanged", "retired", "skipped", "rows", "known_keys"):
+        setattr(state, name, getattr(outcome, name))
+    state.status, state.completed_at, state.seconds = Status.COMPLETED, timezone.now(), seconds
+    state.save()
 
 
 def end(state: RunState, status: Status, detail: str, seconds: float = 0) -> None:

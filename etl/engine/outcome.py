@@ -15,12 +15,14 @@ class Outcome:
     unchanged: int = 0
     retired: int = 0
     skipped: int = 0
+    rows: int = 0  # Current in its table afterwards.
     known_keys: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     changes: list[Values] = field(default_factory=list)
 
     def add(self, rows: int, *, created: int, updated: int, retired: int) -> None:
         """Count derived rows, of which there are now `rows`."""
+        self.rows += rows
         self.created += created
         self.updated += updated
         self.retired += retired

@@ -8,11 +8,9 @@ from etl.engine.findings import Code, Finding, Severity, shown
 from etl.engine.known import Known
 from etl.engine.rows import Row
 from etl.engine.shape import Shape
-from etl.engine.step import Step
+from etl.engine.step import Identity, Step
 from etl.engine.table import Values
 from etl.engine.values import BadValueError
-
-Identity = tuple[Any, ...]
 
 
 @dataclass
@@ -56,7 +54,8 @@ class Parser:
             if not row.is_skipped:
                 self.apply_rules(row)
             if row.is_skipped:
-                refused.add(self.step.identify(row.values))
+                if all(row[name] for name in self.step.identity):
+                    refused.add(self.step.identify(row.values))
                 parsed.findings += [finding for finding in row.findings if finding.skipped]
                 parsed.skipped += 1
             else:

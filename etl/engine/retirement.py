@@ -6,7 +6,7 @@ from etl.engine.findings import Code, Finding, Severity
 from etl.engine.known import Known
 from etl.engine.parse import Parsed
 from etl.engine.step import Step
-from etl.engine.stored import Stored
+from etl.engine.stored import RETIRED_AT, Stored
 from etl.engine.table import Values, insert, select
 from etl.models import Absence
 from etl.uex.source import Query
@@ -27,16 +27,19 @@ class Retirement:
     def decide(self, stored: Stored, parsed: Parsed, empty: list[Query], *, allow: bool) -> None:
         absent, current = [], 0
         for identity, row in stored.rows.items():
-            if row[1] is None:
-                current += 1
-                if identity in parsed.unplaced and identity not in parsed.rows:
-                    self.rows += filter(self._is_orphan, [stored.named(row)])
-                elif identity not in parsed.rows and identity not in parsed.malformed:
-                    absent.append(stored.named(row))
+            if row[RETIRED_AT]:
+                continue
+            current += 1
+            if identity in parsed.rows or identity in parsed.malformed:
+                continue
+            values = stored.named(row)
+            if identity not in parsed.unplaced:
+                absent.append(values)
+            elif self._is_orphan(values):
+                self.rows.append(values)
 
         if not allow:
-            refused = parsed.malformed | parsed.unplaced
-            if not parsed.rows and all(None in identity for identity in refused):
+            if not (parsed.rows or parsed.malformed or parsed.unplaced):
                 self._hold(absent, Severity.ERROR, "UEX's reply was empty", "empty")
                 return
             absent = self._answered_for(absent, empty)
@@ -80,17 +83,15 @@ class Retirement:
         clocks = {row["id"]: since.get(row["id"], self.now) for row in held}
         if clocks != since:
             absences.delete()
-            name = self.step.name
-            insert(
-                Absence, [{"row_id": i, "step_name": name, "since": t} for i, t in clocks.items()]
-            )
+            step = {"step_name": self.step.name}
+            insert(Absence, [step | {"row_id": pk, "since": at} for pk, at in clocks.items()])
         return set(clocks)
 
     def _hold(self, rows: list[Values], severity: Severity, cause: str, key: str) -> None:
         if rows:
-            message = f"{cause}, so {len(rows)} of its rows were not retired. "
-            message += "Run sync_uex --allow-retire to retire them"
-            message += "." if key == "empty" else ", or they go when absent for 24 hours."
+            message = f"{cause}, so the retirement of {len(rows)} stored rows is held. "
+            message += "Run sync_uex --allow-retire to let it through"
+            message += "." if key == "empty" else ", or wait until they have been absent 24 hours."
             record = {"uex_ids": sorted(row.get("uex_id") or 0 for row in rows)[:1000]}
             value = str(len(rows))
             self.findings.append(

@@ -15,7 +15,7 @@ MOST_KEYS_NAMED = 20
 
 class Shape:
     def __init__(self, step: Step, stored: Stored, records: list[Any], before: list[str]) -> None:
-        self.step, self.stored, self.before = step, stored, set(before)
+        self.stored, self.before = stored, set(before)
         keys = set(chain.from_iterable(record for record in records if isinstance(record, dict)))
         self.sent = {storable(key) for key in keys if not is_private(key)} or self.before
         self.lost = [
@@ -37,8 +37,7 @@ class Shape:
         return sorted(self.sent | self.lost_keys)
 
     def hold_lost_values(self, row: Row) -> None:
-        if self.held and (stored := self.stored.rows.get(self.step.identify(row.values))):
-            before = self.stored.named(stored)
+        if self.held and (before := self.stored.version_of(row.values)):
             for column in self.held:
                 if row.record.keys().isdisjoint(column.keys):  # Else a mapping gives it.
                     row[column.name] = before[column.name]

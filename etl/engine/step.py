@@ -1,9 +1,10 @@
 """The declaration of a step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import timedelta
 from functools import cached_property
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from etl.engine.columns import Column, columns_of
@@ -12,6 +13,12 @@ from etl.uex.source import Query, Request
 if TYPE_CHECKING:
     from etl.engine.outcome import Outcome
     from etl.engine.rows import Rule
+
+Identity = Hashable
+
+
+def picker(places: Sequence[Any]) -> Callable[[Any], Identity]:
+    return itemgetter(*places) if places else lambda row: ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +71,9 @@ class Step:
     def columns_by_key(self) -> dict[str, Column]:
         return {key: column for column in self.columns for key in column.keys}
 
-    def identify(self, values: dict[str, Any]) -> tuple[Any, ...]:
-        return tuple(map(values.__getitem__, self.identity))
+    @cached_property
+    def identify(self) -> Callable[[dict[str, Any]], Identity]:
+        return picker(self.identity)
 
     def request(self) -> Request | None:
         if not self.endpoint:

@@ -1,5 +1,6 @@
 """The interface that both sources share."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,6 +28,12 @@ class Request:
 class Reply:
     records: list[Any]
     empty_queries: list[Query] = field(default_factory=list)
+
+    def drain(self) -> Iterator[Any]:
+        """Give up the records in order, so that each one's memory is free once it is read."""
+        self.records.reverse()
+        while self.records:
+            yield self.records.pop()
 
 
 class Source:

@@ -17,7 +17,7 @@ def test_an_unlisted_row_is_retired_and_returns_with_its_uuid(sync):
     assert sync(companies=many(2))["companies"].retired == 1
     assert row(Company, 3).retired_at
     assert Company.objects.browsable().count() == 2
-    sync(companies=many(3))
+    assert sync(companies=many(3))["companies"].rows == 3
     assert (row(Company, 3).id, row(Company, 3).retired_at) == (uuid, None)
     assert [change.action for change in Change.objects.order_by("id")] == ["retired", "restored"]
 
@@ -34,9 +34,9 @@ def test_over_a_fifth_and_over_five_rows_are_held(sync, stored, listed, held):
 
 def test_a_held_reply_applies_its_other_changes_and_can_be_allowed(sync):
     sync(companies=many(100))
-    sync(companies=[named(1, "Renamed"), named(101)])
+    assert sync(companies=[named(1, "Renamed"), named(101)])["companies"].rows == 101
     assert (row(Company).name, len(current_ids(Company))) == ("Renamed", 101)
-    sync(ALLOW, companies=[named(1, "Renamed"), named(101)])
+    assert sync(ALLOW, companies=[named(1, "Renamed"), named(101)])["companies"].rows == 2
     assert current_ids(Company) == [1, 101]
     assert warnings() == []
 
