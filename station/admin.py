@@ -30,7 +30,7 @@ class GroupAdmin(auth_admin.GroupAdmin, ModelAdmin):  # type: ignore[misc]
 class ScheduleAdmin(q_admin.ScheduleAdmin, ModelAdmin):  # type: ignore[misc]
     """Operators choose when a task runs. To choose what runs would be to run any code."""
 
-    list_display = ("name", "cron", "next_run", "get_last_run", "get_success")
+    list_display = ("name", "cron", "next_run", "get_success")
     list_display_links = ("name",)
     list_filter = ()
     fields = ("name", "func", "cron", "repeats", "next_run")

@@ -20,7 +20,8 @@ MOST_CHILDREN = 200
 
 class LocationAdmin(CatalogAdmin):
     def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
-        trail = [located(node) for node in atlas().ancestors(row.pk)]
+        # A planet's orbit bears its name, and once is enough.
+        trail = [*{node.name: located(node) for node in atlas().ancestors(row.pk)}.values()]
         return super().page_context(request, row) | {"trail": trail}
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:

@@ -34,10 +34,14 @@ class CommodityPriceAdmin(PriceAdmin):
 
 @admin.register(models.CommodityPriceHistory)
 class HistoryAdmin(CatalogAdmin):
-    columns = ("commodity", "terminal", "price_buy", "price_sell", "scu_buy", "reported_at")
+    columns = ("commodity", "terminal", "price_buy", "price_sell", "scu_buy", "reported")
     search_fields = ("commodity", "terminal")
     list_filter = ("reported_at",)
     ordering = ("-id",)
     # Counting millions of rows, or sorting them, would take seconds.
     paginator = InfinitePaginator
     sortable_by = ()
+
+    @admin.display(description="reported (UTC)")
+    def reported(self, row: models.CommodityPriceHistory) -> str:
+        return f"{row.reported_at:%Y-%m-%d %H:%M}"

@@ -39,6 +39,7 @@ class RunAdmin(ReadOnlyAdmin):
     search_fields = ("started_by",)
     list_filter = ("status", "source", "dry_run", "started_at")
     ordering = ("-started_at",)
+    page_template = "etl/run"
     created_rows, updated_rows, retired_rows, warnings_rows = map(total, TOTALS)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
@@ -59,16 +60,22 @@ class RunAdmin(ReadOnlyAdmin):
     def facts(self, row: Run) -> Iterator[tuple[str, Any]]:
         yield "status", self.outcome(row)
         yield "source", row.get_source_display()
-        yield "started", row.started_at
         yield "started by", row.started_by
         yield "took", self.took(row)
 
     def widgets(self, request: HttpRequest, row: Run) -> Iterator[Widget]:
+        states = row.steps.order_by("id")
+        unfinished = [(s.step_name, status_badge(s), s.detail) for s in states if is_trouble(s)]
+        yield Table("Steps that did not complete", ["Step", "Status", "Why"], unfinished)
         headers = ["Step", "Status", *(f">{name.title()}" for name in RunState.COUNTS), ">Time"]
-        steps = [step_row(state) for state in row.steps.order_by("id")]
+        steps = [step_row(state) for state in states]
         yield Table("Steps", headers, steps, empty="This run kept no record of its steps.")
         if may_view(request, Change):
             yield changes_table("Changes", row.changes.all(), list_url(Change, run=row.pk), most=50)
+
+
+def is_trouble(state: RunState) -> bool:
+    return bool(state.detail) and state.status != RunState.Status.SKIPPED
 
 
 def step_row(state: RunState) -> list[Any]:
@@ -76,10 +83,9 @@ def step_row(state: RunState) -> list[Any]:
     if state.warnings:
         url = list_url(DataWarning, run=state.run_id, step_name=state.step_name, state="all")
         counts["warnings"] = link(url, shown(state.warnings))
-    status = joined([status_badge(state), state.detail])
     return [
         state.step_name,
-        status,
+        status_badge(state),
         *counts.values(),
         duration(state.seconds) if state.seconds else None,
     ]
