@@ -22,7 +22,7 @@ from etl.lock import migration_lock
 
 ADMINISTRATOR = "admin"
 LARGEST_REQUEST = 5 * 2**20
-SECONDS_TO_FINISH = 8  # For a sync under way. Service managers allow 10 or more.
+SECONDS_TO_FINISH = 5  # For a sync under way. Service managers allow 10 or more.
 
 
 def listen(host: str, port: int) -> socket.socket:

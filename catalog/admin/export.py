@@ -38,8 +38,8 @@ def csv_chunks(rows: QuerySet[Any]) -> Iterator[bytes]:
         sql, parameters = rows.values_list(*columns.values()).query.sql_with_params()
     except EmptyResultSet:
         return
-    statement = f"COPY ({sql}) TO STDOUT (FORMAT csv)"
-    with connection.cursor() as cursor, cursor.copy(statement, parameters) as copy:
+    statement = connection.ops.compose_sql(f"COPY ({sql}) TO STDOUT (FORMAT csv)", parameters)
+    with connection.cursor() as cursor, cursor.copy(statement) as copy:
         lines = iter(copy)
         while chunk := b"".join(islice(lines, 2000)):
             yield chunk

@@ -21,8 +21,8 @@ SUBJECT = ("step_name", "uex_id", "key")
 REDRAW = {
     "hx-get": "?",
     "hx-include": "#id_step_name, #id_uex_id, #id_key, #id_note",
-    "hx-select": "#mapping_form",
-    "hx-target": "#mapping_form",
+    "hx-select": "#mapping_form fieldset",
+    "hx-target": "closest fieldset",
     "hx-swap": "outerHTML",
 }
 

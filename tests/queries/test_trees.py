@@ -1,0 +1,98 @@
+import pytest
+from django.utils import timezone
+
+from catalog.models import City, Commodity, Orbit, Planet, SpaceStation, StarSystem, Terminal
+from catalog.queries.commodities import commodity_tree, members
+from catalog.queries.filters import Where
+from catalog.queries.kinds import LOCATIONS
+from catalog.queries.locations import atlas, location_tree
+from catalog.queries.search import search
+from etl import tasks
+from etl.models import Mapping
+
+pytestmark = pytest.mark.usefixtures("sample")
+
+
+def everything_in(tree):
+    return [node for root in tree for node in root.walk()]
+
+
+def trail(row):
+    return [node.name for node in atlas().ancestors(row.pk)]
+
+
+def change(row, **values):
+    type(row).objects.filter(pk=row.pk).update(updated_at=timezone.now(), **values)
+
+
+def test_every_location_is_in_the_tree_once():
+    ids = [row.pk for model in LOCATIONS.values() for row in model.objects.browsable()]
+    assert sorted(node.id for node in everything_in(location_tree())) == sorted(ids)
+
+
+def test_a_place_hangs_under_its_nearest_known_ancestor():
+    assert trail(Terminal.objects.get(uex_id=1)) == [
+        "Halcyon",
+        *["Marrowgate"] * 2,
+        "Port Larkspur",
+    ]
+    assert trail(Terminal.objects.get(uex_id=19)) == ["Cinderfall"]
+    change(Planet.objects.get(name="Marrowgate"), retired_at=timezone.now())
+    assert trail(City.objects.get(name="Port Larkspur")) == ["Halcyon", "Marrowgate"]
+
+
+def test_a_station_at_a_lagrange_point_is_not_under_the_planet_that_it_names():
+    point = Orbit.objects.get(name="Tidewater Lagrange Point 1")
+    station = SpaceStation.objects.filter(orbit=point).first()
+    change(station, planet=Planet.objects.get(name="Tidewater"))
+    assert trail(station) == ["Halcyon", point.name]
+
+
+def test_live_leaves_out_lore_but_not_the_way_to_a_live_place():
+    change(StarSystem.objects.get(name="Halcyon"), is_available_live=False)
+    assert len(location_tree()) == 5
+    names = [root.name for root in location_tree(Where(live=True))]
+    assert names == ["Cinderfall", "Gloaming", "Halcyon"]
+
+
+def test_text_keeps_a_match_with_its_ancestors_and_its_contents():
+    city = City.objects.get(name="Hollowdeep")
+    city.terminals.update(name="Stall", nickname=None, updated_at=timezone.now())
+    names = [node.name for node in everything_in(location_tree(text="holowdeep"))]
+    stalls = ["Stall"] * city.terminals.count()
+    assert names == [*trail(city), "Hollowdeep", *stalls]
+    assert [node.name for node in location_tree(text="holowdeep", within=city.pk)] == stalls
+
+
+@pytest.mark.parametrize(
+    ("pad", "fits"), [("XS", {"S", "M", "L", "XL", "XS"}), ("L", {"L", "XL"}), ("XL", {"XL"})]
+)
+def test_a_terminal_has_the_pads_and_facilities_of_its_place(pad, fits):
+    where = Where(pad=pad, facilities=("has_refuel",))
+    expected = {
+        terminal.pk
+        for terminal in Terminal.objects.all()
+        if terminal.place and terminal.place.has_refuel and fits & set(terminal.place.pad_types)
+    }
+    assert expected
+    assert {terminal.pk for terminal in where.narrow(Terminal.objects.all())} == expected
+    assert {n.id for n in everything_in(location_tree(where)) if n.kind == "terminal"} == expected
+
+
+def test_a_commodity_comes_with_its_whole_family():
+    [family] = commodity_tree(text="hull platng")
+    lineage = [(depth, commodity.name) for depth, commodity in members(family)]
+    assert lineage == [(0, "Sunsteel (Ore)"), (1, "Sunsteel"), (2, "Hull Plating")]
+
+
+def test_a_commodity_whose_parent_is_retired_is_a_root():
+    change(Commodity.objects.get(name="Sunsteel (Ore)"), retired_at=timezone.now())
+    assert [family.commodity.name for family in commodity_tree(text="sunsteel")] == ["Sunsteel"]
+
+
+def test_the_search_puts_whole_names_first_and_follows_a_sync():
+    assert [hit.name for hit in search("sunsteel", limit=2)] == ["Sunsteel", "Sunsteel (Ore)"]
+    assert search("Zanzibar") == []
+    Mapping.objects.create(step_name="cities-sync", uex_id=3, key="name", value="Zanzibar")
+    tasks.sync()
+    assert [(hit.kind, hit.uex_id) for hit in search("zanzibr")] == [("city", 3)]
