@@ -48,8 +48,9 @@ def navigation(request: HttpRequest) -> list[Item]:
         *item("Dashboard", reverse("admin:index"), "dashboard"),
         *item("Location tree", reverse("admin:location-tree"), "public", *LOCATIONS.values()),
         *item("Commodity tree", reverse("admin:commodity-tree"), "account_tree", Commodity),
-        *item("Plan a route", "/admin/plan/route/", "route", Terminal),
-        *item("Plan a trade", "/admin/plan/trade/", "local_shipping", CommodityPrice),
+        *item("Plan a route", reverse("plan-route"), "route", Terminal),
+        *item("Find the nearest", reverse("plan-nearest"), "near_me", Terminal),
+        *item("Plan a trade", reverse("plan-trade"), "local_shipping", CommodityPrice),
         *item("API", "/api/docs", "data_object"),
     ]
     sync = [entry for label, icon in SYNC_ICONS.items() for entry in table(label, icon)]

@@ -38,8 +38,9 @@ def csv_chunks(rows: QuerySet[Any]) -> Iterator[bytes]:
         sql, parameters = rows.values_list(*columns.values()).query.sql_with_params()
     except EmptyResultSet:
         return
-    statement = connection.ops.compose_sql(f"COPY ({sql}) TO STDOUT (FORMAT csv)", parameters)
-    with connection.cursor() as cursor, cursor.copy(statement) as copy:
+    statement = f"COPY ({sql}) TO STDOUT (FORMAT csv)"
+    # On psycopg's own cursor: in debug mode, Django's wrapper takes no parameters here.
+    with connection.cursor() as wrapper, wrapper.cursor.copy(statement, parameters) as copy:
         lines = iter(copy)
         while chunk := b"".join(islice(lines, 2000)):
             yield chunk

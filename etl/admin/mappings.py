@@ -17,14 +17,6 @@ from etl.models import DataWarning, Mapping
 from etl.steps import STEPS
 
 SUBJECT = ("step_name", "uex_id", "key")
-# What the form offers hangs on these choices, so it is fetched again when one is made.
-REDRAW = {
-    "hx-get": "?",
-    "hx-include": "#id_step_name, #id_uex_id, #id_key, #id_note",
-    "hx-select": "#mapping_form fieldset",
-    "hx-target": "closest fieldset",
-    "hx-swap": "outerHTML",
-}
 
 
 def fix_url(request: HttpRequest, warning: DataWarning) -> str | None:
@@ -42,7 +34,8 @@ def fix_url(request: HttpRequest, warning: DataWarning) -> str | None:
 
 def choice(label: str, options: list[str], help_text: str = "") -> forms.ChoiceField:
     choices = [("", "Choose"), *((option, option) for option in sorted(options))]
-    widget = UnfoldAdminSelectWidget(REDRAW)
+    # What the form offers hangs on this choice, so making it loads the form again.
+    widget = UnfoldAdminSelectWidget({"data-reloads-with": " ".join([*SUBJECT, "note"])})
     return forms.ChoiceField(label=label, choices=choices, help_text=help_text, widget=widget)
 
 
