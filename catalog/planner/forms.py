@@ -167,9 +167,11 @@ class TradeForm(Question):
         if given.keys() >= {"ship", "scu"} and (given["ship"] is None) == (given["scu"] is None):
             self.add_error("ship", "Give either a ship or a hold in SCU.")
 
+    def voyage(self) -> Voyage:
+        return Voyage(**{name: self.cleaned_data[name] for name in Voyage._fields})
+
     def answer(self) -> TradePlan:
-        given = self.cleaned_data
-        voyage = Voyage(**{name: given[name] for name in Voyage._fields})
+        given, voyage = self.cleaned_data, self.voyage()
         return plan_trade(
             voyage,
             hold=int(voyage.ship.scu if voyage.ship else given["scu"]),

@@ -128,6 +128,13 @@ def rules_for(voyage: Voyage, exchange: Exchange) -> Iterator[Rule]:
         yield Rule(blame, demand=lambda offer: offer.scu is not None)
 
 
+def offers_for(voyage: Voyage, exchange: Exchange) -> tuple[list[Offer], list[Offer]]:
+    offers = exchange.supply, exchange.demand
+    for rule in rules_for(voyage, exchange):
+        offers = rule.applied(*offers)
+    return offers
+
+
 def at(terminals: set[int]) -> Test:
     return lambda offer: offer.terminal in terminals
 

@@ -8,7 +8,14 @@ from catalog.planner.charts import current_chart
 from catalog.planner.core.boxes import accepted_by
 from catalog.planner.core.trades import Deal, Distance, Limits, Market, Trade, best_trades
 from catalog.planner.core.units import from_parts, to_parts
-from catalog.planner.market import Exchange, Voyage, age_in_days, current_exchange, rules_for
+from catalog.planner.market import (
+    Exchange,
+    Voyage,
+    age_in_days,
+    current_exchange,
+    offers_for,
+    rules_for,
+)
 from catalog.planner.routes import gigametres
 
 INEXACT = (
@@ -21,13 +28,11 @@ def plan_trade(
     voyage: Voyage, *, hold: int, budget: Decimal, top: int, per_gm: bool, stop_gm: Decimal
 ) -> TradePlan:
     exchange, ship = current_exchange(), voyage.ship
-    offers = exchange.supply, exchange.demand
-    for rule in rules_for(voyage, exchange):
-        offers = rule.applied(*offers)
+    market = Market(*offers_for(voyage, exchange))
     limits = Limits(hold, to_parts(budget), tuple(ship.container_sizes) if ship else ())
     stops = 2 * to_parts(stop_gm)
     trades, is_exact = best_trades(
-        Market(*offers), limits, distances_in(exchange), top=top, stops=stops if per_gm else None
+        market, limits, distances_in(exchange), top=top, stops=stops if per_gm else None
     )
     note = None if is_exact else INEXACT
     return {

@@ -25,7 +25,7 @@ SUGGESTERS: dict[str, tuple[Callable[[str], list[suggestions.Suggestion]], list[
 
 def page(request: HttpRequest, question: type[Question], template: str, title: str) -> HttpResponse:
     is_asked = any(field.html_name in request.GET for field in question())
-    form = question(request.GET if is_asked else None)
+    form = question.asked(dict(request.GET.lists())) if is_asked else question()
     require(may_view(request, *form.tables()))
     context = {"title": title, "form": form, "plan": form.answer() if form.is_valid() else None}
     return render(request, f"planner/{template}.html", admin.site.each_context(request) | context)

@@ -16,7 +16,7 @@ Part = tuple[int, int, int, int, int, int]
 FORFEIT, REMOTENESS, BITS = 3, 4, 32
 # To stray from the centre by the price of this many of the dearest boxes is as
 # unpromising as to forfeit the whole allowance.
-STRAY = 16
+STRAY = 128
 
 
 class Meeting(NamedTuple):
@@ -50,7 +50,9 @@ class Staircase:
         return True
 
 
-def meet(problem: Problem, relaxed: Relaxation, centre: Load, profit: int, width: int) -> Meeting:
+def meet(
+    problem: Problem, relaxed: Relaxation, centre: Load, profit: int, width: int, most_work: int
+) -> Meeting:
     """Look for a load that earns more than `profit`, with lists of about `width` parts. If that
     is too few for all, they are those nearest to the centre."""
     allowance = relaxed.allowance(profit)
@@ -61,9 +63,11 @@ def meet(problem: Problem, relaxed: Relaxation, centre: Load, profit: int, width
     for turn, parts in enumerate(choices):
         half = halves[turn % 2]
         counts = partners(half, parts, FORFEIT, allowance)
-        if sum(counts) > width:
-            is_exhaustive = False
-            counts = nearest_partners(half, parts, width)
+        is_exhaustive &= sum(counts) <= width and work < most_work
+        # Once that is lost, the last goods make up the width, which spares the work of the rest.
+        share = width >> min((len(choices) - 1 - turn) // 2, 5)
+        if not is_exhaustive and sum(counts) > share:
+            counts = nearest_partners(half, parts, share)
         sums = [
             (cost + c, scu + s, debit + d, forfeit + f, remoteness + r, load + picked)
             for (cost, scu, debit, forfeit, remoteness, load), count in zip(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import gcd
-from operator import mul
+from operator import gt, mul
 from typing import NamedTuple
 
 from catalog.planner.core.boxes import Boxes
@@ -32,7 +32,7 @@ class Problem(NamedTuple):
 
 @dataclass(slots=True)
 class Relaxation:
-    """What can be said of the loads with between `low` and `high` SCU of each good."""
+    """What can be said of the better loads with between `low` and `high` SCU of each good."""
 
     low: Load
     high: Load
@@ -51,11 +51,11 @@ class Relaxation:
         return self.value - (profit + 1) * self.scale
 
 
-def relax(problem: Problem, low: Load, high: Load) -> Relaxation | None:
-    """None if no load lies between the two."""
+def relax(problem: Problem, low: Load, high: Load, to_beat: int) -> Relaxation | None:
+    """None if no load between the two earns more than `to_beat`."""
     goods = problem.goods
     hold, budget = problem.hold - sum(low), problem.budget - problem.cost(low)
-    if hold < 0 or budget < 0:
+    if hold < 0 or budget < 0 or any(map(gt, low, high)):
         return None
     high = [
         good.boxes.at_most(min(most, least + hold, least + budget // good.price))
@@ -65,36 +65,43 @@ def relax(problem: Problem, low: Load, high: Load) -> Relaxation | None:
     prices, margins = [good.price for good in goods], [good.margin for good in goods]
     steps = [good.boxes.step if span else 0 for good, span in zip(goods, spans, strict=True)]
 
-    # What whole boxes cannot use is taken away first. Without this, a bound that is out of reach
-    # by one odd SCU or credit would leave every load of like goods to be tried.
+    # The limits are first drawn in to what whole boxes can reach. Otherwise a bound that is out
+    # of reach by one odd SCU or credit would leave every load of like goods to be tried.
+    base, step = problem.profit(low), gcd(*steps) or 1
     budget -= budget % (gcd(*map(mul, steps, prices)) or 1)
-    hold = min(hold, most_affordable(prices, spans, budget))
-    hold -= hold % (gcd(*steps) or 1)
+    most = min(hold, scu_within(budget, sorted(zip(prices, spans, strict=True))))
+    richest_first = sorted(zip(margins, spans, strict=True), reverse=True)
+    least = scu_within(to_beat - base, richest_first) + 1 if to_beat >= base else 0
+    totals = range(least + -least % step, most - most % step + 1)
+    if not totals:
+        return None
 
-    gains, scale, within, beyond = price_the_limits(prices, margins, spans, hold, budget)
+    gains, scale, within, beyond = price_the_limits(prices, margins, spans, totals, budget)
     spent = sum(map(mul, prices, within))
     whole = sum(map(mul, prices, beyond)) - spent or 1
     mix = [a * whole + (b - a) * (budget - spent) for a, b in zip(within, beyond, strict=True)]
     point = [least + share // whole for least, share in zip(low, mix, strict=True)]
     cut = [i for i, g in enumerate(goods) if mix[i] % whole or not g.boxes.add_up_to(point[i])]
-    base, value = problem.profit(low), sum(map(mul, margins, mix)) * scale // whole
+    value = sum(map(mul, margins, mix)) * scale // whole
     grain = gcd(*map(mul, steps, margins)) or 1
-    bound = base + value // scale // grain * grain
+    if (bound := base + value // scale // grain * grain) <= to_beat:
+        return None
     return Relaxation(low, high, bound, point, cut, scale, base * scale + value, gains)
 
 
-def most_affordable(prices: list[int], spans: Load, budget: int) -> int:
+def scu_within(money: int, goods: list[tuple[int, int]]) -> int:
+    """The most SCU that come to no more than this, from (money per SCU, SCU) taken in order."""
     total = 0
-    for price, span in sorted(zip(prices, spans, strict=True)):
-        if price * span > budget:
-            return total + budget // price
+    for rate, span in goods:
+        if rate * span > money:
+            return total + money // rate
         total += span
-        budget -= price * span
+        money -= rate * span
     return total
 
 
 def price_the_limits(
-    prices: list[int], margins: list[int], spans: Load, hold: int, budget: int
+    prices: list[int], margins: list[int], spans: Load, totals: range, budget: int
 ) -> tuple[list[int], int, Load, Load]:
     """Charge interest on money, at the rate where the best way to fill the hold crosses the budget.
 
@@ -102,12 +109,13 @@ def price_the_limits(
     and one beyond it, or the same twice if money is no limit. This is Newton's method on the
     linear programme's dual, in whole numbers.
     """
-    within, spent, earned = [0] * len(prices), 0, 0
+    within, _ = fill([-price for price in prices], spans, totals)
+    spent, earned = sum(map(mul, prices, within)), sum(map(mul, margins, within))
     beyond, overspent, overearned = within, 0, 0
     interest, scale = 0, 1
     while True:
         worths = [m * scale - p * interest for p, m in zip(prices, margins, strict=True)]
-        load, rent = fill(worths, spans, hold)
+        load, rent = fill(worths, spans, totals)
         cost, profit = sum(map(mul, prices, load)), sum(map(mul, margins, load))
         if cost <= budget and not overspent:
             return [worth - rent for worth in worths], scale, load, load
@@ -120,15 +128,14 @@ def price_the_limits(
         interest, scale = overearned - earned, overspent - spent
 
 
-def fill(worths: list[int], spans: Load, hold: int) -> tuple[Load, int]:
-    """The worthiest load, and the worth of the first SCU that it has no room for."""
-    load = [0] * len(spans)
+def fill(worths: list[int], spans: Load, totals: range) -> tuple[Load, int]:
+    """The worthiest load whose SCU come to one of the totals, and the worth of its room per SCU."""
+    wanted = sum(span for worth, span in zip(worths, spans, strict=True) if worth > 0)
+    load, total = [0] * len(spans), min(max(wanted, totals[0]), totals[-1])
+    room = total
     for i in sorted(range(len(spans)), key=worths.__getitem__, reverse=True):
-        if worths[i] <= 0:
+        load[i] = min(spans[i], room)
+        room -= load[i]
+        if not room and spans[i]:
             break
-        if spans[i] > hold:
-            load[i] = hold
-            return load, worths[i]
-        load[i] = spans[i]
-        hold -= spans[i]
-    return load, 0
+    return load, 0 if total == wanted else worths[i]

@@ -1,0 +1,98 @@
+"""The commands, the pages and the API, over the same questions."""
+
+import json
+
+import pytest
+from django.contrib.auth.models import Permission
+from django.core.management import CommandError
+from django.db import connection
+from django.utils import timezone
+
+from tests.support.processes import manage
+
+QUESTIONS = {
+    "route": (["plan_route", "Port Larkspur", "Clinker Pit"], "from=Port Larkspur&to=Clinker Pit"),
+    "nearest": (
+        ["nearest", "Clinker Pit", "--facility", "refuel", "--facility", "repair"],
+        "from=Clinker Pit&facility=refuel&facility=repair",
+    ),
+    "trade": (
+        ["plan_trade", "--ship", "pelcan", "--budget", "250k", "--illegal"],
+        "ship=pelcan&budget=250k&illegal=true",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_all_three_give_one_answer(sample, ask, printed, admin_client, time_machine, name):
+    time_machine.move_to(timezone.now(), tick=False)
+    arguments, query = QUESTIONS[name]
+    answer = ask(*arguments)
+    assert admin_client.get(f"/api/plan/{name}?{query}").json() == answer
+
+    page = admin_client.get(f"/admin/plan/{name}/?{query}").text
+    rows = answer.get("legs") or answer.get("places") or answer["trades"]
+    assert page.count("<table") == (len(rows) if name == "trade" else 1)
+    for row in rows:
+        shown = row.get("from_name") or row.get("name") or row["to"]["name"]
+        assert shown in printed(*arguments)
+        assert shown.replace("'", "&#x27;") in page
+
+
+def test_a_fault_names_its_parameter(sample, admin_client):
+    query = "scu=10&budget=1k&from=Larkspur"
+    response = admin_client.get(f"/api/plan/trade?{query}")
+    [fault] = response.json()["detail"]
+    assert (response.status_code, fault["loc"]) == (422, ["query", "from"])
+    assert "(terminal:2)" in fault["msg"]
+    assert "(terminal:2)" in admin_client.get(f"/admin/plan/trade/?{query}").text
+
+
+@pytest.mark.parametrize(
+    ("address", "permission"),
+    [
+        ("/admin/plan/route/", "view_terminal"),
+        ("/admin/plan/nearest/", "view_terminal"),
+        ("/admin/plan/trade/", "view_commodityprice"),
+        ("/admin/plan/suggest/?kind=location&q=mill", "view_terminal"),
+        ("/admin/plan/suggest/?kind=vehicle&q=mill", "view_commodityprice"),
+        ("/api/plan/route?from=mill&to=bakery", "view_terminal"),
+        ("/api/plan/trade?scu=1&budget=1", "view_commodityprice"),
+    ],
+)
+def test_staff_need_a_view_permission(pair, client, django_user_model, address, permission):
+    assert client.get(address).status_code in (302, 401)
+    user = django_user_model.objects.create(username="clerk", is_staff=True)
+    client.force_login(user)
+    assert client.get(address).status_code == 403
+    user.user_permissions.add(Permission.objects.get(codename=permission))
+    assert client.get(address).status_code == 200
+    if permission == "view_terminal":
+        assert client.get("/admin/plan/nearest/?from=mill&sell=flour").status_code == 403
+        assert client.get("/api/plan/nearest?from=mill&commodity=flour").status_code == 403
+
+
+def test_names_stay_text(pair, printed, admin_client):
+    pair.good(name="<b>\x1b[2J\nFlour")
+    assert "<b>\ufffd[2J\ufffdFlour" in printed("plan_trade", "--scu", 1, "--budget", "1k")
+    assert "&lt;b&gt;" in admin_client.get("/admin/plan/trade/?scu=1&budget=1k").text
+
+
+@pytest.mark.parametrize("is_migrated", [True, False])
+def test_an_empty_database_says_what_to_run(printed, is_migrated):
+    if not is_migrated:
+        connection.cursor().execute("ALTER TABLE station_terminals RENAME TO elsewhere")
+    with pytest.raises(CommandError, match=r"The catalog is empty\. Run `.* sync_uex`"):
+        printed("plan_route", "here", "there")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_json_is_all_that_a_process_prints_and_its_sync_shows_at_once(admin_client):
+    address, options = "/api/plan/trade?scu=46&budget=50k", ["--scu", 46, "--json", "--budget"]
+    assert "no commodity prices" in admin_client.get(address).json()["note"]
+    assert manage("sync_uex", "--sample").returncode == 0
+    profit = admin_client.get(address).json()["trades"][0]["profit"]
+
+    done, refused = manage("plan_trade", *options, "50k"), manage("plan_trade", *options, "50.000")
+    assert (json.loads(done.stdout)["trades"][0]["profit"], done.stderr) == (profit, "")
+    assert (refused.returncode, list(json.loads(refused.stdout))) == (2, ["detail"])
