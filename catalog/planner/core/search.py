@@ -53,7 +53,7 @@ class Search:
         return self.work - before
 
     def _relax(self, low: Load, high: Load) -> Relaxation | None:
-        self.work += 20 + 4 * len(low)
+        self.work += 30 + 8 * len(low)
         return relax(self.problem, low, high, self.profit)
 
     def _explore(self, low: Load, high: Load, depth: int) -> None:
