@@ -1,7 +1,8 @@
 """Form fields that take amounts, choices and names as people type them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -107,3 +108,20 @@ class ChoiceField(TextField):
 
     def read(self, typed: str) -> str:
         return self.find(typed)
+
+    def prepare_value(self, value: Any) -> Any:
+        """So that a page shows the choice, however its address spelt it."""
+        with suppress(ValidationError):
+            return self.find(str(value))
+        return value
+
+
+class Switch(forms.CheckboxInput):
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> bool:
+        """Django would take "0" and "no" for on."""
+        return str(data.get(name)).lower() in ("on", "true", "1", "yes")
+
+
+class SwitchField(forms.BooleanField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, widget=Switch, **options)

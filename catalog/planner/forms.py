@@ -11,7 +11,14 @@ from django.db.models import Model
 
 from catalog.models import FACILITIES, PAD_SIZES, CommodityPrice, Terminal, Vehicle
 from catalog.planner.answers import NearestPlan, RoutePlan, TradePlan
-from catalog.planner.fields import AmountField, ChoiceField, NameField, NamesField, one_of
+from catalog.planner.fields import (
+    AmountField,
+    ChoiceField,
+    NameField,
+    NamesField,
+    SwitchField,
+    one_of,
+)
 from catalog.planner.market import Voyage
 from catalog.planner.names import find_goods, find_location
 from catalog.planner.nearest import nearest
@@ -40,8 +47,14 @@ class Question(forms.Form):
 
     @classmethod
     def asked(cls, given: Mapping[str, Any]) -> Self:
-        """From values by their typed names, where a list stands for its items between commas."""
-        return cls({name: ",".join(v) if isinstance(v, list) else v for name, v in given.items()})
+        """From values by their typed names. Where one is repeated, the last counts, or all of
+        them if it takes several."""
+        data = dict(given)
+        for name, values in given.items():
+            if isinstance(values, list):
+                takes_several = isinstance(cls.base_fields.get(name), NamesField)
+                data[name] = ",".join(values if takes_several else values[-1:])
+        return cls(data)
 
     def faults(self) -> list[tuple[str, str]]:
         return [(field.html_name, str(message)) for field in self for message in field.errors]
@@ -145,11 +158,9 @@ class TradeForm(Question):
         help_text="leave out prices this many days older than the newest",
     )
     top = top_field()
-    illegal = forms.BooleanField(
-        required=False, label="Illegal goods", help_text="carry illegal goods too"
-    )
-    known_demand = forms.BooleanField(
-        required=False, label="Known demand only", help_text="sell only where the room is known"
+    illegal = SwitchField(label="Illegal goods", help_text="carry illegal goods too")
+    known_demand = SwitchField(
+        label="Known demand only", help_text="sell only where the room is known"
     )
 
     def tables(self) -> list[type[Model]]:

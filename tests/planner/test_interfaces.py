@@ -72,6 +72,16 @@ def test_staff_need_a_view_permission(pair, client, django_user_model, address, 
         assert client.get("/api/plan/nearest?from=mill&commodity=flour").status_code == 403
 
 
+def test_an_address_edited_by_hand_is_read_as_meant(pair, admin_client):
+    pair.good(is_illegal=True)
+    response = admin_client.get(
+        "/admin/plan/trade/?scu=1&budget=1&budget=250&illegal=0&rank=PER_GM"
+    )
+    plan = response.context["plan"]
+    assert (plan["budget"], plan["trades"]) == (250, [])
+    assert 'value="per-gm" selected' in response.text
+
+
 def test_names_stay_text(pair, printed, admin_client):
     pair.good(name="<b>\x1b[2J\nFlour")
     assert "<b>\ufffd[2J\ufffdFlour" in printed("plan_trade", "--scu", 1, "--budget", "1k")

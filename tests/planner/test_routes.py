@@ -87,7 +87,7 @@ def test_nearest_finds_where_to_buy_and_to_sell(pair, ask):
         ask("nearest", "Mill", "--commodity", "yeast")["note"] == "No terminal has Yeast in stock."
     )
     assert "pad of size XL" in ask("nearest", "Mill", "--sell", "flour", "--pad", "xl")["note"]
-    with pytest.raises(CommandError, match="not one of .* refuel"):
+    with pytest.raises(CommandError, match=r"not one of .* refuel"):
         ask("nearest", "Mill", "--facility", "sauna")
 
 

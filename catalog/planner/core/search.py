@@ -44,7 +44,7 @@ class Search:
 
     def advance(self, most_work: int) -> int:
         """Take one turn, longer than the last if there is work to spare. Gives the work done."""
-        before, turn = self.work, max(min(self._turn, most_work // 8), 1)
+        before, turn = self.work, max(min(self._turn, most_work // 4), 1)
         while self.work < before + turn and not self.is_solved:
             self._branch()
         if not self.is_solved and most_work > 0:

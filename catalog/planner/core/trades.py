@@ -10,7 +10,7 @@ from catalog.planner.core.boxes import Sizes, accepted_by
 from catalog.planner.core.relaxation import Good, Problem
 from catalog.planner.core.search import Search
 
-EFFORT = 800_000  # In Search's units, for one question. Real prices need under a tenth of it.
+EFFORT = 800_000  # In Search's units, for one question. Real prices need a small part of it.
 
 
 class Offer(NamedTuple):

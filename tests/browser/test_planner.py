@@ -1,0 +1,27 @@
+from playwright.sync_api import expect
+
+
+def test_names_complete_by_keyboard_and_mouse_and_the_address_holds_the_question(page):
+    page.get_by_role("link", name="Plan a trade").click()
+    ship = page.get_by_role("combobox", name="Ship")
+    ship.press_sequentially("pelcan")
+    expect(page.get_by_role("option", name="Pelican")).to_be_visible()
+    ship.press("ArrowDown")
+    ship.press("Enter")
+    expect(ship).to_have_value("Pelican")
+
+    page.get_by_label("Buy in").press_sequentially("larkspur")
+    page.get_by_role("option", name="Cargo Deck - Larkspur Highport").click()
+    expect(page.get_by_role("listbox")).to_have_count(0)
+    page.get_by_label("Budget").fill("250k")
+    page.get_by_label("Budget").press("Enter")
+    best = page.get_by_role("heading", name="1. Cargo Deck - Larkspur Highport")
+    expect(best).to_be_visible()
+    page.goto(page.url)
+    expect(best).to_be_visible()
+
+    page.get_by_role("link", name="per Gm").first.click()
+    avoid = page.get_by_role("combobox", name="Avoid")
+    avoid.press_sequentially("Winterglass, cind")
+    page.get_by_role("option", name="Cinderfall").click()
+    expect(avoid).to_have_value("Winterglass, Cinderfall")
