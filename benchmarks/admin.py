@@ -34,9 +34,11 @@ def pages() -> Iterator[str]:
         yield from (f"/admin/{page}/?q={text}" for text in ("a", "port", "refinry+stn"))
     yield "/admin/locations/?all=on&pad=L&facility=has_refuel"
     yield "/admin/etl/mapping/add/?step_name=item-prices-sync&uex_id=1&key=id_terminal"
-    for model in admin.site._registry:
+    for model, listing in admin.site._registry.items():
         yield from (list_url(model), list_url(model, q="port"), list_url(model, q="nowhere"))
-        yield from (list_url(model, o=1), list_url(model, pad="L"))
+        yield list_url(model, pad="L")
+        if listing.sortable_by is None:
+            yield list_url(model, o=1)
         yield from (list_url(model, **{row._meta.model_name: row.pk}) for row in busy.values())
         if row := busy.get(model) or model.objects.first():
             yield page_url(model, row.pk)

@@ -48,8 +48,10 @@ def csv_chunks(rows: QuerySet[Any]) -> Iterator[bytes]:
 
 def columns_of(model: type[models.Model]) -> Iterator[tuple[str, Any]]:
     """Every field by its name, and a reference as its target's name and UEX id."""
-    first = ("uex_id", "name")
-    for field in sorted(model._meta.fields, key=lambda field: field.name not in first):
+    naming = ("uex_id", "name")
+    for field in sorted(
+        model._meta.fields, key=lambda f: (f.name not in naming, not f.is_relation)
+    ):
         if field.is_relation:
             yield field.name, converted(f"{field.name}__name", AS_TEXT)
             yield f"{field.name}.uex_id", F(f"{field.name}__uex_id")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
+from django.contrib import messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest
 from django.db.models import BooleanField, Q, QuerySet
@@ -20,6 +21,7 @@ from catalog.models.base import Entity
 from catalog.queries.kinds import names_of
 
 Addition = Callable[[HttpRequest, Any], Iterator[Widget]]
+FEW, MOST_WORDS = 200, 20
 
 # The table that each list of UEX ids refers to.
 LISTED: dict[str, type[Entity]] = {
@@ -32,6 +34,13 @@ LISTED: dict[str, type[Entity]] = {
     "ids_factions_hostile": models.Faction,
     "ids_vehicles_loaners": models.Vehicle,
 }
+
+
+def ids_of(rows: QuerySet[Any]) -> Any:
+    """A few are spelt out, which lets PostgreSQL use an index in place of reading every price."""
+    ids = rows.values_list("pk", flat=True)
+    few = list(ids[:FEW])
+    return few if len(few) < FEW else ids
 
 
 class CatalogAdmin(ReadOnlyAdmin):
@@ -50,7 +59,11 @@ class CatalogAdmin(ReadOnlyAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
-        for word in smart_split(search_term):
+        words = set(smart_split(search_term))
+        if len(words) > MOST_WORDS:
+            messages.error(request, f"A search takes at most {MOST_WORDS} words.")
+            return queryset.none(), False
+        for word in words:
             queryset = queryset.filter(self._mentioning(word.strip('"')))
         return queryset, False
 
@@ -59,8 +72,7 @@ class CatalogAdmin(ReadOnlyAdmin):
         found = Q(uex_id=word) if is_id else Q()
         for name in self.search_fields:
             if target := self.opts.get_field(name).related_model:
-                # Each name is read once, and not once for every row that refers to it.
-                found |= Q((f"{name}__in", target.objects.filter(name__icontains=word)))
+                found |= Q((f"{name}__in", ids_of(target.objects.filter(name__icontains=word))))
             else:
                 for text in names_of(self.model) if name == "name" else [name]:
                     found |= Q((f"{text}__icontains", word))

@@ -10,13 +10,13 @@ from catalog.models import CatalogRow
 
 Result = TypeVar("Result")
 
+# A sum, since the last write to be committed need not bear the latest time.
+STAMP = "count(retired_at), sum(extract(epoch FROM updated_at))"
+
 
 def until_changed(build: Callable[[], Result], *models: type[CatalogRow]) -> Callable[[], Result]:
     """Each call asks the database, so a sync on any machine shows at once."""
-    stamps = " UNION ALL ".join(
-        f"SELECT count(*), count(retired_at), max(updated_at) FROM {model._meta.db_table}"
-        for model in models
-    )
+    stamps = " UNION ALL ".join(f"SELECT {STAMP} FROM {model._meta.db_table}" for model in models)
     built_at = lru_cache(maxsize=1)(lambda stamp: build())
 
     def current() -> Result:

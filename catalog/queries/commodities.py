@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass, field
 
-from catalog.models import Commodity
+from catalog.models import Category, Commodity
+from catalog.queries.cache import until_changed
 from catalog.queries.matching import NameIndex
 
 
 @dataclass(frozen=True)
 class Lineage:
+    """Shared between callers: read it, and never change it."""
+
     commodity: Commodity  # With its category loaded.
     children: list["Lineage"] = field(default_factory=list)
 
 
-def commodity_tree(*, live: bool | None = None, text: str = "") -> list[Lineage]:
-    """Every family, whole, that has a member which matches."""
+def load_families() -> tuple[list[Lineage], NameIndex[Commodity]]:
     rows = Commodity.objects.browsable().prefetch_related("category")
     commodities = sorted(rows, key=lambda row: (row.name.casefold(), row.uex_id))
     nodes = {commodity.pk: Lineage(commodity) for commodity in commodities}
@@ -21,13 +23,21 @@ def commodity_tree(*, live: bool | None = None, text: str = "") -> list[Lineage]
     for commodity in commodities:
         parent = commodity.parent_id and nodes.get(commodity.parent_id)
         (parent.children if parent else roots).append(nodes[commodity.pk])
+    return roots, NameIndex((each, (each.name, each.code)) for each in commodities)
 
-    wanted = [each for each in commodities if live in (None, each.is_available_live)]
-    if text.strip():
-        names = NameIndex((each, (each.name, each.code)) for each in wanted)
-        wanted = names.meant_by(text)
-    ids = {each.pk for each in wanted}
-    return [root for root in roots if any(each.pk in ids for _, each in members(root))]
+
+families = until_changed(load_families, Commodity, Category)
+
+
+def commodity_tree(*, live: bool | None = None, text: str = "") -> list[Lineage]:
+    """Every family, whole, that has a member which matches."""
+    roots, names = families()
+    named = set(names.meant_by(text)) if text.strip() else None
+
+    def matches(commodity: Commodity) -> bool:
+        return live in (None, commodity.is_available_live) and (named is None or commodity in named)
+
+    return [root for root in roots if any(matches(each) for _, each in members(root))]
 
 
 def members(family: Lineage) -> list[tuple[int, Commodity]]:

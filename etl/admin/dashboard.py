@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django_q.models import Failure
 
 from catalog.admin.base import may_view, page
 from catalog.admin.display import badge, joined, link, list_url, page_url, shown
@@ -43,6 +44,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         last_run_at=runs and shown(runs[0].started_at),
         has_data=bool(successes),
         failures=[status.last_attempt for status in statuses if has_failed(status)],
+        crash=may_view(request, Failure) and crash_since(runs[0] if runs else None),
         steps=len(statuses),
         fresh=sum(not status.is_overdue for status in statuses),
         rows=sum(state.rows for state in successes),
@@ -50,6 +52,12 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         version=GameVersion.objects.current().first(),
         widgets=widgets,
     )
+
+
+def crash_since(run: Run | None) -> Any:
+    """The latest task that broke since then. One that breaks early leaves no run to show."""
+    crashes = Failure.objects.filter(stopped__gte=run.started_at) if run else Failure.objects
+    return crashes.order_by("stopped").last()
 
 
 def has_failed(status: StepStatus) -> bool:

@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils import timezone
 from django_q.conf import Conf
-from django_q.models import OrmQ
+from django_q.models import OrmQ, Task
 
 from etl import tasks
 from etl.lock import sync_lock
@@ -42,6 +42,14 @@ def test_it_says_why_a_step_failed(uex, admin_client):
     detail = RunState.objects.get(step_name="factions-sync").detail
     assert "403" in detail
     assert f"factions-sync : {detail}" in dashboard(admin_client)
+
+
+def test_a_task_that_broke_off_shows_until_the_next_run(sample, admin_client):
+    times = {"started": timezone.now(), "stopped": timezone.now()}
+    Task.objects.create(id="1", func="etl.tasks.sync", success=False, result="No memory", **times)
+    assert "broke off: No memory" in dashboard(admin_client)
+    tasks.sync()
+    assert "broke off" not in dashboard(admin_client)
 
 
 def test_staff_without_the_permission_learn_nothing_of_syncs(sample):

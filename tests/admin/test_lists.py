@@ -42,6 +42,11 @@ def test_a_search_finds_a_uex_id(admin_client):
     assert [row.uex_id for row in listed(admin_client.get(list_url(Terminal, q="19")))] == [19]
 
 
+def test_a_search_of_too_many_words_says_so(admin_client):
+    words = " ".join(map(str, range(21)))
+    assert "at most 20 words" in text_of(admin_client.get(list_url(Terminal, q=words)))
+
+
 def test_filters_combine(admin_client):
     gloaming = StarSystem.objects.get(name="Gloaming")
     url = list_url(Terminal, system=gloaming.pk, terminal_type="commodity", facility="has_refuel")

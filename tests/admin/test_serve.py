@@ -26,6 +26,8 @@ def test_the_first_start_prints_a_password_and_later_ones_do_not(settings):
 
 
 def test_ctrl_c_stops_the_server_and_its_worker():
+    # A shell makes a job in the background ignore Ctrl-C, and the server would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with serving() as server:
         wait_until(worker.is_running)
         server.process.send_signal(signal.SIGINT)

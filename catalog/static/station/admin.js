@@ -34,7 +34,7 @@ function drawChart(canvas) {
       },
       scales: {
         x: { stacked, grid: { display: false }, ticks: { maxRotation: 0, autoSkipPadding: 32 } },
-        y: { stacked, grace: "5%", grid: { color: GRID_COLOUR }, border: { display: false }, ticks: { maxTicksLimit: 5 } },
+        y: { stacked, grid: { color: GRID_COLOUR }, ticks: { maxTicksLimit: 5 } },
       },
     },
   });
