@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from uuid import UUID
 
 from catalog.models import Terminal
@@ -49,8 +50,11 @@ class Atlas:
         self.nodes: dict[UUID, Location] = {}
         self._parents: dict[UUID, Location] = {}
         self._orbits: dict[UUID, UUID | None] = {}
-        named = [entry for kind in LOCATIONS for entry in self._load(kind)]
-        self.names = NameIndex(named)
+        self._named = [entry for kind in LOCATIONS for entry in self._load(kind)]
+
+    @cached_property
+    def names(self) -> NameIndex[UUID]:
+        return NameIndex(self._named)
 
     def ancestors(self, pk: UUID) -> list[Location]:
         """From the star system inwards."""
@@ -90,7 +94,7 @@ def location_tree(
     """The locations that meet `where`, and their ancestors. With `text`, only those that match it
     or lie inside one that does. With `within`, only that location's branch, from its children."""
     known = atlas()
-    named = set(known.names.meant_by(text))
+    named = set(known.names.meant_by(text) if text else ())
     equipped = equipped_for(where)
 
     def pruned(nodes: list[Location], within_match: bool) -> list[Location]:
