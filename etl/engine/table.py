@@ -24,15 +24,6 @@ def select(rows: "models.QuerySet[Any]", columns: Sequence[str]) -> Iterator[tup
             yield from batch
 
 
-def new_ids(count: int) -> Iterator[str]:
-    """Random UUIDs, in order, which is how an index likes to get them."""
-    if count:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT gen_random_uuid()::text FROM generate_series(1, %s)", [count])
-            ids = sorted(row_id for (row_id,) in cursor.fetchall())
-        yield from ids
-
-
 def insert(model: type[models.Model], rows: Sequence[Values]) -> None:
     if rows:
         copy_into(model._meta.db_table, list(rows[0]), rows)

@@ -1,5 +1,6 @@
 """Comparing a reply's rows with the stored ones, and writing those that differ."""
 
+import uuid
 from operator import itemgetter
 
 from etl.engine import table
@@ -39,8 +40,9 @@ def write(
     staying = sum(not row[RETIRED_AT] or key in rows for key, row in stored.rows.items())
     outcome.rows = staying + len(created) - len(retired)
 
+    updated_at = outcome.now.isoformat()  # Formatted once, not once a row.
     for row in (written := created + updated + retired):
-        row["updated_at"] = outcome.now
+        row["updated_at"] = updated_at
     table.insert(step.model, created)
     table.update(step.model, updated + retired)
     if step.logs_changes and stored.rows:
@@ -48,10 +50,11 @@ def write(
 
 
 def give_ids(rows: dict[Identity, Values], stored: Stored) -> None:
-    new_ids = table.new_ids(len(rows.keys() - stored.rows.keys()))
-    for identity, row in rows.items():
+    # One random UUID, counted up in its last digits: cheap to make, and in order for the indexes.
+    start = str(uuid.uuid4())[:-8]
+    for number, (identity, row) in enumerate(rows.items()):
         before = stored.rows.get(identity)
-        row["id"], row["retired_at"] = before[ID] if before else next(new_ids), None
+        row["id"], row["retired_at"] = before[ID] if before else f"{start}{number:08x}", None
 
 
 def staying_unlisted(
