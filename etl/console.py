@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management.color import Style
 from django.utils.timesince import timeuntil
 
+from catalog.management.output import printable
 from etl.models import RunState
 from etl.report import Report, StepReport
 from etl.runner import Watcher
@@ -99,8 +100,3 @@ def change_line(change: dict[str, Any]) -> str:
     fields = "; ".join(f"{name} {old[name]!r} → {new[name]!r}" for name in old)
     subject = change["name"] + (f" ({change['uex_id']})" if change["uex_id"] else "")
     return f"{change['action']} {subject}" + (f": {fields}" if fields else "")
-
-
-def printable(text: str) -> str:
-    """Outside text, with nothing left in it that a terminal would obey."""
-    return "".join(each if each.isprintable() else "\N{REPLACEMENT CHARACTER}" for each in text)

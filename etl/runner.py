@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from etl import journal, sample
@@ -154,6 +154,7 @@ class Runner:
             warnings = journal.save_warnings(state, outcome.findings, outcome.now)
             journal.save_changes(state, outcome.changes, outcome.now)
 
+            connection.check_constraints()  # Now, so that dry runs and the step's time include it.
             state.warnings, state.basis = len(warnings), ledger.basis(step)
             complete(state, outcome, time.perf_counter() - started)
         self.ledger, self.replaces_sample = ledger, False

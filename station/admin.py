@@ -39,6 +39,9 @@ class ScheduleAdmin(q_admin.ScheduleAdmin, ModelAdmin):  # type: ignore[misc]
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False  # It could not be added again. Setting its repeats to 0 pauses it.
+
 
 class TaskLog(ModelAdmin):  # type: ignore[misc]
     actions = ()  # django-q2's "resubmit" asks for no permission.

@@ -10,11 +10,10 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import ProgrammingError
 
+from catalog.management.output import BAD_USAGE, printable
 from catalog.models import Orbit, Terminal
 from catalog.planner.fields import NamesField
 from catalog.planner.forms import Question
-
-BAD_USAGE = 2
 
 
 class PlanningCommand(BaseCommand):
@@ -45,11 +44,11 @@ class PlanningCommand(BaseCommand):
         except CommandError as error:
             if given["json"]:
                 self.stdout.write(json.dumps({"detail": str(error)}))
-            raise CommandError(printable(str(error).split("\n")), returncode=BAD_USAGE) from None
+            raise CommandError(text_of(str(error).split("\n")), returncode=BAD_USAGE) from None
         if given["json"]:
             self.stdout.write(json.dumps(answer, cls=DjangoJSONEncoder))
         else:
-            self.stdout.write(printable([*type(self).lines_of(answer), answer["note"] or ""]))
+            self.stdout.write(text_of([*type(self).lines_of(answer), answer["note"] or ""]))
 
     def ask(self, given: dict[str, Any]) -> Any:
         if is_catalog_empty():
@@ -69,7 +68,5 @@ def is_catalog_empty() -> bool:
         return True
 
 
-def printable(lines: Iterable[str]) -> str:
-    """Names come from outside, and must not drive the terminal."""
-    safe = ("".join(c if c.isprintable() else "\ufffd" for c in line) for line in lines)
-    return "\n".join(safe).rstrip()
+def text_of(lines: Iterable[str]) -> str:
+    return "\n".join(map(printable, lines)).rstrip()

@@ -19,7 +19,7 @@ from catalog.planner.fields import (
     SwitchField,
     one_of,
 )
-from catalog.planner.market import Voyage
+from catalog.planner.market import Voyage, has_more_matches
 from catalog.planner.names import find_goods, find_location
 from catalog.planner.nearest import nearest
 from catalog.planner.routes import plan_route
@@ -27,6 +27,7 @@ from catalog.planner.trades import plan_trade
 from catalog.queries.filters import Where
 
 LARGEST_HOLD, LARGEST_BUDGET, MOST_ANSWERS = 1_000_000, 10**12, 1_000
+MOST_MATCHES = 150_000
 
 location_field = partial(NameField, find_location, suggests="location")
 commodity_field = partial(NameField, partial(find_goods, kind="commodity"), suggests="commodity")
@@ -177,6 +178,12 @@ class TradeForm(Question):
         given = self.cleaned_data
         if given.keys() >= {"ship", "scu"} and (given["ship"] is None) == (given["scu"] is None):
             self.add_error("ship", "Give either a ship or a hold in SCU.")
+        if not self.errors and has_more_matches(self.voyage(), MOST_MATCHES):
+            self.add_error(
+                "origin",
+                f"This market has over {MOST_MATCHES:,} profitable matches of a seller, a buyer "
+                "and a good, which is the limit. Say where to buy or to sell.",
+            )
 
     def voyage(self) -> Voyage:
         return Voyage(**{name: self.cleaned_data[name] for name in Voyage._fields})

@@ -1,5 +1,7 @@
 """Current offers from the database, and the rules that keep some out of a plan."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -47,11 +49,20 @@ def read_offers(commodity: UUID | None = None) -> tuple[list[Offer], list[Offer]
     return supply, demand
 
 
+def count_matches(supply: list[Offer], demand: list[Offer]) -> int:
+    """The pairs of an offer to sell and a dearer one to buy. A plan's time grows with these."""
+    bids = defaultdict(list)
+    for offer in sorted(demand, key=lambda offer: offer.price):
+        bids[offer.commodity].append(offer.price)
+    return sum(len(bids[o.commodity]) - bisect_right(bids[o.commodity], o.price) for o in supply)
+
+
 class Exchange:
     """All that trades are planned from. Terminals and commodities go by their UEX ids."""
 
     def __init__(self) -> None:
         self.supply, self.demand = read_offers()
+        self.matches = count_matches(self.supply, self.demand)
         offers = self.supply + self.demand
         self.newest = max(filter(None, (offer.reported_at for offer in offers)), default=None)
         self.stops = read_stops({offer.terminal for offer in offers})
@@ -133,6 +144,11 @@ def offers_for(voyage: Voyage, exchange: Exchange) -> tuple[list[Offer], list[Of
     for rule in rules_for(voyage, exchange):
         offers = rule.applied(*offers)
     return offers
+
+
+def has_more_matches(voyage: Voyage, limit: int) -> bool:
+    exchange = current_exchange()
+    return exchange.matches > limit and count_matches(*offers_for(voyage, exchange)) > limit
 
 
 def at(terminals: set[int]) -> Test:

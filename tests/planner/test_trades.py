@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
+from catalog.planner import forms
 from catalog.planner.core import trades
 from tests.support.factories import (
     CommodityPriceFactory,
@@ -179,6 +180,17 @@ def test_from_and_to_take_anything_above_a_terminal(sample, plan):
     found = plan("--from", "halcion", "--to", "Candlewick", "--top", 100)["trades"]
     assert {(trade["from_system"], trade["to"]) for trade in found} == {("Halcyon", 6)}
     assert len(found) > 1
+
+
+def test_a_market_past_the_limit_is_refused_until_it_is_narrowed(pair, plan, monkeypatch):
+    monkeypatch.setattr(forms, "MOST_MATCHES", 1)
+    good = pair.good()
+    CommodityPriceFactory(commodity=good, terminal=TerminalFactory(), price_sell=100)
+    assert len(plan()["trades"]) == 1
+    CommodityPriceFactory(commodity=good, terminal=TerminalFactory(), price_sell=101)
+    with pytest.raises(CommandError, match="--from: This market has over 1 profitable"):
+        plan()
+    assert len(plan("--to", "Bakery")["trades"]) == 1
 
 
 def test_an_unproven_load_says_so(pair, printed, monkeypatch):

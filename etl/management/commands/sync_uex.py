@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from catalog.management.output import BAD_USAGE, printable
 from etl import console, sample, services
 from etl.lock import SyncInProgressError
 from etl.models import Run
@@ -18,7 +19,7 @@ from etl.uex.api import ApiSource
 from etl.uex.folder import FolderSource, file_in
 from etl.uex.source import Source
 
-BAD_USAGE, LOCKED = 2, 75  # 75 is EX_TEMPFAIL: try again later.
+LOCKED = 75  # EX_TEMPFAIL: try again later.
 
 
 def folder(typed: str) -> Path:
@@ -78,7 +79,7 @@ class Command(BaseCommand):
         else:
             self.stdout.write("\n".join(console.report_lines(report, self.style)))
         for failure in report.failures():
-            self.stderr.write(console.printable(failure))
+            self.stderr.write(printable(failure))
         if source.is_unreachable:
             command = f"{settings.STATION_COMMAND} sync_uex --sample"
             self.stderr.write(f"To try Station with no network, run `{command}`.")
