@@ -57,8 +57,8 @@ def report_lines(report: Report, style: Style) -> Iterator[str]:
         del totals["retired"]
 
     def line(name: str, cells: list[str], time: str) -> str:
-        columns = (cell.rjust(len(head) + 1) for head, cell in zip(totals, cells, strict=True))
-        return f"{name:{NAME_WIDTH}}{' '.join(columns)} {time:>6}"
+        columns = (cell.rjust(len(head)) for head, cell in zip(totals, cells, strict=True))
+        return f"{name:{NAME_WIDTH}} {' '.join(columns)} {time:>6}"
 
     yield style.MIGRATE_LABEL(line("step", list(totals), "time"))
     for step in report.steps:

@@ -25,7 +25,7 @@ class FolderSource(Source):
                 raise SourceError(TOO_LARGE)
             return Reply(records_in(path.read_bytes(), request))
         except FileNotFoundError:
-            raise NotRecordedError(f"no {path.name}, so the table was left alone") from None
+            raise NotRecordedError(f"no {path.name}; table left alone") from None
         except (OSError, SourceError) as error:
             raise SourceError(f"{path.name} cannot be used: {error}.") from None
 
