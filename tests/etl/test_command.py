@@ -102,7 +102,7 @@ def test_files_are_read_as_editors_save_them(command, tmp_path, document, encodi
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b'[{"id": 1},\n]', "line 2"), (b'[{"name": "Caf\xe9"}]', "not UTF-8"), (b"", "valid JSON")],
+    [(b"[\n// Mine\n]", "line 2"), (b'[{"name": "Caf\xe9"}]', "not UTF-8"), (b"", "valid JSON")],
 )
 def test_a_broken_file_fails_its_step_and_names_the_cause(command, tmp_path, content, cause):
     (tmp_path / "companies.json").write_bytes(content)
