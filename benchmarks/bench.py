@@ -62,10 +62,13 @@ class Bench:
             for (tables,) in database.execute(DATA_TABLES).fetchall():
                 database.execute(f"TRUNCATE {tables}")
 
+    def execute(self, sql: str) -> None:
+        with psycopg.connect(self.url, autocommit=True) as database:
+            database.execute(sql)
+
     def time(self, arguments: list[str], **settings: str) -> Timing:
         """Run Python with these arguments, once the server has nothing left over to do."""
-        with psycopg.connect(self.url, autocommit=True) as database:
-            database.execute("CHECKPOINT")
+        self.execute("CHECKPOINT")
         figures = self.output(["-c", MEASURE, sys.executable, *arguments], **settings)
         return Timing(*map(float, figures.split()))
 
