@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 from etl.engine.step import Step
 from etl.steps import distances, goods, jump_points, places, prices, reference, space, terminals
 
-# The specification's tiers. A step that refers to a later one is moved after it.
+# Every Step in these modules, as declared. One that refers to a later one is moved after it.
 DECLARED = [
     step
     for module in (reference, space, places, jump_points, terminals, distances, goods, prices)

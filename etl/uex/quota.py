@@ -1,5 +1,6 @@
 """Keeping to UEX's quota, across threads and from one run to the next."""
 
+import logging
 import time
 from threading import Event, Lock
 from typing import cast
@@ -9,6 +10,9 @@ from pyrate_limiter import InMemoryBucket, Rate, RateItem
 from etl.uex.source import SourceError
 
 WINDOW_MS = 61_000  # A second to spare, since UEX counts a request when it arrives.
+NOTICEABLE_SECONDS = 5
+
+logger = logging.getLogger(__name__)
 
 
 def now_ms() -> int:
@@ -36,12 +40,17 @@ class Quota:
         with self._turn:
             while not self._closed.is_set():
                 if (pause := self._paused_until - time.monotonic()) > 0:
-                    self.sleep(pause)
+                    self._wait(pause)
                 elif self._bucket.put(item := RateItem("uex", now_ms())):
                     return
                 else:
-                    self.sleep(cast(int, self._bucket.waiting(item)) / 1000)
+                    self._wait(cast(int, self._bucket.waiting(item)) / 1000)
         raise SourceError("the run has ended")
+
+    def _wait(self, seconds: float) -> None:
+        if seconds > NOTICEABLE_SECONDS:
+            logger.info("Waiting %.0f seconds, to keep to UEX's quota.", seconds)
+        self.sleep(seconds)
 
     def pause(self, seconds: float) -> None:
         """Hold back every connection, not only the one that was told to wait."""

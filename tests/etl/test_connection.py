@@ -63,10 +63,12 @@ def test_a_lasting_fault_fails_the_step_and_changes_nothing(fetch, uex, fault, c
     assert row_versions() == before
 
 
-def test_retry_after_is_honoured(fetch, uex):
+def test_retry_after_is_honoured_and_the_wait_explained(fetch, uex, monkeypatch, caplog):
+    monkeypatch.setattr(quota, "NOTICEABLE_SECONDS", 0)
     uex.fail("companies", Answer(code=429, headers={"Retry-After": 1}))
     assert fetch("companies")["companies"].created == 1
     assert uex.calls[1].at - uex.calls[0].at >= 1
+    assert "keep to UEX's quota" in caplog.text
 
 
 @pytest.mark.parametrize(
