@@ -31,7 +31,9 @@ class Offer(BaseModel, from_attributes=True):
     market: str
     terminal: Shop
     price: float
-    scu: float | None = Field(description="Stock to buy, or room to sell into. Null is unknown.")
+    scu: float | None = Field(
+        description="Stock to buy, or the buyer's whole capacity. Null is unknown."
+    )
     reported_at: datetime | None
 
 
