@@ -125,7 +125,6 @@ def database(folder: Path | None) -> Iterator[None]:
         return
     with tempfile.TemporaryDirectory() as scratch, io.StringIO() as quiet:
         os.environ |= {"STATION_DATA_DIR": f"{scratch}/data", "DATABASE_URL": ""}
-        Path(scratch).chmod(0o755)  # PostgreSQL may run as another user.
         django.setup()
         try:
             call_command("sync_uex", "--from", str(folder), "--json", stdout=quiet)

@@ -7,9 +7,9 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.bench import SYNC_UEX, Bench, Timing, scratch_bench
-from benchmarks.world import changed, invent_world, write_world
+from benchmarks.world import changed, invent_world
 from benchmarks.world.inventor import World
-from tests.support.folders import read_world
+from tests.support.folders import read_world, write_world
 from tests.support.uex_server import UexServer
 
 PEERS = {"dlt": "dlt_merge", "update_or_create": "orm_loop", "floor": "copy_floor"}

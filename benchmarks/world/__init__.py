@@ -4,10 +4,8 @@ Each unit of scale is a region as large as the live game, with its own goods and
 jump to the region before it. So every table grows in step with the scale.
 """
 
-import json
 import random
 from datetime import timedelta
-from pathlib import Path
 
 from benchmarks.world.goods import invent_goods
 from benchmarks.world.inventor import VERSION, Inventor, Record, World
@@ -36,15 +34,6 @@ def revised(record: Record) -> Record:
     distance = {"distance": str(int(record["distance"]) + 1)} if "distance" in record else {}
     modified = (record.get("date_modified") or record.get("date_added", 0)) + 60
     return record | prices | distance | {"date_modified": modified}
-
-
-def write_world(folder: Path, world: World) -> Path:
-    """As `sync_uex --from` reads it."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for endpoint, data in world.items():
-        reply = {"status": "ok", "http_code": 200, "data": data, "message": ""}
-        (folder / f"{endpoint}.json").write_text(json.dumps(reply, separators=(",", ":")))
-    return folder
 
 
 def fill_history(*, reports: int = 120) -> None:

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from catalog.models import Terminal
+from catalog.planner import wording
 from catalog.planner.answers import NearbyPlace, NearestPlan
 from catalog.planner.charts import current_chart
 from catalog.planner.core.routes import Way
@@ -95,7 +96,7 @@ def places(kind: str, where: Where) -> QuerySet[Any]:
 
 
 def why_none(where: Where, commodity: Hit | None, *, is_selling: bool, has_offers: bool) -> str:
-    needs = [name.removeprefix("has_").replace("_", " ") for name in where.facilities]
+    needs = [wording.facility(flag) for flag in where.facilities]
     needs += [f"a pad of size {where.pad} or larger"] if where.pad else []
     having = f"is known to have {' and '.join(needs)}" if needs else "is known"
     if not commodity:

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from catalog.models import FACILITIES
+from catalog.planner import wording
 from catalog.planner.names import MOST_LISTED, label_of, squeezed
 from catalog.queries.kinds import LOCATIONS
 from catalog.queries.locations import atlas
@@ -17,7 +18,7 @@ class Suggestion(NamedTuple):
 
 
 def facilities(typed: str) -> list[Suggestion]:
-    names = [facility.removeprefix("has_").replace("_", " ") for facility in FACILITIES]
+    names = map(wording.facility, FACILITIES)
     return [Suggestion(name, name) for name in names if squeezed(typed) in squeezed(name)]
 
 

@@ -29,6 +29,10 @@ def boxes(counts: dict[int, int]) -> str:
     return " + ".join(f"{count:,}\u00d7{size}" for size, count in counts.items())
 
 
+def facility(flag: str) -> str:
+    return flag.removeprefix("has_").replace("_", " ")
+
+
 def leg_kind(kind: str) -> str:
     return LEG_KINDS[kind]
 

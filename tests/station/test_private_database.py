@@ -11,14 +11,12 @@ from django.core.exceptions import ImproperlyConfigured
 from station.postgres import binaries
 from station.postgres.address import private_url
 from station.postgres.cluster import Cluster
-from tests.support.processes import MANAGE, environment, finish, wait_until
+from tests.support import processes
+from tests.support.processes import finish, wait_until
 
 
 def start(data_dir, *arguments):
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen(
-        [*MANAGE, *arguments], env=environment(STATION_DATA_DIR=data_dir), **pipes
-    )
+    return processes.start(*arguments, STATION_DATA_DIR=data_dir, DATABASE_URL="")
 
 
 def output(data_dir, *arguments):

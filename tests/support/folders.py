@@ -8,7 +8,9 @@ from tests.support.uex_server import envelope
 def write_world(folder, world):
     folder.mkdir(parents=True, exist_ok=True)
     for endpoint, records in world.items():
-        (folder / f"{endpoint}.json").write_text(json.dumps(envelope(records)))
+        (folder / f"{endpoint}.json").write_text(
+            json.dumps(envelope(records), separators=(",", ":"))
+        )
     return folder
 
 
