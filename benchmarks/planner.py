@@ -12,43 +12,13 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-import highspy
-
-from catalog.planner.core.relaxation import Good, Problem
-from catalog.planner.core.search import Search
-from catalog.planner.core.trades import EFFORT, Limits, Market, deals_in
-from catalog.planner.core.units import PARTS
+from devkit.highs import exact_profit, highs_profit
+from planner.solver.relaxation import Good, Problem
+from planner.solver.trades import Limits, OrderBook, spreads_in
+from planner.solver.units import PARTS
 
 TOP = 20
 CASES = [(2, 1_000), (46, 50_000), (96, 250_000), (696, 1_000_000), (4_608, 100_000_000)]
-
-
-def highs_profit(problem: Problem, unit: int = 1) -> int:
-    """With a variable for each size of box, so that it shares nothing with the planner.
-
-    Money is given to it in `unit`s, because its tolerances suit small numbers.
-    """
-    model = highspy.Highs()
-    model.silent()
-    model.setOptionValue("mip_rel_gap", 0)
-    model.setOptionValue("mip_abs_gap", 0)
-    goods, hold, budget = problem
-    boxes = [{size: model.addIntegral() for size in good.boxes.sizes} for good in goods]
-    scus = [model.qsum(size * count for size, count in each.items()) for each in boxes]
-    load = list(zip(goods, scus, strict=True))
-    for good, scu in load:
-        model.addConstr(scu <= good.most)
-    model.addConstr(model.qsum(scus) <= hold)
-    model.addConstr(model.qsum(good.price / unit * scu for good, scu in load) <= budget / unit)
-    model.maximize(model.qsum(good.margin / unit * scu for good, scu in load))
-    return problem.profit([round(model.val(scu)) for scu in scus])
-
-
-def exact_profit(problem: Problem) -> int:
-    search = Search(problem)
-    search.run(EFFORT)
-    assert search.is_solved
-    return search.profit
 
 
 def filled(problem: Problem, order: list[Good]) -> int:
@@ -75,8 +45,8 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def compare(hold: int, budget: int, *, with_highs: bool) -> list[str]:
-    from catalog.planner.forms import TradeForm
-    from catalog.planner.market import current_exchange, offers_for
+    from planner.forms import TradeForm
+    from planner.market import current_exchange, offers_for
 
     def ask(rank: str) -> TradeForm:
         form = TradeForm({"scu": hold, "budget": budget, "top": TOP, "rank": rank})
@@ -87,12 +57,12 @@ def compare(hold: int, budget: int, *, with_highs: bool) -> list[str]:
         return f"{min(timed(lambda: ask(rank).answer())[0] for _ in range(5)) * 1000:.0f} ms"
 
     form, limits = ask("profit"), Limits(hold, budget * PARTS)
-    market = Market(*offers_for(form.voyage(), current_exchange()))
+    market = OrderBook(*offers_for(form.voyage(), current_exchange()))
     problems = [
         Problem(goods, limits.hold, limits.budget)
         for seller in market.sellers
         for bids in market.bids_by_buyer(seller).values()
-        if (goods := [deal.good for deal in deals_in(bids, limits)])
+        if (goods := [deal.good for deal in spreads_in(bids, limits)])
     ]
     exact = [exact_profit(problem) for problem in problems]
     planned = [round(trade["profit"] * PARTS) for trade in form.answer()["trades"]]

@@ -3,10 +3,10 @@
 from django.db.models import Q
 from ninja import Router
 
-from catalog.api.access import OPERATORS
 from catalog.api.filters import Filter
 from catalog.api.resources import add_resource
 from etl.models import Change, CommodityCategoryMap, DataWarning, Mapping, Run, RunState
+from toolkit.api.access import OPERATORS
 
 NEWEST_FIRST = ("-id",)
 OPEN = Filter(bool, "Not yet resolved.", lambda wanted: Q(resolved_at__isnull=wanted))

@@ -7,11 +7,11 @@ from typing import Any
 from django.core.management.color import Style
 from django.utils.timesince import timeuntil
 
-from catalog.management.output import printable
 from etl.models import RunState
-from etl.report import Report, StepReport
-from etl.runner import Watcher
 from etl.steps import STEPS
+from etl.sync.report import Report, StepReport
+from etl.sync.runner import Watcher
+from toolkit.console import printable
 
 Status = RunState.Status
 NAME_WIDTH = max(map(len, STEPS))

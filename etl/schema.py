@@ -7,7 +7,7 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import ProgrammingError, connection
 
-from etl.lock import migration_lock
+from etl.sync.lock import migration_lock
 
 
 def migrate_if_needed() -> None:

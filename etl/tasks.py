@@ -3,9 +3,10 @@
 import logging
 from typing import Any
 
-from etl import retention, sample, services
-from etl.lock import SyncInProgressError
-from etl.runner import Options
+from etl import sample
+from etl.sync import retention, service
+from etl.sync.lock import SyncInProgressError
+from etl.sync.runner import Options
 from etl.uex.api import ApiSource
 
 logger = logging.getLogger(__name__)
@@ -14,7 +15,7 @@ logger = logging.getLogger(__name__)
 def sync(*, force: bool = False, started_by: str = "the schedule") -> dict[str, Any]:
     source = sample.sample_source() if sample.holds_sample() else ApiSource()
     try:
-        report = services.sync(source=source, options=Options(force=force), started_by=started_by)
+        report = service.sync(source=source, options=Options(force=force), started_by=started_by)
     except (SyncInProgressError, sample.RealDataError) as error:
         logger.info("%s", error)
         return {"status": "locked", "detail": str(error), "steps": []}

@@ -7,7 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
-from etl.status import step_statuses
+from etl.sync.status import step_statuses
 
 NO_DATABASE = (DatabaseError, ImproperlyConfigured)
 

@@ -16,6 +16,7 @@ admin.site.unregister([User, Group, Schedule, Success, Failure, OrmQ])
 
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User], ModelAdmin):  # type: ignore[misc]
+    menu = "Access"
     form = forms.UserChangeForm
     add_form = forms.UserCreationForm
     change_password_form = forms.AdminPasswordChangeForm
@@ -23,6 +24,7 @@ class UserAdmin(auth_admin.UserAdmin[User], ModelAdmin):  # type: ignore[misc]
 
 @admin.register(Group)
 class GroupAdmin(auth_admin.GroupAdmin, ModelAdmin):  # type: ignore[misc]
+    menu = "Access"
     pass
 
 
@@ -30,6 +32,7 @@ class GroupAdmin(auth_admin.GroupAdmin, ModelAdmin):  # type: ignore[misc]
 class ScheduleAdmin(q_admin.ScheduleAdmin, ModelAdmin):  # type: ignore[misc]
     """Operators choose when a task runs. To choose what runs would be to run any code."""
 
+    menu = "Worker"
     list_display = ("name", "cron", "next_run", "get_success")
     list_display_links = ("name",)
     list_filter = ()
@@ -44,6 +47,7 @@ class ScheduleAdmin(q_admin.ScheduleAdmin, ModelAdmin):  # type: ignore[misc]
 
 
 class TaskLog(ModelAdmin):  # type: ignore[misc]
+    menu = "Worker"
     actions = ()  # django-q2's "resubmit" asks for no permission.
     list_filter = ()
     list_per_page = 50

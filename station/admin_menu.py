@@ -1,37 +1,24 @@
 """The sidebar, and the label in the header."""
 
+from operator import itemgetter
 from typing import Any
 
 from django.apps import apps
+from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.text import capfirst
 
-from catalog.admin.base import may_view
-from catalog.admin.display import list_url
 from catalog.models import Commodity, CommodityPrice, Terminal
 from catalog.queries.kinds import LOCATIONS
 from etl.sample import holds_sample
+from toolkit.admin.display import list_url
+from toolkit.permissions import may_view
 
 Item = dict[str, Any]
 
-# Sections that fold, each with its tables.
-TABLES = {
-    "Places": "starsystem orbit planet moon city spacestation outpost poi terminal jumppoint "
-    "orbitdistance",
-    "Goods": "commodity vehicle item category etl.commoditycategorymap",
-    "Prices": "commodityprice commoditypricehistory rawcommodityprice fuelprice itemprice "
-    "vehiclepurchaseprice vehiclerentalprice",
-    "Reference": "company faction jurisdiction gameversion",
-    "Worker": "django_q.schedule django_q.ormq django_q.success django_q.failure",
-    "Access": "auth.user auth.group",
-}
-SYNC_ICONS = {
-    "etl.datawarning": "warning",
-    "etl.mapping": "build",
-    "etl.run": "sync",
-    "etl.change": "difference",
-}
+# A table is listed in the section that its admin's `menu` names. All but the first fold.
+SECTIONS = ("Sync", "Places", "Goods", "Prices", "Reference", "Worker", "Access")
 
 
 def navigation(request: HttpRequest) -> list[Item]:
@@ -39,10 +26,6 @@ def navigation(request: HttpRequest) -> list[Item]:
         active = request.path == url or (bool(needs) and request.path.startswith(url))
         entry = {"title": title, "link": url, "icon": icon, "active": active}
         return [entry] if may_view(request, *needs) else []
-
-    def table(label: str, icon: str = "") -> list[Item]:
-        model = apps.get_model(label if "." in label else f"catalog.{label}")
-        return item(capfirst(str(model._meta.verbose_name_plural)), list_url(model), icon, model)
 
     pages = [
         *item("Dashboard", reverse("admin:index"), "dashboard"),
@@ -53,16 +36,20 @@ def navigation(request: HttpRequest) -> list[Item]:
         *item("Plan a trade", reverse("plan-trade"), "local_shipping", CommodityPrice),
         *item("API", "/api/docs", "data_object"),
     ]
-    sync = [entry for label, icon in SYNC_ICONS.items() for entry in table(label, icon)]
-    folded = [
+    tables: dict[str, list[Item]] = {title: [] for title in SECTIONS}
+    for model in filter(admin.site.is_registered, apps.get_models()):
+        table: Any = admin.site.get_model_admin(model)
+        title = capfirst(str(model._meta.verbose_name_plural))
+        tables[table.menu] += item(title, list_url(model), getattr(table, "icon", ""), model)
+    sections = [
         {
             "title": title,
-            "collapsible": True,
-            "items": [e for t in labels.split() for e in table(t)],
+            "collapsible": title != SECTIONS[0],
+            "items": sorted(items, key=itemgetter("title")),
         }
-        for title, labels in TABLES.items()
+        for title, items in tables.items()
     ]
-    return [{"items": pages}, {"title": "Sync", "items": sync}, *folded]
+    return [{"items": pages}, *sections]
 
 
 def sample_label(request: HttpRequest) -> tuple[str, str] | None:

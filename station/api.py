@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, re_path
@@ -15,11 +16,12 @@ from ninja.openapi.docs import DocsBase
 from ninja.renderers import BaseRenderer
 from pydantic_core import to_json
 
-from catalog.api import browsing, planner, prices, resources
-from catalog.api.access import READERS
-from catalog.api.errors import describe_refusals
-from catalog.api.guard import strict_parameters
+from catalog.api import browsing, offers, resources
 from etl import api as syncs
+from planner import api as planners
+from toolkit.api.access import READERS
+from toolkit.api.errors import describe_refusals
+from toolkit.api.guard import strict_parameters
 
 
 class Renderer(BaseRenderer):
@@ -59,8 +61,8 @@ api = Api(
 for decorator in (strict_parameters, conditional_page, cache_control(private=True, no_cache=True)):
     api.add_decorator(decorator, mode="view")
 api.add_router("", browsing.router)
-api.add_router("", prices.router)
-api.add_router("/plan", planner.router)
+api.add_router("", offers.router)
+api.add_router("/plan", planners.router)
 api.add_router("", resources.router)
 api.add_router("/etl", syncs.router)
 
@@ -71,6 +73,11 @@ def ask_for_credentials(request: HttpRequest, error: Exception) -> HttpResponse:
     response = api.create_response(request, {"detail": detail}, status=401)
     response["WWW-Authenticate"] = "Bearer"
     return response
+
+
+@api.exception_handler(PermissionDenied)
+def name_the_permission(request: HttpRequest, error: Exception) -> HttpResponse:
+    return api.create_response(request, {"detail": str(error)}, status=403)
 
 
 def no_such_address(request: HttpRequest) -> HttpResponse:

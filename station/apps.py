@@ -3,4 +3,4 @@ from django.contrib.admin import apps
 
 class AdminConfig(apps.SimpleAdminConfig):
     default = False
-    default_site = "station.admin_site.StationSite"
+    default_site = "toolkit.admin.site.StationSite"

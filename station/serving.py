@@ -18,7 +18,7 @@ from django.contrib.auth.models import User
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
-from etl.lock import migration_lock
+from etl.sync.lock import migration_lock
 
 ADMINISTRATOR = "admin"
 LARGEST_REQUEST = 5 * 2**20

@@ -50,8 +50,10 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "station",
+    "planner",
     "etl",
     "catalog",
+    "toolkit",
     # These two leave loading the admin to station.urls, which keeps it out of commands' start-up.
     "unfold.apps.BasicAppConfig",
     "station.apps.AdminConfig",

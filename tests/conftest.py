@@ -4,14 +4,14 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from etl import services
-from etl.runner import Options
+from devkit.folders import write_world
+from devkit.uex_server import UexServer
 from etl.sample import sample_source
 from etl.steps import step_named
+from etl.sync import service
+from etl.sync.runner import Options
 from etl.uex.folder import FolderSource
-from tests.support.folders import write_world
 from tests.support.processes import ROOT
-from tests.support.uex_server import UexServer
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -38,7 +38,7 @@ def sync(db, tmp_path):
         steps = [step_named(endpoint) for endpoint in world]
         if world.keys() & {"terminals", "orbits_distances"}:
             steps.append(step_named("terminal-distances"))
-        report = services.sync(source=source, steps=steps, options=options or Options())
+        report = service.sync(source=source, steps=steps, options=options or Options())
         assert report.failures() == []
         return states_of(report)
 
@@ -48,7 +48,7 @@ def sync(db, tmp_path):
 @pytest.fixture
 def sample(db):
     """The sample world, loaded."""
-    return states_of(services.sync(source=sample_source()))
+    return states_of(service.sync(source=sample_source()))
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import argparse
 from pathlib import Path
 
 from benchmarks.world import changed, invent_world
-from tests.support.folders import write_world
+from devkit.folders import write_world
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks.world", description="Write an invented world for `sync_uex --from`."

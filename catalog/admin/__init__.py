@@ -1,5 +1,21 @@
-"""Browsing the catalog. Importing this registers its tables."""
+"""Browsing the catalog. Importing this registers its tables and pages."""
 
-from catalog.admin import goods, locations, organisations, prices
+from catalog.admin import (
+    commodity_tree,
+    goods,
+    location_tree,
+    locations,
+    organisations,
+    price_lists,
+    search,
+)
 
-__all__ = ["goods", "locations", "organisations", "prices"]
+__all__ = [
+    "commodity_tree",
+    "goods",
+    "location_tree",
+    "locations",
+    "organisations",
+    "price_lists",
+    "search",
+]

@@ -7,12 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
-from catalog.admin.base import may_view, page, require
-from catalog.admin.display import badge, flags_of, joined, shown
 from catalog.admin.forms import CommodityTreeForm
-from catalog.admin.widgets import Table
-from catalog.models import Category, Commodity
+from catalog.admin.hooks import commodity_tree_actions
+from catalog.admin.labels import flags_of
+from catalog.models import Commodity
 from catalog.queries.commodities import commodity_tree, members
+from toolkit.admin.display import badge, joined, shown
+from toolkit.admin.pages import page
+from toolkit.admin.site import admin_page
+from toolkit.admin.widgets import Table
+from toolkit.permissions import require_view
 
 FAMILIES_A_PAGE = 200
 TONES = {"illegal": "bad", "explosive": "warn", "buggy": "warn", "raw": "info", "refined": "good"}
@@ -20,15 +24,16 @@ TICK = '<input type="checkbox" name="commodities" value="{}" aria-label="{}">'
 TICK_ALL = mark_safe('<input type="checkbox" data-ticks="commodities" aria-label="Tick all">')
 
 
+@admin_page("commodities/", "commodity-tree")
 def commodities(request: HttpRequest) -> HttpResponse:
-    require(may_view(request, Commodity))
+    require_view(request, Commodity)
     form = CommodityTreeForm(request)
     tree = commodity_tree(live=form.where.live, text=form.text)
     families = Paginator(tree, FAMILIES_A_PAGE).get_page(request.GET.get("page"))
-    may_assign = request.user.has_perm("etl.change_commoditycategorymap")
+    actions = commodity_tree_actions.widgets(request)
     headers = [TICK_ALL, "Commodity", "Flags", "Category", ">Average buy", ">Average sell"]
     rows = [cells(*member) for family in families for member in members(family)]
-    if not may_assign:
+    if not actions:
         headers, rows = headers[1:], [row[1:] for row in rows]
     return page(
         request,
@@ -37,8 +42,7 @@ def commodities(request: HttpRequest) -> HttpResponse:
         form=form,
         families=families,
         widget=Table("Raw → refined → made", headers, rows, empty="No commodity matches."),
-        may_assign=may_assign,
-        categories=Category.objects.current().order_by("section", "name"),
+        actions=actions,
     )
 
 
@@ -48,7 +52,8 @@ def cells(depth: int, commodity: Commodity) -> list[Any]:
         name = format_html('<div class="st-descendant" style="--depth: {}">{}</div>', depth, name)
     # The prices already say whether it is bought and sold.
     flags = [flag for flag in flags_of(commodity) if flag not in ("buyable", "sellable")]
-    flags += ["not live"] * (not commodity.is_available_live)
+    if not commodity.is_available_live:
+        flags.append("not live")
     return [
         format_html(TICK, commodity.pk, commodity.name),
         name,

@@ -1,48 +1,23 @@
 """The filters of the catalog's lists."""
 
-from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
-from django.contrib.admin import SimpleListFilter
-from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils.text import capfirst
 
-from catalog.models import CatalogRow, JumpPoint, StarSystem, Terminal
+from catalog.models import CatalogRow, JumpPoint, Price, StarSystem, Terminal
 from catalog.models.places import FACILITIES, PAD_SIZES, Place
 from catalog.queries.filters import Where
+from toolkit.admin.filters import Choice, Choices
 
-Choices = list[tuple[str, str]]
 PADS = [(size, f"{size} or larger") for size in PAD_SIZES[:-1]] + [(PAD_SIZES[-1],) * 2]
 FACILITY_LABELS = sorted(
     (field.name, capfirst(str(field.verbose_name)))
     for field in Place._meta.fields
     if field.name in FACILITIES
 )
-
-
-class Choice(SimpleListFilter):
-    """One of some options. `narrow` gets None where none is chosen."""
-
-    options: Choices = []
-    unchosen = "All"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
-        return self.options
-
-    def choices(self, changelist: Any) -> Iterator[Any]:
-        first, *others = super().choices(changelist)
-        yield from [{**first, "display": self.unchosen}, *others]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if self.value() not in (None, *dict(self.lookup_choices)):
-            raise IncorrectLookupParameters(f"There is no such {self.parameter_name}.")
-        return self.narrow(queryset, self.value())
-
-    def narrow(self, rows: Any, value: Any) -> QuerySet[Any]:
-        raise NotImplementedError
 
 
 class Listing(Choice):
@@ -109,7 +84,7 @@ def filters_for(model: type[Model]) -> list[Any]:
     """Those that mean something for this table."""
     is_listed = issubclass(model, CatalogRow)
     is_a_stop = issubclass(model, Place | Terminal)
-    is_a_price = is_listed and hasattr(model, "terminal")
+    is_a_price = issubclass(model, Price)
     applies = {
         "is_available_live": hasattr(model, "is_available_live"),
         System: is_a_price or hasattr(model, "star_system") or model is JumpPoint,

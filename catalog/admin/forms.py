@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from catalog.admin.filters import FACILITY_LABELS, PADS
 from catalog.models import StarSystem
 from catalog.queries.filters import Where
-from catalog.queries.matching import LONGEST_QUERY
+from toolkit.matching import LONGEST_QUERY
 
 ANY = [("", "Any")]
 

@@ -4,16 +4,17 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from catalog.admin.display import list_url
+from catalog.admin.offers import history_widgets, offer_widgets
 from catalog.admin.tables import CatalogAdmin
-from catalog.admin.trade import history_widgets, offer_widgets
-from catalog.admin.widgets import Table, Widget
 from catalog.models import Category, Commodity, Item, Vehicle
+from toolkit.admin.display import list_url
+from toolkit.admin.widgets import Table, Widget
 
 MOST_CHILDREN = 50
 
 
 class GoodsAdmin(CatalogAdmin):
+    menu = "Goods"
     children_title = "Variants"
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
@@ -52,6 +53,7 @@ class ItemAdmin(GoodsAdmin):
 
 @admin.register(Category)
 class CategoryAdmin(CatalogAdmin):
+    menu = "Goods"
     columns = ("name", "section", "type", "uex_id")
     search_fields = ("name", "section")
     list_filter = ("type", "section")

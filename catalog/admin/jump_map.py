@@ -7,9 +7,9 @@ from typing import ClassVar
 
 from django.db.models import Q
 
-from catalog.admin.display import badge, page_url
-from catalog.admin.widgets import Table, Widget
 from catalog.models import JumpPoint, StarSystem
+from toolkit.admin.display import badge, page_url
+from toolkit.admin.widgets import Table, Widget
 
 Point = tuple[int, int]
 REACH_X, REACH_Y = 220, 100  # Of the ellipse that the neighbours sit on.

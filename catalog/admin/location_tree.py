@@ -10,11 +10,14 @@ from django.template.defaultfilters import pluralize
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from catalog.admin.base import may_view, page, require
-from catalog.admin.display import badge, located
 from catalog.admin.forms import LocationTreeForm
+from catalog.admin.labels import located
 from catalog.queries.kinds import LOCATIONS
-from catalog.queries.locations import Location, atlas, location_tree
+from catalog.queries.locations import LocationNode, atlas, location_tree
+from toolkit.admin.display import badge
+from toolkit.admin.pages import page
+from toolkit.admin.site import admin_page
+from toolkit.permissions import require_view
 
 ROWS_AT_ONCE = 150  # Branches past this many rows start closed.
 ICONS = {
@@ -30,8 +33,9 @@ ICONS = {
 }
 
 
+@admin_page("locations/", "location-tree")
 def locations(request: HttpRequest) -> HttpResponse:
-    require(may_view(request, *LOCATIONS.values()))
+    require_view(request, *LOCATIONS.values())
     form = LocationTreeForm(request)
     roots = location_tree(form.where, text=form.text)
     is_narrowed = form.text or form.where.pad or form.where.facilities
@@ -39,8 +43,9 @@ def locations(request: HttpRequest) -> HttpResponse:
     return page(request, "catalog/locations", "Location tree", form=form, rows=drawn(roots, opened))
 
 
+@admin_page("locations/<uuid:pk>/", "location-branch")
 def branch(request: HttpRequest, pk: UUID) -> HttpResponse:
-    require(may_view(request, *LOCATIONS.values()))
+    require_view(request, *LOCATIONS.values())
     if pk not in atlas().nodes:
         raise Http404
     form = LocationTreeForm(request)
@@ -48,7 +53,7 @@ def branch(request: HttpRequest, pk: UUID) -> HttpResponse:
     return render(request, "admin/catalog/branch.html", {"rows": drawn(nodes, set())})
 
 
-def branches_to_open(roots: list[Location], *, deep: bool) -> set[UUID]:
+def branches_to_open(roots: list[LocationNode], *, deep: bool) -> set[UUID]:
     """The roots or, if `deep`, all branches, outermost first and for as long as they fit."""
     opened, room, ahead = set(), ROWS_AT_ONCE - len(roots), deque(roots)
     while ahead:
@@ -60,14 +65,14 @@ def branches_to_open(roots: list[Location], *, deep: bool) -> set[UUID]:
     return opened
 
 
-def drawn(nodes: list[Location], opened: set[UUID]) -> list[dict[str, Any]]:
+def drawn(nodes: list[LocationNode], opened: set[UUID]) -> list[dict[str, Any]]:
     return [
         {"node": n, "label": label(n), "rows": drawn(n.children, opened) if n.id in opened else []}
         for n in nodes
     ]
 
 
-def label(node: Location) -> SafeString:
+def label(node: LocationNode) -> SafeString:
     notes = [str(LOCATIONS[node.kind]._meta.verbose_name)]
     if node.children and (count := sum(each.kind == "terminal" for each in node.walk())):
         notes.append(f"{count:,} terminal{pluralize(count)}")

@@ -5,20 +5,23 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from catalog import models
-from catalog.admin.base import may_view
-from catalog.admin.display import flags_of, list_url, located
 from catalog.admin.jump_map import jump_widgets
+from catalog.admin.labels import flags_of, located
+from catalog.admin.offers import terminal_widgets
 from catalog.admin.tables import CatalogAdmin
-from catalog.admin.trade import terminal_widgets
-from catalog.admin.widgets import SideBySide, Table, Widget
 from catalog.queries.distances import nearest_orbits
 from catalog.queries.kinds import LOCATIONS
 from catalog.queries.locations import atlas
+from toolkit.admin.display import list_url
+from toolkit.admin.widgets import SideBySide, Table, Widget
+from toolkit.permissions import may_view
 
 MOST_CHILDREN = 200
 
 
 class LocationAdmin(CatalogAdmin):
+    menu = "Places"
+
     def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         # A planet's orbit bears its name, and once is enough.
         trail = [*{node.name: located(node) for node in atlas().ancestors(row.pk)}.values()]
@@ -96,11 +99,13 @@ class TerminalAdmin(LocationAdmin):
 
 @admin.register(models.JumpPoint)
 class JumpPointAdmin(CatalogAdmin):
+    menu = "Places"
     columns = ("name", "entry_orbit", "exit_orbit", "size", "is_synthetic", "is_available_live")
 
 
 @admin.register(models.OrbitDistance)
 class OrbitDistanceAdmin(CatalogAdmin):
+    menu = "Places"
     columns = ("orbit_origin", "orbit_destination", "distance_gm", "game_version", "date_modified")
     search_fields = ("orbit_origin", "orbit_destination")
     ordering = ("orbit_origin__name", "distance_gm")

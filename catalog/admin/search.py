@@ -1,21 +1,26 @@
 """The page of the one search."""
 
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 
-from catalog.admin.base import may_view, page, require
-from catalog.admin.display import located
 from catalog.admin.forms import SearchForm
-from catalog.admin.widgets import Table
+from catalog.admin.labels import located
 from catalog.queries.kinds import KINDS
 from catalog.queries.locations import atlas
 from catalog.queries.search import search
+from toolkit.admin.pages import page
+from toolkit.admin.site import admin_page
+from toolkit.admin.widgets import Table
+from toolkit.permissions import may_view
 
 MOST_HITS = 50
 
 
+@admin_page("search/", "search")
 def search_everything(request: HttpRequest) -> HttpResponse:
     kinds = [kind for kind, model in KINDS.items() if may_view(request, model)]
-    require(bool(kinds))
+    if not kinds:
+        raise PermissionDenied
     form = SearchForm(request)
     hits = search(form.text, kinds=kinds, limit=MOST_HITS) if form.text else []
     known = atlas()

@@ -1,7 +1,7 @@
 """What every catalog table has in the admin: search, filters, export and a page for each row."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, ClassVar
+from collections.abc import Iterator
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.admin.options import IncorrectLookupParameters
@@ -12,15 +12,17 @@ from django.urls import URLPattern, path
 from django.utils.text import capfirst, smart_split
 
 from catalog import models
-from catalog.admin.base import ReadOnlyAdmin, may_view, require
-from catalog.admin.display import flags_of, link, list_url, value_of
-from catalog.admin.export import csv_response
 from catalog.admin.filters import filters_for
-from catalog.admin.widgets import Table, Widget
+from catalog.admin.hooks import above_row, below_row
+from catalog.admin.labels import flags_of
 from catalog.models.base import Entity
 from catalog.queries.kinds import names_of
+from toolkit.admin.display import link, list_url, value_of
+from toolkit.admin.export import csv_response
+from toolkit.admin.pages import ReadOnlyAdmin
+from toolkit.admin.widgets import Table, Widget
+from toolkit.permissions import may_view, require_view
 
-Addition = Callable[[HttpRequest, Any], Iterator[Widget]]
 FEW, MOST_WORDS = 200, 20
 
 # The table that each list of UEX ids refers to.
@@ -44,14 +46,12 @@ def ids_of(rows: QuerySet[Any]) -> Any:
 
 
 class CatalogAdmin(ReadOnlyAdmin):
+    menu = "Reference"
     change_list_template = "admin/catalog/list.html"
     page_template = "catalog/row"
     ordering: tuple[str, ...] = ("name", "uex_id")
     search_fields: tuple[str, ...] = ("name",)  # Its own text, or references to named rows.
     related: tuple[str, ...] = ()  # Reverse relations to count on a row's page.
-    # What other apps add to every row's page, around its own widgets.
-    above: ClassVar[list[Addition]] = []
-    below: ClassVar[list[Addition]] = []
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
         return [*filters_for(self.model), *self.list_filter]
@@ -84,7 +84,7 @@ class CatalogAdmin(ReadOnlyAdmin):
         return [path("export.csv", export, name=name), *super().get_urls()]
 
     def export_view(self, request: HttpRequest) -> StreamingHttpResponse:
-        require(self.has_view_permission(request))
+        require_view(request, self.model)
         try:
             return csv_response(self.get_changelist_instance(request).queryset)
         except IncorrectLookupParameters as error:
@@ -102,9 +102,12 @@ class CatalogAdmin(ReadOnlyAdmin):
                 yield field.verbose_name, value
 
     def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
-        parts = [*self.above, self.widgets, *self.below]
         return {
-            "widgets": [widget for part in parts for widget in part(request, row)],
+            "widgets": [
+                *above_row.widgets(request, row),
+                *self.widgets(request, row),
+                *below_row.widgets(request, row),
+            ],
             "flags": flags_of(row),
             "facilities": flags_of(row, "has_"),
         }

@@ -6,15 +6,15 @@ from django.http import HttpRequest
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from catalog.api.access import may_view, require
 from catalog.api.filters import WHERE_FILTERS, Filter, parameters_for, querying, where_in
-from catalog.api.parameters import Limit, Text, any_of
-from catalog.api.rows import Reference
 from catalog.models import Commodity
 from catalog.queries.commodities import commodity_tree
 from catalog.queries.kinds import KINDS, LOCATIONS
-from catalog.queries.locations import Location, location_tree
+from catalog.queries.locations import LocationNode, location_tree
 from catalog.queries.search import Hit, search
+from toolkit.api.parameters import Limit, Text, any_of
+from toolkit.api.rows import Reference
+from toolkit.permissions import may_view, require_view
 
 router = Router(tags=["search and trees"])
 NAMED = {"q": Filter(Text, "A name, whole or in part. Typos are forgiven.")}
@@ -44,21 +44,21 @@ class Lineage(BaseModel, from_attributes=True):
 def search_by_name(request: HttpRequest, parameters: Any) -> Any:
     """Places, terminals, commodities, vehicles and items, best match first."""
     asked = dict.fromkeys(parameters.kind or ())
-    require(request, *(KINDS[kind] for kind in asked))
+    require_view(request, *(KINDS[kind] for kind in asked))
     kinds = asked or [kind for kind, model in KINDS.items() if may_view(request, model)]
     return search(parameters.q, kinds=kinds, limit=parameters.limit)
 
 
 @router.get(
     "/trees/locations",
-    response=list[Location],
+    response=list[LocationNode],
     operation_id="location_tree",
     summary="Location tree",
 )
 @querying(parameters_for("LocationFilters", NAMED | WHERE_FILTERS))
 def tree_of_locations(request: HttpRequest, parameters: Any) -> Any:
     """System, orbit, planet, moon, place, terminal. A match comes with what it lies within."""
-    require(request, *LOCATIONS.values())
+    require_view(request, *LOCATIONS.values())
     return location_tree(where_in(parameters), text=parameters.q or "")
 
 
@@ -71,5 +71,5 @@ def tree_of_locations(request: HttpRequest, parameters: Any) -> Any:
 @querying(parameters_for("LineageFilters", NAMED | {"live": WHERE_FILTERS["live"]}))
 def tree_of_commodities(request: HttpRequest, parameters: Any) -> Any:
     """Raw, then refined, then made. A match comes with its whole family."""
-    require(request, Commodity)
+    require_view(request, Commodity)
     return commodity_tree(live=parameters.live, text=parameters.q or "")

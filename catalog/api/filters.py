@@ -10,10 +10,10 @@ from ninja import Query
 from pydantic import BaseModel, Field, create_model
 
 from catalog.api.lookup import find
-from catalog.api.parameters import Key, Text, any_of, one_of
-from catalog.api.rows import names_an_entity
 from catalog.models import FACILITIES, PAD_SIZES, Entity, StarSystem
 from catalog.queries.filters import Where
+from toolkit.api.parameters import Key, Text, any_of, one_of
+from toolkit.api.rows import names_an_entity
 
 LONGEST_LABEL = 100  # Shorter text columns hold a type or a code, and longer ones prose.
 RENAMED = {"terminal_type": "type"}

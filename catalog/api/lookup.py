@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db.models import Model, Q, QuerySet, UUIDField
 from ninja.errors import HttpError
 
-from catalog.api.errors import refuse
 from catalog.models import CatalogRow, Entity
 from catalog.queries.kinds import names_of
+from toolkit.api.errors import refuse
 
 Row = TypeVar("Row", bound=Model)
 MOST_NAMED = 10

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from django.apps import apps
 from django.db.models import Model, Q
 from django.http import HttpRequest
 from ninja import Path, Router
 from ninja.errors import HttpError
 
-from catalog.api.access import require
 from catalog.api.filters import Filter, filters_of, parameters_for, querying, where_in
 from catalog.api.lookup import find
-from catalog.api.paging import Paging, page
-from catalog.api.parameters import Key, Time
-from catalog.api.rows import shape_of
 from catalog.models import CatalogRow, Orbit, Terminal, TerminalDistance
+from catalog.models.base import PUBLISHED
+from toolkit.api.paging import Paging, page
+from toolkit.api.parameters import Key, Time
+from toolkit.api.rows import schema_of
+from toolkit.permissions import require_view
 
 FOLLOWING = {
     "changed_since": Filter(
@@ -48,21 +48,21 @@ def add_resource(
     hidden: tuple[str, ...] = (),
     more_filters: dict[str, Filter] | None = None,
 ) -> None:
-    shape, path, meta = shape_of(model, hidden), path_of(model), model._meta
+    schema, path, meta = schema_of(model, hidden), path_of(model), model._meta
     name, order = path[1:].replace("-", "_"), order or key_of(model)
     is_synced = issubclass(model, CatalogRow)
     filters = (FOLLOWING if is_synced else {}) | (more_filters or {}) | filters_of(model)
 
     @router.get(
         path,
-        response=shape.page,
+        response=schema.page,
         operation_id=f"list_{name}",
         url_name=f"list_{name}",
         summary=f"List {meta.verbose_name_plural}",
     )
     @querying(parameters_for(f"{model.__name__}Filters", filters, Paging))
     def listing(request: HttpRequest, parameters: Any) -> Any:
-        require(request, model)
+        require_view(request, model)
         given = {name: value for name, value in parameters if name in filters and value is not None}
         is_following = "changed_since" in given
         rows = model.objects.all()
@@ -70,16 +70,16 @@ def add_resource(
             rows = rows.browsable()
         rows = rows.filter(*(filters[name].condition(value) for name, value in given.items()))
         by = ("updated_at", *order) if is_following else order
-        return page(request, where_in(parameters).narrow(rows), by, shape, parameters)
+        return page(request, where_in(parameters).narrow(rows), by, schema, parameters)
 
     def detail(request: HttpRequest, key: Path[Key]) -> Any:
-        require(request, model)
-        return shape.read(model.objects.filter(pk=find(model, key, "key", source="path").pk))[0]
+        require_view(request, model)
+        return schema.read(model.objects.filter(pk=find(model, key, "key", source="path").pk))[0]
 
     is_pair = model is TerminalDistance
     router.get(
         f"{path}/{{terminal}}/{{orbit}}" if is_pair else f"{path}/{{key}}",
-        response=shape.row,
+        response=schema.row,
         operation_id=f"get_{name}",
         url_name=f"get_{name}",
         summary=f"Get one {meta.verbose_name}",
@@ -87,14 +87,14 @@ def add_resource(
 
 
 def terminal_distance(request: HttpRequest, terminal: Path[Key], orbit: Path[Key]) -> Any:
-    require(request, TerminalDistance)
+    require_view(request, TerminalDistance)
     start = find(Terminal, terminal, "terminal", source="path")
     end = find(Orbit, orbit, "orbit", source="path")
-    if found := shape_of(TerminalDistance, ()).read(start.distances.filter(orbit=end)):
+    if found := schema_of(TerminalDistance, ()).read(start.distances.filter(orbit=end)):
         return found[0]
     raise HttpError(404, f"No distance is known from {start} to {end}.")
 
 
 router = Router(tags=["tables"])
-for table in sorted(apps.get_app_config("catalog").get_models(), key=path_of):
+for table in sorted(PUBLISHED, key=path_of):
     add_resource(router, table)

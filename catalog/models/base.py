@@ -13,6 +13,14 @@ from django.db.models import Q
 
 Target = TypeVar("Target", bound=models.Model)
 
+PUBLISHED: list[type[models.Model]] = []
+
+
+def published(model: type[Target]) -> type[Target]:
+    """Serve this table in the API, which is to everyone when that is public."""
+    PUBLISHED.append(model)
+    return model
+
 
 def link(to: type[Target] | str, **options: Any) -> "models.ForeignKey[Any, Any]":
     """An optional reference to another catalog row."""
@@ -62,6 +70,7 @@ class CatalogRow(models.Model):
     BROWSABLE: ClassVar[Q] = Q()
     # Rows with a nullable reference to this table are complete without it.
     ONLY_DESCRIBES: ClassVar[bool] = False
+    SEARCHED: ClassVar[bool] = False  # The one search covers it, if it is published.
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     updated_at = models.DateTimeField(

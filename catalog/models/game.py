@@ -1,6 +1,7 @@
-from catalog.models.base import CatalogRow, text
+from catalog.models.base import CatalogRow, published, text
 
 
+@published
 class GameVersion(CatalogRow):
     """The one row that says which version of the game UEX's figures describe."""
 

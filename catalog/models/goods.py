@@ -11,12 +11,14 @@ from catalog.models.base import (
     link,
     number,
     numbers,
+    published,
     text,
     url,
 )
 from catalog.models.organisations import Company
 
 
+@published
 class Category(Entity):
     ONLY_DESCRIBES = True
 
@@ -30,7 +32,10 @@ class Category(Entity):
         verbose_name_plural = "categories"
 
 
+@published
 class Commodity(Entity, Available, Family):
+    SEARCHED = True
+
     code = text(50)
     kind = text(100)
     category = link(Category)
@@ -71,8 +76,9 @@ class Commodity(Entity, Available, Family):
         verbose_name_plural = "commodities"
 
 
+@published
 class Vehicle(Entity, Family):
-    ONLY_DESCRIBES = True
+    ONLY_DESCRIBES = SEARCHED = True
 
     name_full = text(255, "full name")
     slug = text(255)
@@ -137,7 +143,10 @@ class Vehicle(Entity, Family):
         default_related_name = "vehicles"
 
 
+@published
 class Item(Entity, Family):
+    SEARCHED = True
+
     slug = text(255)
     uuid = text(50, "game UUID")
     category = link(Category)

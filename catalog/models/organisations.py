@@ -3,12 +3,13 @@ from typing import TYPE_CHECKING
 from django.apps import apps
 from django.db import models
 
-from catalog.models.base import Available, Entity, flag, link, numbers, text, url
+from catalog.models.base import Available, Entity, flag, link, numbers, published, text, url
 
 if TYPE_CHECKING:
     from catalog.models.space import StarSystem
 
 
+@published
 class Faction(Entity):
     ONLY_DESCRIBES = True
 
@@ -30,6 +31,7 @@ class Faction(Entity):
         return systems.objects.current().filter(uex_id__in=self.ids_star_systems)
 
 
+@published
 class Jurisdiction(Entity, Available):
     ONLY_DESCRIBES = True
 
@@ -42,6 +44,7 @@ class Jurisdiction(Entity, Available):
         db_table = "station_jurisdictions"
 
 
+@published
 class Company(Entity):
     ONLY_DESCRIBES = True
 

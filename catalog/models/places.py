@@ -4,7 +4,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 
-from catalog.models.base import flag, link, text, url
+from catalog.models.base import flag, link, published, text, url
 from catalog.models.space import Location, Moon, Orbit, Planet, StarSystem
 
 PAD_SIZES = ("XS", "S", "M", "L", "XL")  # Smallest first.
@@ -47,6 +47,7 @@ class Place(Location):
 FACILITIES = tuple(field.name for field in Place._meta.fields if field.name.startswith("has_"))
 
 
+@published
 class City(Place):
     wiki = url()
 
@@ -56,6 +57,7 @@ class City(Place):
         verbose_name_plural = "cities"
 
 
+@published
 class SpaceStation(Place):
     city = link(City, verbose_name="nearby city")
     is_lagrange = flag("at a Lagrange point")
@@ -66,12 +68,14 @@ class SpaceStation(Place):
         default_related_name = "space_stations"
 
 
+@published
 class Outpost(Place):
     class Meta(Place.Meta):
         db_table = "station_outposts"
         default_related_name = "outposts"
 
 
+@published
 class Poi(Place):
     type = text(100)
     subtype = text(100)

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 
-from catalog.models.base import CatalogRow, amount, number, numbers
+from catalog.models.base import CatalogRow, amount, number, numbers, published
 from catalog.models.goods import Commodity, Item, Vehicle
 from catalog.models.terminals import Terminal
 
@@ -38,7 +38,7 @@ class PriceOfCommodity(Price):
         return f"{self.commodity} at {self.terminal}"
 
 
-class Quote(models.Model):
+class StockFigures(models.Model):
     """The figures whose changes the history keeps, beside the buy price."""
 
     price_sell = amount("sell price")
@@ -52,7 +52,8 @@ class Quote(models.Model):
         abstract = True
 
 
-class CommodityPrice(PriceOfCommodity, Quote):
+@published
+class CommodityPrice(PriceOfCommodity, StockFigures):
     price_sell_avg = amount("average sell price")
     scu_buy_avg = volume("average stock on offer (SCU)")
     scu_sell_avg = volume("average capacity (SCU)")
@@ -65,7 +66,8 @@ class CommodityPrice(PriceOfCommodity, Quote):
         default_related_name = "prices"
 
 
-class CommodityPriceHistory(Quote):
+@published
+class CommodityPriceHistory(StockFigures):
     """One row each time a terminal's price or stock changed. UEX cannot give these again."""
 
     commodity = models.ForeignKey(Commodity, models.PROTECT, db_index=False)
@@ -88,6 +90,7 @@ class CommodityPriceHistory(Quote):
         return f"{self.commodity} at {self.terminal}, {self.reported_at:%Y-%m-%d %H:%M}"
 
 
+@published
 class RawCommodityPrice(PriceOfCommodity):
     price_sell = amount("sell price")
     price_sell_avg = amount("average sell price")
@@ -98,12 +101,14 @@ class RawCommodityPrice(PriceOfCommodity):
         verbose_name = "raw ore price"
 
 
+@published
 class FuelPrice(PriceOfCommodity):
     class Meta:
         db_table = "station_fuel_prices"
         default_related_name = "fuel_prices"
 
 
+@published
 class ItemPrice(Price):
     BROWSABLE = Q(terminal__retired_at=None, item__retired_at=None)
 
@@ -133,6 +138,7 @@ class PriceOfVehicle(Price):
         return f"{self.vehicle} at {self.terminal}"
 
 
+@published
 class VehiclePurchasePrice(PriceOfVehicle):
     price_buy = amount("buy price")
 
@@ -141,6 +147,7 @@ class VehiclePurchasePrice(PriceOfVehicle):
         default_related_name = "purchase_prices"
 
 
+@published
 class VehicleRentalPrice(PriceOfVehicle):
     price_rent = amount("rent")
 

@@ -3,11 +3,24 @@
 from django.db import models
 from django.db.models import Q
 
-from catalog.models.base import Available, CatalogRow, Dated, Entity, flag, link, number, text, url
+from catalog.models.base import (
+    Available,
+    CatalogRow,
+    Dated,
+    Entity,
+    flag,
+    link,
+    number,
+    published,
+    text,
+    url,
+)
 from catalog.models.organisations import Faction, Jurisdiction
 
 
 class Location(Entity, Available):
+    SEARCHED = True
+
     faction = link(Faction, related_name="+", db_index=False)
     jurisdiction = link(Jurisdiction, related_name="+", db_index=False)
     is_default = flag("default")
@@ -16,6 +29,7 @@ class Location(Entity, Available):
         abstract = True
 
 
+@published
 class StarSystem(Location):
     code = text(50)
     wiki = url()
@@ -33,6 +47,7 @@ class Body(Location):
         abstract = True
 
 
+@published
 class Orbit(Body):
     is_lagrange = flag("Lagrange point")
     is_man_made = flag("man-made")
@@ -56,12 +71,14 @@ class OrbitingBody(Body):
         abstract = True
 
 
+@published
 class Planet(OrbitingBody):
     class Meta:
         db_table = "station_planets"
         default_related_name = "planets"
 
 
+@published
 class Moon(OrbitingBody):
     parent_planet = link(Planet)
 
@@ -70,6 +87,7 @@ class Moon(OrbitingBody):
         default_related_name = "moons"
 
 
+@published
 class JumpPoint(CatalogRow, Dated):
     """One direction of a jump. A synthetic row is the way back that UEX does not list."""
 
@@ -107,6 +125,7 @@ class JumpPoint(CatalogRow, Dated):
         return self.name or ""
 
 
+@published
 class OrbitDistance(CatalogRow, Dated):
     """A distance that players reported, in one direction. The pair of orbits is its key."""
 

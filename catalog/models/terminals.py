@@ -1,6 +1,6 @@
 from django.db import models
 
-from catalog.models.base import Available, Entity, flag, link, number, text
+from catalog.models.base import Available, Entity, flag, link, number, published, text
 from catalog.models.organisations import Company, Faction
 from catalog.models.places import City, Outpost, Place, Poi, SpaceStation
 from catalog.models.space import Moon, Orbit, Planet, StarSystem
@@ -8,7 +8,10 @@ from catalog.models.space import Moon, Orbit, Planet, StarSystem
 KM_PER_GM = 1_000_000
 
 
+@published
 class Terminal(Entity, Available):
+    SEARCHED = True
+
     class LocationType(models.TextChoices):
         """Each names a foreign key. A terminal with several is at the first."""
 
@@ -66,6 +69,7 @@ class Terminal(Entity, Available):
         return next(filter(None, (getattr(self, kind) for kind in self.LocationType.values)), None)
 
 
+@published
 class TerminalDistance(models.Model):
     """How far an orbit is from a terminal, derived from the distances between orbits."""
 

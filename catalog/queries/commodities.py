@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from catalog.models import Category, Commodity
 from catalog.queries.cache import until_changed
-from catalog.queries.matching import NameIndex
+from toolkit.matching import NameIndex
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """The tables that trees and the search cover, by the short name of their kind."""
 
+from django.utils.text import camel_case_to_spaces
+
 from catalog import models
-from catalog.models.base import Entity
+from catalog.models.base import PUBLISHED, Entity
 
 LOCATIONS: dict[str, type[Entity]] = {  # Outermost first.
     "star_system": models.StarSystem,
@@ -20,6 +22,11 @@ GOODS: dict[str, type[Entity]] = {
     "item": models.Item,
 }
 KINDS = LOCATIONS | GOODS
+KINDS |= {
+    camel_case_to_spaces(model.__name__).replace(" ", "_"): model
+    for model in PUBLISHED
+    if issubclass(model, Entity) and model.SEARCHED
+}
 
 
 def names_of(model: type[Entity]) -> list[str]:

@@ -9,7 +9,7 @@ from catalog.models import Terminal
 from catalog.queries.cache import until_changed
 from catalog.queries.filters import ANYWHERE, Where
 from catalog.queries.kinds import LOCATIONS, names_of
-from catalog.queries.matching import NameIndex
+from toolkit.matching import NameIndex
 
 PLACES: list[str] = Terminal.LocationType.values
 BODIES = ["moon", "planet", "orbit", "star_system"]
@@ -25,7 +25,7 @@ PARENTS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Location:
+class LocationNode:
     """Shared between callers: read it, and never change it."""
 
     kind: str  # A key of LOCATIONS.
@@ -34,9 +34,9 @@ class Location:
     name: str
     is_live: bool
     pad_types: list[str]
-    children: list["Location"] = field(default_factory=list)
+    children: list["LocationNode"] = field(default_factory=list)
 
-    def walk(self) -> Iterator["Location"]:
+    def walk(self) -> Iterator["LocationNode"]:
         yield self
         for child in self.children:
             yield from child.walk()
@@ -46,9 +46,9 @@ class Atlas:
     """Every browsable location, each under the nearest of its parents that is browsable too."""
 
     def __init__(self) -> None:
-        self.roots: list[Location] = []
-        self.nodes: dict[UUID, Location] = {}
-        self._parents: dict[UUID, Location] = {}
+        self.roots: list[LocationNode] = []
+        self.nodes: dict[UUID, LocationNode] = {}
+        self._parents: dict[UUID, LocationNode] = {}
         self._orbits: dict[UUID, UUID | None] = {}
         self._named = [entry for kind in LOCATIONS for entry in self._load(kind)]
 
@@ -56,7 +56,7 @@ class Atlas:
     def names(self) -> NameIndex[UUID]:
         return NameIndex(self._named)
 
-    def ancestors(self, pk: UUID) -> list[Location]:
+    def ancestors(self, pk: UUID) -> list[LocationNode]:
         """From the star system inwards."""
         parent = self._parents.get(pk)
         return [*self.ancestors(parent.id), parent] if parent else []
@@ -68,7 +68,7 @@ class Atlas:
         rows = model.objects.browsable().values(*columns)
         for row in sorted(rows, key=lambda row: (row["name"].casefold(), row["uex_id"])):
             facts = row["uex_id"], row["name"], row["is_available_live"], row.get("pad_types", [])
-            node = self.nodes[row["id"]] = Location(kind, row["id"], *facts)
+            node = self.nodes[row["id"]] = LocationNode(kind, row["id"], *facts)
             self._orbits[node.id] = row.get("orbit")
             parent = self._nearest([row[name] for name in PARENTS[kind]], row.get("orbit"))
             if parent:
@@ -76,7 +76,7 @@ class Atlas:
             (parent.children if parent else self.roots).append(node)
             yield node.id, [row[name] for name in names]
 
-    def _nearest(self, parents: list[UUID | None], orbit: UUID | None) -> Location | None:
+    def _nearest(self, parents: list[UUID | None], orbit: UUID | None) -> LocationNode | None:
         for parent in (self.nodes[pk] for pk in parents if pk in self.nodes):
             # A station at a Lagrange point names the planet too, but is not there.
             is_body = parent.kind in ("planet", "moon")
@@ -90,14 +90,14 @@ atlas = until_changed(Atlas, *LOCATIONS.values())
 
 def location_tree(
     where: Where = ANYWHERE, *, text: str = "", within: UUID | None = None
-) -> list[Location]:
+) -> list[LocationNode]:
     """The locations that meet `where`, and their ancestors. With `text`, only those that match it
     or lie inside one that does. With `within`, only that location's branch, from its children."""
     known = atlas()
     named = set(known.names.meant_by(text) if text else ())
     equipped = equipped_for(where)
 
-    def pruned(nodes: list[Location], within_match: bool) -> list[Location]:
+    def pruned(nodes: list[LocationNode], within_match: bool) -> list[LocationNode]:
         kept = []
         for node in nodes:
             matches = within_match or node.id in named

@@ -12,7 +12,7 @@ from django.db.models.functions import Cast
 from catalog.models.base import Entity
 from catalog.queries.cache import until_changed
 from catalog.queries.kinds import KINDS, names_of
-from catalog.queries.matching import Match, NameIndex
+from toolkit.matching import Match, NameIndex
 
 Entry = tuple[str, int, str, bool]  # Id, UEX id, name, and whether it is live.
 NOT_LIVE = 5  # What lore loses to a live row that matches as well.

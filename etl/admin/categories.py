@@ -1,9 +1,10 @@
 """Giving commodities a category, which UEX does not."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.auth.decorators import permission_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -12,10 +13,25 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
-from catalog.admin.base import require
+from catalog.admin.hooks import commodity_tree_actions
 from catalog.models import Category, Commodity
 from etl.corrections import assign_category
 from etl.models import CommodityCategoryMap
+from toolkit.admin.site import admin_page
+
+MAY_ASSIGN = "etl.change_commoditycategorymap"
+
+
+class CategoryPicker:
+    template: ClassVar[str] = "admin/etl/assign_category.html"
+
+    def categories(self) -> QuerySet[Category]:
+        return Category.objects.current().order_by("section", "name")
+
+
+@commodity_tree_actions.add
+def offer_categories(request: HttpRequest) -> list[CategoryPicker]:
+    return [CategoryPicker()] if request.user.has_perm(MAY_ASSIGN) else []
 
 
 class AssignmentForm(forms.Form):
@@ -30,9 +46,10 @@ class AssignmentForm(forms.Form):
         return None if "clear" in self.data else self.cleaned_data["category"]
 
 
+@admin_page("commodities/assign/", "assign-category")
 @require_POST
+@permission_required(MAY_ASSIGN, raise_exception=True)
 def assign(request: HttpRequest) -> HttpResponse:
-    require(request.user.has_perm("etl.change_commoditycategorymap"))
     form = AssignmentForm(request.POST)
     if form.is_valid():
         count, category = assign_category(**form.cleaned_data), form.cleaned_data["category"]
@@ -45,6 +62,7 @@ def assign(request: HttpRequest) -> HttpResponse:
 
 @admin.register(CommodityCategoryMap)
 class CategoryMapAdmin(ModelAdmin):  # type: ignore[misc]
+    menu = "Goods"
     list_display = ("commodity", "category")
     search_fields = ("commodity__name", "category__name")
     autocomplete_fields = ("commodity", "category")

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.db.models import Case, Count, Min, Q, QuerySet, When
 
-from catalog.admin.display import list_url
 from etl.admin.display import severity_badge
 from etl.models import DataWarning
+from toolkit.admin.display import list_url
 
 SEVERITIES = DataWarning.Severity.values  # Gravest first.
 GRAVITY = Case(*(When(severity=name, then=rank) for rank, name in enumerate(SEVERITIES)))

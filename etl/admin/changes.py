@@ -9,12 +9,12 @@ from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from catalog.admin.base import ReadOnlyAdmin
-from catalog.admin.display import link, page_url, shown
-from catalog.admin.widgets import Table, Widget
 from etl.admin.display import StepFilter
 from etl.models import Change, Run
 from etl.steps import STEPS
+from toolkit.admin.display import link, page_url, shown
+from toolkit.admin.pages import ReadOnlyAdmin
+from toolkit.admin.widgets import Table, Widget
 
 MOST_FIELDS = 4
 
@@ -54,6 +54,7 @@ def changes_table(title: str, changes: QuerySet[Change], more_url: str, *, most:
 
 @admin.register(Change)
 class ChangeAdmin(ReadOnlyAdmin):
+    menu, icon = "Sync", "difference"
     columns = ("name", "step_name", "action", "summary", "changed_at")
     search_fields = ("name",)
     list_filter = ("action", StepFilter)

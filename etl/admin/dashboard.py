@@ -7,20 +7,23 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django_q.models import Failure
 
-from catalog.admin.base import may_view, page
-from catalog.admin.display import badge, joined, link, list_url, page_url, shown
-from catalog.admin.widgets import Chart, SideBySide, Table, Widget
 from catalog.models import GameVersion, TerminalDistance
 from etl.admin.causes import causes_of
 from etl.admin.display import status_badge
 from etl.admin.runs import seconds_of, with_totals
 from etl.admin.syncing import progress_now
 from etl.models import DataWarning, Run, RunState
-from etl.status import StepStatus, step_statuses
+from etl.sync.status import StepStatus, step_statuses
+from toolkit.admin.display import badge, joined, link, list_url, page_url, shown
+from toolkit.admin.pages import page
+from toolkit.admin.site import admin_page
+from toolkit.admin.widgets import Chart, SideBySide, Table, Widget
+from toolkit.permissions import may_view
 
 CHARTED_RUNS, MOST_CAUSES = 48, 6
 
 
+@admin_page("", "index")
 def dashboard(request: HttpRequest) -> HttpResponse:
     if not may_view(request, Run):
         return page(request, "etl/dashboard", "Dashboard")

@@ -5,10 +5,10 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
-from catalog.admin.display import badge
-from catalog.admin.filters import Choice
 from etl.models import DataWarning, Run, RunState
 from etl.steps import STEPS
+from toolkit.admin.display import badge
+from toolkit.admin.filters import Choice
 
 TONES = {
     "completed": "good",

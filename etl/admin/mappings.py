@@ -9,12 +9,12 @@ from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
 
-from catalog.admin.display import page_url
 from etl.admin.display import StepFilter, record_named
 from etl.admin.targets import TargetField
 from etl.corrections import check_mapping, mappable_columns
 from etl.models import DataWarning, Mapping
 from etl.steps import STEPS
+from toolkit.admin.display import page_url
 
 SUBJECT = ("step_name", "uex_id", "key")
 
@@ -74,6 +74,7 @@ class MappingForm(forms.ModelForm[Mapping]):
 
 @admin.register(Mapping)
 class MappingAdmin(ModelAdmin):  # type: ignore[misc]
+    menu, icon = "Sync", "build"
     form = MappingForm
     fields = (*SUBJECT, "value", "note")
     list_display = (*SUBJECT, "value", "note", "created_at")

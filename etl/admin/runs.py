@@ -5,12 +5,13 @@ from django.contrib import admin
 from django.db.models import OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest
 
-from catalog.admin.base import ReadOnlyAdmin, may_view
-from catalog.admin.display import badge, joined, link, list_url, shown
-from catalog.admin.widgets import Table, Widget
 from etl.admin.changes import changes_table
 from etl.admin.display import duration, status_badge
 from etl.models import Change, DataWarning, Run, RunState
+from toolkit.admin.display import badge, joined, link, list_url, shown
+from toolkit.admin.pages import ReadOnlyAdmin
+from toolkit.admin.widgets import Table, Widget
+from toolkit.permissions import may_view
 
 TOTALS = ("created", "updated", "retired", "warnings")
 
@@ -35,6 +36,7 @@ def total(name: str) -> Any:
 
 @admin.register(Run)
 class RunAdmin(ReadOnlyAdmin):
+    menu, icon = "Sync", "sync"
     columns = ("started", "outcome", "source", "took", *(f"{name}_rows" for name in TOTALS))
     search_fields = ("started_by",)
     list_filter = ("status", "source", "dry_run", "started_at")

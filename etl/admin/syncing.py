@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 
 from django.contrib import messages
+from django.contrib.auth.decorators import permission_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from catalog.admin.base import may_view, require
 from etl import worker
-from etl.lock import sync_holder
 from etl.models import Run, RunState
+from etl.sync.lock import sync_holder
+from toolkit.admin.site import admin_page
+from toolkit.permissions import require_view
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,10 @@ def progress_now() -> Progress:
     return Progress(holder, worker.sync_is_queued(), worker.is_running(), steps)
 
 
+@admin_page("sync/", "sync-now")
 @require_POST
+@permission_required("etl.add_run", raise_exception=True)
 def sync_now(request: HttpRequest) -> HttpResponse:
-    require(request.user.has_perm("etl.add_run"))
     if progress_now().is_active:
         messages.info(request, "A sync is already queued or running.")
     else:
@@ -50,8 +53,9 @@ def sync_now(request: HttpRequest) -> HttpResponse:
     return redirect("admin:index")
 
 
+@admin_page("sync/progress/", "sync-progress")
 def progress(request: HttpRequest) -> HttpResponse:
-    require(may_view(request, Run))
+    require_view(request, Run)
     state = progress_now()
     if not state.is_active:
         return HttpResponse(headers={"HX-Refresh": "true"})

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 from unfold.widgets import UnfoldAdminTextInputWidget
 
 from catalog.models.base import Entity
-from catalog.queries.matching import EXACT, NameIndex
+from toolkit.matching import EXACT, NameIndex
 
 ID = re.compile(r"(\d{1,9})|.*\((\d{1,9})\)")
 

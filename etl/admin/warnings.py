@@ -11,13 +11,13 @@ from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
-from catalog.admin.base import ReadOnlyAdmin
-from catalog.admin.display import badge
-from catalog.admin.filters import Choice, Choices
 from etl.admin.causes import GRAVITY, causes_of
 from etl.admin.display import StepFilter, record_named, severity_badge
 from etl.admin.mappings import fix_url
 from etl.models import DataWarning, Run
+from toolkit.admin.display import badge
+from toolkit.admin.filters import Choice, Choices
+from toolkit.admin.pages import ReadOnlyAdmin
 
 STATES = {
     None: Q(resolved_at=None),
@@ -65,6 +65,7 @@ class RaisedIn(Choice):
 
 @admin.register(DataWarning)
 class WarningAdmin(ReadOnlyAdmin):
+    menu, icon = "Sync", "warning"
     columns = ("message", "level", "state", "step_name", "outcome", "first_seen_at")
     search_fields = ("message",)
     list_filter = (State, "severity", "code", StepFilter, RaisedIn)

@@ -5,12 +5,12 @@ from difflib import get_close_matches
 from graphlib import TopologicalSorter
 
 from etl.engine.step import Step
-from etl.steps import distances, goods, jump_points, places, prices, reference, space, terminals
+from etl.steps import distances, goods, jump_points, markets, places, reference, space, terminals
 
 # Every Step in these modules, as declared. One that refers to a later one is moved after it.
 DECLARED = [
     step
-    for module in (reference, space, places, jump_points, terminals, distances, goods, prices)
+    for module in (reference, space, places, jump_points, terminals, distances, goods, markets)
     for step in vars(module).values()
     if isinstance(step, Step)
 ]

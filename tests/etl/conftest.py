@@ -1,8 +1,8 @@
 import pytest
 
-from etl import services
-from etl.runner import Options
 from etl.steps import step_named
+from etl.sync import service
+from etl.sync.runner import Options
 from etl.uex import client
 from etl.uex.api import ApiSource
 from tests.conftest import states_of
@@ -35,6 +35,6 @@ def fetch(db, uex, monkeypatch):
 
     def run(*names, **options):
         steps = [step_named(name) for name in names]
-        return states_of(services.sync(source=ApiSource(), steps=steps, options=Options(**options)))
+        return states_of(service.sync(source=ApiSource(), steps=steps, options=Options(**options)))
 
     return run

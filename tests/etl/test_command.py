@@ -7,12 +7,12 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from catalog.models import Company
+from devkit.folders import write_world
+from devkit.uex_server import envelope
 from etl.models import Run
 from etl.steps import STEPS, UnknownStepError, step_named
 from tests.etl.records import named, world
-from tests.support.folders import write_world
 from tests.support.tables import current_ids, current_rows, row
-from tests.support.uex_server import envelope
 
 
 @pytest.fixture

@@ -9,11 +9,11 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from catalog.models import Company, Item
+from devkit.uex_server import Answer, envelope
 from etl.models import DataWarning, Run, RunState
 from etl.uex import client, quota
 from tests.etl.records import named
 from tests.support.tables import current_ids, row_versions, warnings
-from tests.support.uex_server import Answer, envelope
 
 TOKEN = "token/that-must-not-leak"
 GOOD = json.dumps(envelope([named(7)])).encode()
@@ -47,7 +47,7 @@ def test_a_passing_fault_is_retried(fetch, uex, fault):
         (Answer(b"[" * 100_000), 1, "nested too deeply"),
         (Answer(envelope({"id": 1})), 1, "not a list"),
         (Answer({"error": "no"}), 1, "neither"),
-        (Answer(code=301, headers={"Location": "/moved"}), 1, "set UEX_API_URL"),
+        (Answer(code=301, headers={"LocationNode": "/moved"}), 1, "set UEX_API_URL"),
         (Answer(code=429, headers={"Retry-After": 3600}), 1, "3600 seconds"),
     ],
 )

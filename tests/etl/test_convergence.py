@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 import pytest
 from django.db import connection
 
-from etl.services import rolled_back
+from devkit.uex_server import Answer, envelope
+from etl.sync.service import rolled_back
 from tests.etl.records import named, world
 from tests.support.tables import current_rows
-from tests.support.uex_server import Answer, envelope
 
 FAULTS = [Answer(code=500), Answer(b"<html>", 403), Answer(envelope([], "error")), None]
 IDS = [0, 1, 2, 3, 10, 11, 20, 30, 99]

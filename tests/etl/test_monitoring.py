@@ -3,8 +3,8 @@ from datetime import timedelta
 from django.db import OperationalError, connection
 from prometheus_client.parser import text_string_to_metric_families
 
+from devkit.uex_server import Answer
 from tests.etl.records import named
-from tests.support.uex_server import Answer
 
 
 def test_health_follows_how_overdue_each_step_is(client, fetch, uex, time_machine):

@@ -12,8 +12,8 @@ from django.utils import timezone
 from django_q.models import Schedule, Task
 
 from catalog.models import Company, Faction
-from etl.lock import sync_holder
 from etl.models import Run, RunState
+from etl.sync.lock import sync_holder
 from tests.etl.records import many, named, world
 from tests.support.processes import finish, manage, start, wait_until
 from tests.support.tables import current_ids, row

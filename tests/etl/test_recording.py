@@ -5,13 +5,13 @@ from collections import Counter
 import pytest
 
 from catalog.models import Commodity, CommodityPriceHistory, JumpPoint, Planet
-from etl import services
+from devkit.folders import read_world
 from etl.models import DataWarning
-from etl.runner import Options
 from etl.steps import STEPS
+from etl.sync import service
+from etl.sync.runner import Options
 from etl.uex.api import ApiSource
 from etl.uex.folder import FolderSource
-from tests.support.folders import read_world
 from tests.support.tables import row_versions
 
 ROWS = {
@@ -56,7 +56,7 @@ def test_the_recording_gives_the_expected_rows_and_warnings(db, recording, uex, 
 
     def run():
         source = ApiSource() if over_http else FolderSource(recording)
-        assert services.sync(source=source, options=Options(force=True)).failures() == []
+        assert service.sync(source=source, options=Options(force=True)).failures() == []
 
     run()
     assert {name: STEPS[f"{name}-sync"].model.objects.count() for name in ROWS} == ROWS

@@ -4,7 +4,7 @@ import pytest
 
 from catalog.models import City, Company, Item, Planet
 from etl.models import Change
-from etl.runner import Options
+from etl.sync.runner import Options
 from tests.etl.records import many, named, world
 from tests.support.tables import current_ids, row, warnings
 

@@ -6,12 +6,13 @@ from datetime import timedelta
 import pytest
 
 from catalog.models import Company, Terminal
-from etl import journal, tasks
+from devkit.uex_server import Answer
+from etl import tasks
 from etl.models import Change, DataWarning, Run, RunState
 from etl.steps import STEPS, in_running_order, sources_of
+from etl.sync import log
 from tests.etl.records import named, world
 from tests.support.tables import current_ids, row, row_versions, warnings
-from tests.support.uex_server import Answer
 
 HOURLY = {"commodities", "commodity-prices", "commodity-raw-prices", "fuel-prices"}
 TWICE_DAILY = {"terminals", "terminal-distances", "vehicles", "item-prices"}
@@ -114,7 +115,7 @@ def test_a_named_step_brings_the_sources_that_never_ran(fetch):
 def test_a_step_that_breaks_midway_leaves_its_table_as_it_was(fetch, uex, monkeypatch):
     fetch("companies")
     uex.world["companies"] = [named(2)]
-    monkeypatch.setattr(journal, "save_changes", lambda *arguments: 1 / 0)
+    monkeypatch.setattr(log, "save_changes", lambda *arguments: 1 / 0)
     state = fetch("companies", force=True)["companies"]
     assert (state.status, state.created) == ("failed", 0)
     assert current_ids(Company) == [1]
@@ -125,7 +126,7 @@ def test_a_workers_timeout_closes_the_run_and_frees_the_lock(fetch, monkeypatch)
         raise SystemExit
 
     with monkeypatch.context() as patch:
-        patch.setattr(journal, "save_changes", time_out)
+        patch.setattr(log, "save_changes", time_out)
         with pytest.raises(SystemExit):
             fetch()
     assert Run.objects.get().status == "interrupted"

@@ -6,27 +6,28 @@ import pytest
 from django.utils import timezone
 
 from catalog.models import Category, Commodity, CommodityPrice, CommodityPriceHistory, Faction
-from etl import services, tasks
+from devkit.uex_server import Answer
+from etl import tasks
 from etl.corrections import assign_category
 from etl.models import CommodityCategoryMap, Mapping
 from etl.sample import RealDataError, holds_sample, sample_source
+from etl.sync import service
 from tests.support.tables import current_rows, row, row_versions, warnings
-from tests.support.uex_server import Answer
 
 
 def test_the_sample_refuses_to_load_over_real_data(fetch):
     fetch("factions")
     with pytest.raises(RealDataError):
-        services.sync(source=sample_source())
+        service.sync(source=sample_source())
     assert row(Faction).name == "Lantern League"
 
 
 def test_the_first_real_sync_replaces_the_sample_whole(fetch):
-    with services.rolled_back():
+    with service.rolled_back():
         fetch()
         alone = current_rows()
     earlier = Mapping.objects.create(step_name="moons-sync", uex_id=1, key="code", value="")
-    services.sync(source=sample_source())
+    service.sync(source=sample_source())
     Mapping.objects.create(step_name="factions-sync", uex_id=1, key="name", value="For the sample")
     assign_category(commodities=Commodity.objects.all(), category=Category.objects.first())
 

@@ -12,12 +12,12 @@ from catalog.models import (
     SpaceStation,
     Terminal,
 )
-from etl import services
 from etl.models import DataWarning, Mapping
 from etl.sample import sample_source
 from etl.sample.history import invent_history
 from etl.steps import STEPS
-from etl.steps.prices import FIGURES
+from etl.steps.markets import FIGURES
+from etl.sync import service
 
 
 def test_the_sample_fills_every_table(sample):
@@ -54,7 +54,7 @@ def test_a_mapping_gives_the_station_with_no_orbit_its_distances(sample):
     terminal = Terminal.objects.get(nickname="Wayfarer's Rest")
     assert not terminal.distances.exists()
     Mapping.objects.create(step_name="space-stations-sync", uex_id=7, key="id_orbit", value="4")
-    services.sync(source=sample_source())
+    service.sync(source=sample_source())
     assert SpaceStation.objects.get(name="Wayfarer's Rest").orbit.name == "Bellwether"
     assert terminal.distances.exists()
 

@@ -2,10 +2,10 @@ import pytest
 from django.core.management import CommandError
 
 from catalog.models import JumpPoint, OrbitDistance, SpaceStation, Terminal
-from catalog.planner.charts import current_chart
-from catalog.planner.core.units import PARTS
-from etl import services
+from etl.sync import service
 from etl.uex.folder import FolderSource
+from planner.charts import current_chart
+from planner.solver.units import PARTS
 from tests.support.factories import OrbitFactory, SpaceStationFactory, TerminalFactory
 
 
@@ -92,7 +92,7 @@ def test_nearest_finds_where_to_buy_and_to_sell(pair, ask):
 
 
 def test_every_real_report_is_matched_or_beaten_leg_by_leg(db, recording):
-    services.sync(source=FolderSource(recording))
+    service.sync(source=FolderSource(recording))
     chart = current_chart()
     ends = "orbit_origin__uex_id", "orbit_destination__uex_id"
     for start, end, gm in OrbitDistance.objects.values_list(*ends, "distance_gm"):

@@ -5,8 +5,8 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
-from catalog.planner import forms
-from catalog.planner.core import trades
+from planner import forms
+from planner.solver import trades
 from tests.support.factories import (
     CommodityPriceFactory,
     OrbitDistanceFactory,

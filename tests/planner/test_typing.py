@@ -5,8 +5,8 @@ from decimal import Decimal
 import pytest
 from django.core.exceptions import ValidationError
 
-from catalog.planner.forms import TradeForm
-from catalog.planner.names import find_goods, find_location
+from planner.forms import TradeForm
+from planner.names import find_goods, find_location
 from tests.support.factories import SpaceStationFactory, TerminalFactory, VehicleFactory
 
 budget = TradeForm.base_fields["budget"].clean

@@ -7,17 +7,18 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from catalog.management.output import BAD_USAGE, printable
-from etl import console, sample, services
-from etl.lock import SyncInProgressError
+from etl import console, sample
 from etl.models import Run
-from etl.report import Report
-from etl.runner import Options
 from etl.schema import migrate_if_needed
 from etl.steps import STEPS, UnknownStepError, step_named
+from etl.sync import service
+from etl.sync.lock import SyncInProgressError
+from etl.sync.report import Report
+from etl.sync.runner import Options
 from etl.uex.api import ApiSource
 from etl.uex.folder import FolderSource, file_in
 from etl.uex.source import Source
+from toolkit.console import BAD_USAGE, printable
 
 LOCKED = 75  # EX_TEMPFAIL: try again later.
 
@@ -73,7 +74,7 @@ class Command(BaseCommand):
         migrate_if_needed()
         is_watched = self.stdout.isatty() and not given["json"]
         with console.live_progress() if is_watched else nullcontext() as watch:
-            report = services.sync(source=source, steps=steps, options=options, watch=watch)
+            report = service.sync(source=source, steps=steps, options=options, watch=watch)
         if given["json"]:
             self.stdout.write(json.dumps(report.as_dict()))
         else:

@@ -1,7 +1,0 @@
-from django import template
-
-from catalog.planner.wording import age, boxes, figure, gm, leg_kind, terms, trip
-
-register = template.Library()
-for phrase in (age, boxes, figure, gm, leg_kind, terms, trip):
-    register.filter(phrase.__name__, phrase)

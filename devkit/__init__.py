@@ -1,0 +1,1 @@
+"""What tests and benchmarks both use. It is not part of the installed product."""

@@ -1,0 +1,19 @@
+"""Worlds, as records by endpoint, to and from the folders that `--from` reads."""
+
+import json
+
+from devkit.uex_server import envelope
+
+
+def write_world(folder, world):
+    folder.mkdir(parents=True, exist_ok=True)
+    for endpoint, records in world.items():
+        (folder / f"{endpoint}.json").write_text(
+            json.dumps(envelope(records), separators=(",", ":"))
+        )
+    return folder
+
+
+def read_world(folder):
+    documents = {path.stem: json.loads(path.read_bytes()) for path in folder.glob("*.json")}
+    return {name: doc if isinstance(doc, list) else doc["data"] for name, doc in documents.items()}

@@ -1,0 +1,1 @@
+"""Running a sync: the service, what is due, the lock, and the record of a run."""

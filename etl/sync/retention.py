@@ -1,0 +1,27 @@
+"""Forgetting old runs, changes and resolved warnings. Price history is never pruned."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from etl.models import Change, DataWarning, Run, RunState
+from etl.sync.due import Ledger
+
+
+@transaction.atomic
+def prune() -> dict[str, int]:
+    cutoff = timezone.now() - timedelta(days=settings.STATION_RETENTION_DAYS)
+    warnings, _ = DataWarning.objects.filter(resolved_at__lt=cutoff).delete()
+    changes, _ = Change.objects.filter(run__started_at__lt=cutoff).delete()
+
+    # However old, a run stays while a warning names it or it holds a step's latest success.
+    ledger = Ledger()
+    needed = {state.run_id for state in [*ledger.successes.values(), *ledger.fetches.values()]}
+    old = Run.objects.filter(started_at__lt=cutoff).exclude(id__in=needed)
+    old = old.exclude(Exists(DataWarning.objects.filter(run=OuterRef("pk"))))
+    RunState.objects.filter(run__in=old).delete()
+    runs, _ = old.delete()
+    return {"runs": runs, "changes": changes, "warnings": warnings}

@@ -1,0 +1,178 @@
+"""Running the steps of one run: what is due, what is blocked, and a transaction each."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from etl import sample
+from etl.engine.load import load
+from etl.engine.outcome import Outcome
+from etl.engine.step import Step
+from etl.models import Run, RunState
+from etl.steps import STEP_OF_MODEL, STEPS, prerequisites_of, sources_of
+from etl.sync import log
+from etl.sync.due import Ledger
+from etl.sync.report import StepReport
+from etl.uex import folder
+from etl.uex.source import NotRecordedError, Reply, Source, SourceError
+
+logger = logging.getLogger(__name__)
+Status = RunState.Status
+Watcher = Callable[[list[StepReport]], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    force: bool = False
+    allow_retire: bool = False
+    dry_run: bool = False
+    record_to: Path | None = None
+
+
+class Runner:
+    def __init__(self, run: Run, source: Source, steps: list[Step], options: Options) -> None:
+        self.run, self.source, self.options = run, source, options
+        self.ledger = Ledger()
+        self.replaces_sample = source.kind != Run.Source.SAMPLE and sample.holds_sample()
+        if self.replaces_sample:
+            self.ledger.successes.clear()
+            self.ledger.fetches.clear()
+        self.reports = {
+            step: StepReport(RunState(run=run, step_name=step.name))
+            for step in self._with_sources(steps)
+        }
+        self.prefetched: set[Step] = set()
+
+    def run_steps(self, watch: Watcher | None) -> None:
+        RunState.objects.bulk_create(report.state for report in self.reports.values())
+        for step, report in self.reports.items():
+            state, started = report.state, time.perf_counter()
+            self._prefetch()
+            if not self._is_due(step):
+                report.next_due = self.ledger.due_at(step)
+                logger.debug("%s skipped: fresh until %s", step.name, report.next_due)
+                end(state, Status.SKIPPED, f"fresh until {report.next_due:%Y-%m-%d %H:%M} UTC")
+            elif blocker := self._blocker(step):
+                end(state, Status.BLOCKED, f"needs {blocker.name}")
+            else:
+                state.status, state.started_at = Status.RUNNING, timezone.now()
+                state.save(update_fields=["status", "started_at"])
+                if watch:
+                    watch(list(self.reports.values()))
+                self._attempt(step, report, started)
+
+    def _with_sources(self, steps: list[Step]) -> list[Step]:
+        """The steps in running order, with those that they read and that have never run."""
+        wanted = set(steps)
+        for step in reversed(STEPS.values()):
+            if step in wanted:
+                wanted |= {each for each in sources_of(step) if not self.ledger.has_data(each)}
+        return [step for step in STEPS.values() if step in wanted]
+
+    def _is_due(self, step: Step) -> bool:
+        options = self.options
+        # A recording must be whole, and retirements need a reply to go by.
+        unguarded = options.force or options.dry_run or options.record_to or options.allow_retire
+        if unguarded or self.source.kind != Run.Source.API:
+            return True
+        due_at = self.ledger.due_at(step)
+        return due_at is None or due_at <= timezone.now()
+
+    def _status(self, step: Step) -> str | None:
+        return self.reports[step].state.status if step in self.reports else None
+
+    def _blocker(self, step: Step) -> Step | None:
+        for source in prerequisites_of(step):
+            broken = self._status(source) in (Status.FAILED, Status.BLOCKED)
+            if broken and not self.ledger.has_data(source):
+                return source
+        return None
+
+    def _prefetch(self) -> None:
+        """Start on each due step whose calls no longer hang on a step before it."""
+        if self.source.kind != Run.Source.API:
+            return
+        for step in self.reports:
+            awaited = [self._status(STEP_OF_MODEL[model]) for model in step.needs]
+            if step in self.prefetched or Status.PENDING in awaited:
+                continue
+            self.prefetched.add(step)
+            if self._is_due(step) and not self._blocker(step) and (request := step.request()):
+                self.source.prefetch(request)
+
+    def _attempt(self, step: Step, report: StepReport, started: float) -> None:
+        state = report.state
+        try:
+            self._write(step, report, self._fetch(step), started)
+        except NotRecordedError as error:
+            end(state, Status.MISSING, str(error))
+        except SourceError as error:
+            end(state, Status.FAILED, str(error), time.perf_counter() - started)
+        except Exception as error:
+            logger.exception("%s failed", step.name)
+            end(
+                state,
+                Status.FAILED,
+                f"{type(error).__name__}: {error}",
+                time.perf_counter() - started,
+            )
+        else:
+            self.ledger.note_success(state)
+            report.next_due = None if self.options.dry_run else self.ledger.due_at(step)
+
+    def _fetch(self, step: Step) -> Reply | None:
+        if not (request := step.request()):
+            return None
+        reply = self.source.fetch(request)
+        if self.options.record_to:
+            folder.record(self.options.record_to, request, reply)
+        return reply
+
+    def _write(self, step: Step, report: StepReport, reply: Reply | None, started: float) -> None:
+        state, ledger = report.state, self.ledger
+        if self.replaces_sample and not (reply and reply.records):
+            # The sample goes only when there is real data to put in its place.
+            raise NotRecordedError("nothing to replace the sample with")
+        with transaction.atomic():
+            if self.replaces_sample:
+                sample.remove_sample(keep=self.run)
+                ledger = Ledger()
+            previous = ledger.successes.get(step.name)
+            outcome = load(
+                step,
+                reply,
+                mappings=ledger.mappings[step.name],
+                known_keys=previous.known_keys if previous else [],
+                allow_retire=self.options.allow_retire,
+            )
+            if self.source.kind == Run.Source.SAMPLE:
+                sample.add_history(step, outcome)
+            warnings = log.save_warnings(state, outcome.findings, outcome.now)
+            log.save_changes(state, outcome.changes, outcome.now)
+
+            connection.check_constraints()  # Now, so that dry runs and the step's time include it.
+            state.warnings, state.basis = len(warnings), ledger.basis(step)
+            complete(state, outcome, time.perf_counter() - started)
+        self.ledger, self.replaces_sample = ledger, False
+        if self.options.dry_run:
+            report.changes, report.warnings = outcome.changes, warnings
+
+
+def complete(state: RunState, outcome: Outcome, seconds: float) -> None:
+    for name in ("created", "updated", "unchanged", "retired", "skipped", "rows", "known_keys"):
+        setattr(state, name, getattr(outcome, name))
+    state.status, state.completed_at, state.seconds = Status.COMPLETED, timezone.now(), seconds
+    state.save()
+
+
+def end(state: RunState, status: Status, detail: str, seconds: float = 0) -> None:
+    """Close a step that wrote nothing."""
+    state.status, state.detail, state.seconds, state.completed_at = status, detail, seconds, None
+    for count in RunState.COUNTS:
+        setattr(state, count, 0)
+    state.save(update_fields=["status", "detail", "seconds"])

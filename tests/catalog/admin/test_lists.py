@@ -1,0 +1,77 @@
+"""Searching, filtering and exporting the catalog's lists."""
+
+import csv
+import io
+
+import pytest
+from django.utils import timezone
+
+from catalog.models import City, CommodityPrice, Planet, StarSystem, Terminal
+from tests.support.admin import listed, text_of, url_of
+from toolkit.admin.display import list_url
+
+pytestmark = pytest.mark.usefixtures("sample")
+
+
+def exported(client, model, **filters):
+    response = client.get(f"{list_url(model)}export.csv", filters)
+    return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig"), newline="")))
+
+
+def test_retired_and_unresolved_rows_are_one_filter_away(admin_client):
+    retired, unresolved, *others = Planet.objects.order_by("uex_id")
+    Planet.objects.filter(pk=retired.pk).update(retired_at=timezone.now())
+    Planet.objects.filter(pk=unresolved.pk).update(orbit=None)
+
+    def planets(**filters):
+        return set(listed(admin_client.get(list_url(Planet, **filters))))
+
+    assert planets() == set(others)
+    assert planets(listing="retired") == {retired}
+    assert planets(listing="unresolved") == {unresolved}
+    assert planets(listing="all") == {retired, unresolved, *others}
+    assert "UEX stopped listing this" in text_of(admin_client.get(url_of(retired)))
+
+
+def test_a_search_needs_every_word_in_any_column(admin_client):
+    prices = listed(admin_client.get(list_url(CommodityPrice, q=" MEDICINE  grand ")))
+    assert [str(price) for price in prices] == ["Field Medicine at Grand Exchange - Port Larkspur"]
+
+
+def test_a_search_finds_a_uex_id(admin_client):
+    assert [row.uex_id for row in listed(admin_client.get(list_url(Terminal, q="19")))] == [19]
+
+
+def test_a_search_of_too_many_words_says_so(admin_client):
+    words = " ".join(map(str, range(21)))
+    assert "at most 20 words" in text_of(admin_client.get(list_url(Terminal, q=words)))
+
+
+def test_filters_combine(admin_client):
+    gloaming = StarSystem.objects.get(name="Gloaming")
+    url = list_url(Terminal, system=gloaming.pk, terminal_type="commodity", facility="has_refuel")
+    expected = {
+        terminal
+        for terminal in gloaming.terminals.filter(terminal_type="commodity")
+        if terminal.place and terminal.place.has_refuel
+    }
+    assert expected
+    assert set(listed(admin_client.get(url))) == expected
+
+
+def test_an_export_has_every_page_of_what_the_filters_leave(admin_client):
+    assert len(exported(admin_client, CommodityPrice)) == CommodityPrice.objects.count() > 50
+    [row] = exported(admin_client, CommodityPrice, q="medicine grand")
+    price = CommodityPrice.objects.get(uex_id=row["uex_id"])
+    assert (row["commodity"], row["terminal.uex_id"]) == ("Field Medicine", "1")
+    assert (row["price_buy"], row["price_sell"]) == (str(int(price.price_buy)), "")
+    assert exported(admin_client, City, listing="unresolved") == []
+
+
+@pytest.mark.parametrize("start", ["=", "+", "-", "@", "\t", "\r"])
+def test_no_exported_cell_is_a_formula(admin_client, start):
+    text = f'{start}SUM(1,"é")\nmore'
+    City.objects.filter(uex_id=1).update(name=text, wiki=text, pad_types=[text, "S"])
+    [city] = [row for row in exported(admin_client, City) if row["uex_id"] == "1"]
+    assert (city["name"], city["wiki"], city["pad_types"]) == (f"'{text}",) * 2 + (f"'{text}|S",)
+    assert f"'{text}" in {row["city"] for row in exported(admin_client, Terminal)}

@@ -1,0 +1,89 @@
+from datetime import timedelta
+
+from django.db.models import F
+from django.utils import timezone
+from django_q.conf import Conf
+from django_q.models import OrmQ, Task
+
+from devkit.uex_server import Answer
+from etl import tasks
+from etl.models import Run, RunState
+from etl.sync.lock import sync_lock
+from tests.support.admin import staff, text_of
+
+SYNC_NOW, PROGRESS = "/admin/sync/", "/admin/sync/progress/"
+
+
+def dashboard(client):
+    return text_of(client.get("/admin/"))
+
+
+def test_an_empty_database_says_what_to_do(admin_client):
+    text = dashboard(admin_client)
+    assert "There is no data yet" in text
+    assert "sync_uex --sample" in text
+
+
+def test_it_tells_fresh_data_from_overdue(sample, admin_client):
+    text = dashboard(admin_client)
+    assert "The data is fresh" in text
+    assert "Warnings to look at 11" in text
+    assert "terminals-sync Fresh just now next sync 38 4" in text
+
+    RunState.objects.update(completed_at=F("completed_at") - timedelta(hours=5))
+    text = dashboard(admin_client)
+    assert "Some data is missing or overdue" in text
+    assert "commodity-prices-sync Overdue 5 hours ago" in text
+
+
+def test_it_says_why_a_step_failed(uex, admin_client):
+    uex.always("factions", Answer(b"<h1>No</h1>", 403))
+    tasks.sync()
+    detail = RunState.objects.get(step_name="factions-sync").detail
+    assert "403" in detail
+    assert f"factions-sync : {detail}" in dashboard(admin_client)
+
+
+def test_a_task_that_broke_off_shows_until_the_next_run(sample, admin_client):
+    times = {"started": timezone.now(), "stopped": timezone.now()}
+    Task.objects.create(id="1", func="etl.tasks.sync", success=False, result="No memory", **times)
+    assert "broke off: No memory" in dashboard(admin_client)
+    tasks.sync()
+    assert "broke off" not in dashboard(admin_client)
+
+
+def test_staff_without_the_permission_learn_nothing_of_syncs(sample):
+    assert "terminals-sync" not in dashboard(staff("view_terminal"))
+    assert "Unknown reference" not in dashboard(staff("view_run"))
+
+
+def test_sync_now_queues_one_task_and_says_that_no_worker_is_running(admin_client):
+    for _ in range(2):
+        admin_client.post(SYNC_NOW, {"force": "on"})
+    assert OrmQ.objects.get().kwargs() == {"force": True, "started_by": "admin"}
+    assert "queued, but no worker is running" in dashboard(admin_client)
+
+
+def test_the_task_of_a_killed_worker_does_not_block_sync_now(admin_client):
+    admin_client.post(SYNC_NOW)
+    OrmQ.objects.update(lock=timezone.now() + timedelta(seconds=Conf.RETRY - 600))
+    admin_client.post(SYNC_NOW)
+    assert OrmQ.objects.count() == 2
+
+
+def test_sync_now_takes_a_post_and_the_permission(admin_client):
+    assert admin_client.get(SYNC_NOW).status_code == 405
+    assert staff("view_run").post(SYNC_NOW).status_code == 403
+    assert not OrmQ.objects.exists()
+    staff("add_run").post(SYNC_NOW)
+    assert OrmQ.objects.exists()
+
+
+def test_progress_follows_a_run_for_as_long_as_it_holds_the_lock(admin_client):
+    run = Run.objects.create(source="api")
+    for name, status in {"a-sync": "completed", "b-sync": "running", "c-sync": "pending"}.items():
+        run.steps.create(step_name=name, status=status)
+    with sync_lock("someone"):
+        text = text_of(admin_client.get(PROGRESS))
+    assert "1 of 3 steps done, now b-sync. Started by someone" in text
+    assert admin_client.get(PROGRESS).headers["HX-Refresh"] == "true"

@@ -1,0 +1,121 @@
+import pytest
+from django.urls import reverse
+
+from catalog.models import Orbit, SpaceStation
+from etl import tasks
+from etl.models import DataWarning, Mapping, Run
+from tests.support.admin import listed, staff, text_of, url_of
+from toolkit.admin.display import list_url
+
+pytestmark = pytest.mark.usefixtures("sample")
+SUBJECT = {"step_name": "space-stations-sync", "uex_id": 7, "key": "id_orbit"}
+
+
+def add_mapping(client, value, **subject):
+    return client.post(reverse("admin:etl_mapping_add"), SUBJECT | subject | {"value": value})
+
+
+def acknowledge(client, **filters):
+    choice = {"action": "acknowledge", "select_across": 1, "_selected_action": 1}
+    return client.post(list_url(DataWarning, **filters), choice)
+
+
+def test_open_warnings_come_first_and_the_gravest_of_them(admin_client):
+    add_mapping(admin_client, "Kiln")
+    tasks.sync()
+    acknowledge(admin_client, step_name="moons-sync")
+    *new, acknowledged, resolved = listed(admin_client.get(list_url(DataWarning, state="all")))
+    assert (acknowledged.step_name, resolved.uex_id) == ("moons-sync", 7)
+    assert [warning.severity for warning in new] == ["error"] * 2 + ["warn"] * 7
+    assert listed(admin_client.get(list_url(DataWarning))) == [*new, acknowledged]
+
+
+def test_causes_are_counted_within_the_filters(admin_client):
+    DataWarning.objects.filter(uex_id=38).update(key="id_orbit")
+    url = list_url(DataWarning, step_name="terminals-sync", severity__exact="warn")
+    causes = admin_client.get(url).context["causes"]
+    assert [(c.key, c.count) for c, _ in causes] == [("id_orbit", 2), ("id_space_station", 1)]
+    assert {warning.uex_id for warning in listed(admin_client.get(causes[0][1]))} == {19, 38}
+
+
+def test_an_earlier_run_still_lists_the_warnings_that_it_raised(admin_client):
+    add_mapping(admin_client, "Kiln")
+    tasks.sync()
+    counts = [
+        len(listed(admin_client.get(list_url(DataWarning, run=run.pk, state="all"))))
+        for run in Run.objects.order_by("started_at")
+    ]
+    assert counts == [11, 10]
+
+
+def test_acknowledged_warnings_stay_quiet_through_a_sync(admin_client):
+    acknowledge(admin_client, step_name="terminals-sync")
+    tasks.sync()
+    quiet = listed(admin_client.get(list_url(DataWarning, state="acknowledged")))
+    assert [warning.step_name for warning in quiet] == ["terminals-sync"] * 4
+
+    undo = {"action": "unacknowledge", "_selected_action": quiet[0].pk}
+    admin_client.post(list_url(DataWarning), undo)
+    assert DataWarning.objects.exclude(acknowledged_at=None).count() == 3
+
+
+def test_acknowledging_takes_a_post_and_the_permission(admin_client):
+    acknowledge(staff("view_datawarning"))
+    admin_client.get(list_url(DataWarning, action="acknowledge", select_across=1))
+    assert DataWarning.objects.needing_attention().count() == 11
+    acknowledge(staff("change_datawarning"))
+    assert DataWarning.objects.needing_attention().count() == 0
+
+
+def test_a_warning_links_to_its_row_its_run_and_a_prefilled_fix(admin_client):
+    warning = DataWarning.objects.get(**SUBJECT)
+    response = admin_client.get(url_of(warning))
+    assert url_of(SpaceStation.objects.get(uex_id=7)) in response.text
+    assert url_of(warning.run) in response.text
+    assert 'name "Wayfarer\'s Rest"' in text_of(response)
+
+    form = admin_client.get(response.context["fix_url"])
+    assert "Wayfarer's Rest" in text_of(form)
+    assert '<option value="Kiln, Cinderfall (' in form.text
+    assert "Fix with a mapping" not in text_of(staff("view_datawarning").get(url_of(warning)))
+
+
+def test_a_warning_with_a_mapping_already_leads_to_that_mapping(admin_client):
+    add_mapping(admin_client, "Kiln")
+    url = admin_client.get(url_of(DataWarning.objects.get(**SUBJECT))).context["fix_url"]
+    assert 'name="value" value="Kiln, Cinderfall (' in admin_client.get(url).text
+    admin_client.post(url, {"value": "Evensong"})
+    assert Mapping.objects.get().value == str(Orbit.objects.get(name="Evensong").uex_id)
+
+
+@pytest.mark.parametrize("typed", ["Kiln, Cinderfall ({})", "{}", " {} ", "kiln", " KILN "])
+def test_a_target_is_taken_as_people_type_it(admin_client, typed):
+    kiln = Orbit.objects.get(name="Kiln")
+    add_mapping(admin_client, typed.format(kiln.uex_id))
+    tasks.sync()
+    assert SpaceStation.objects.get(uex_id=7).orbit == kiln
+
+
+@pytest.mark.parametrize(
+    ("typed", "subject", "message"),
+    [
+        ("Klin", {}, "No orbit goes by that. Did you mean Kiln, Cinderfall"),
+        ("99", {}, "No orbit goes by that."),
+        ("Twin", {}, "More than one orbit goes by that."),
+        ("1", {"key": "id_nothing"}, "Select a valid choice."),
+        ("perhaps", {"key": "has_clinic"}, "This value"),
+        ("", {"key": "name"}, "This value cannot be blank"),
+    ],
+)
+def test_a_mapping_that_could_not_work_is_refused(admin_client, typed, subject, message):
+    Orbit.objects.filter(uex_id__in=[1, 2]).update(name="Twin")
+    assert message in text_of(add_mapping(admin_client, typed, **subject))
+    assert not Mapping.objects.exists()
+
+
+def test_a_run_shows_old_beside_new(admin_client):
+    add_mapping(admin_client, "Kiln")
+    tasks.sync()
+    text = text_of(admin_client.get(url_of(Run.objects.latest("started_at"))))
+    assert "Wayfarer's Rest updated orbit \N{EN DASH} → Kiln (" in text
+    assert "space-stations-sync Completed \N{EN DASH} 1 " in text

@@ -1,0 +1,132 @@
+"""The search, against brute force and an independent solver."""
+
+import random
+from itertools import combinations, product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from devkit.highs import exact_profit, highs_profit
+from planner.solver import search as search_module
+from planner.solver.boxes import STANDARD_SIZES, accepted_by
+from planner.solver.relaxation import Good, Problem
+from planner.solver.search import LoadSearch
+from planner.solver.trades import EFFORT
+
+SIZES = [(1, 2), (2,), (4, 8), (8, 16, 24, 32), (16, 24), (24, 32), (32,), (3, 5)]
+# Margins from prices. All but the first leave a bound little to tell the goods apart by.
+MARGINS = {
+    "unrelated": lambda price, chance: chance.randint(1, price),
+    "equal per SCU": lambda price, chance: 500,
+    "nearly equal per SCU": lambda price, chance: 500 + chance.randint(0, 3),
+    "equal per credit": lambda price, chance: price,
+    "nearly equal per credit": lambda price, chance: round(price * 0.27) + 1,
+    "a markup and a fee": lambda price, chance: price // 4 + 100,
+    "a markup less a fee": lambda price, chance: max(price - 90, 1),
+}
+
+
+def quantities(sizes, most):
+    found = {0}
+    for scu in range(1, most + 1):
+        if any(scu - size in found for size in sizes):
+            found.add(scu)
+    return found
+
+
+def brute_force(problem):
+    loads = product(*(quantities(good.boxes.sizes, good.most) for good in problem.goods))
+    return max(
+        problem.profit(load)
+        for load in loads
+        if sum(load) <= problem.hold and problem.cost(load) <= problem.budget
+    )
+
+
+def solved(problem):
+    """The profit, of a load that is checked against every limit."""
+    search = LoadSearch(problem)
+    search.run(EFFORT)
+    assert search.is_solved
+    assert sum(search.load) <= problem.hold
+    assert problem.cost(search.load) <= problem.budget
+    for good, scu in zip(problem.goods, search.load, strict=True):
+        assert scu <= good.most
+        assert sum(size * count for size, count in good.boxes.pack(scu).items()) == scu
+    assert search.profit == problem.profit(search.load)
+    return search.profit
+
+
+def invent(seed, margins, *, goods, stock, dearest):
+    """A problem in which both limits tend to bind."""
+    chance = random.Random(f"{seed} {margins}")
+    sizes = chance.choice([[(1,)], SIZES, [(16, 24), (24, 32)]])
+    prices = [chance.randint(dearest // 30 + 1, dearest) for _ in range(goods)]
+    boxes = [accepted_by(chance.choice(sizes)) for _ in prices]
+    offered = [
+        Good(price, MARGINS[margins](price, chance), chance.randint(1, stock * each.step), each)
+        for price, each in zip(prices, boxes, strict=True)
+    ]
+    hold = int(sum(good.most for good in offered) * chance.uniform(0.1, 1))
+    return Problem(offered, hold, int(hold * sum(prices) / goods * chance.uniform(0.4, 1.1)))
+
+
+@pytest.mark.parametrize("margins", MARGINS)
+@pytest.mark.parametrize("first_turn", [1, 600, 10**9], ids=["halves", "both", "branching"])
+def test_small_loads_agree_with_brute_force(margins, first_turn, monkeypatch):
+    monkeypatch.setattr(search_module, "FIRST_TURN", first_turn)
+    monkeypatch.setattr(search_module, "SHAVED_FROM", 1)
+    for seed in range(40):
+        problem = invent(seed, margins, goods=1 + seed % 4, stock=8, dearest=300)
+        assert solved(problem) == brute_force(problem), seed
+
+
+@pytest.mark.parametrize("margins", MARGINS)
+def test_large_loads_agree_with_a_milp_solver(margins):
+    for seed in range(4):
+        goods = 22 if "SCU" in margins or margins == "unrelated" else 6
+        problem = invent(seed, margins, goods=goods, stock=60, dearest=900)
+        assert solved(problem) == highs_profit(problem), seed
+
+
+@pytest.mark.parametrize("margins", MARGINS)
+def test_many_like_goods_in_large_holds_are_proven_or_all_but(margins):
+    for seed in range(4):
+        search = LoadSearch(invent(seed, margins, goods=22, stock=3000, dearest=30_000))
+        search.run(EFFORT)
+        may_stay_open = margins in ("nearly equal per credit", "a markup less a fee")
+        assert search.bound - search.profit <= (search.profit // 10**6 if may_stay_open else 0)
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 10**6), st.sampled_from(list(MARGINS)), st.integers(1, 40))
+def test_profit_never_falls_as_hold_or_budget_grows(seed, margins, more):
+    problem = invent(seed, margins, goods=5, stock=40, dearest=500)
+    profit = exact_profit(problem)
+    for step in (1, more):
+        assert exact_profit(problem._replace(hold=problem.hold + step)) >= profit
+        assert exact_profit(problem._replace(budget=problem.budget + step)) >= profit
+
+
+def test_a_search_cut_short_brackets_the_best_profit():
+    problem = invent(1, "nearly equal per credit", goods=12, stock=60, dearest=30_000)
+    search = LoadSearch(problem)
+    search.run(300)
+    assert not search.is_solved
+    assert search.profit <= exact_profit(problem) <= search.bound
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 7])
+def test_quantities_are_packed_in_the_fewest_boxes(count):
+    for sizes in combinations(STANDARD_SIZES, count):
+        boxes, fewest = accepted_by(sizes), {0: 0}
+        for scu in range(1, 1200):
+            if smaller := [fewest[scu - size] for size in sizes if scu - size in fewest]:
+                fewest[scu] = min(smaller) + 1
+        assert [scu for scu in range(1200) if boxes.add_up_to(scu)] == list(fewest)
+        assert all(sum(boxes.pack(scu).values()) == fewest[scu] for scu in list(fewest)[::7])
+
+
+def test_a_list_of_impossible_sizes_is_not_a_blank_one():
+    assert accepted_by((0, 2_000_000_000), ()) is None

@@ -1,0 +1,82 @@
+"""Ways over plain values. An orbit's tens digit is its system."""
+
+import random
+from itertools import combinations, product
+
+import pytest
+
+from planner.solver.routes import StarMap, somewhere_in
+from planner.solver.units import PARTS
+
+
+def chart_of(reports, *jumps):
+    orbits = {orbit for ends in [*reports, *jumps] for orbit in ends}
+    both_ways = [(*ends, False) for a, b in jumps for ends in ((a, b), (b, a))]
+    in_parts = {ends: gm * PARTS for ends, gm in reports.items()}
+    return StarMap({orbit: orbit // 10 for orbit in sorted(orbits)}, in_parts, both_ways)
+
+
+def summary(way):
+    stops = [way.legs[0].start, *(leg.end for leg in way.legs)]
+    return stops, None if way.distance is None else way.distance / PARTS
+
+
+def test_a_way_goes_leg_by_leg_through_jumps():
+    chart = chart_of({(11, 10): 30, (20, 21): 5}, (10, 20))
+    assert summary(chart.way(11, 21)) == ([11, 10, 20, 21], 35)
+
+
+def test_an_unknown_leg_makes_the_way_unknown():
+    chart = chart_of({(11, 10): 30, (21, 22): 5}, (10, 20))
+    assert summary(chart.way(11, 22)) == ([11, 10, 20, 22], None)
+    assert summary(chart.way(*[somewhere_in(1)] * 2))[1] is None
+
+
+def test_a_report_across_a_jump_gives_the_flight_beyond_it():
+    chart = chart_of({(11, 10): 30, (12, 10): 7, (11, 21): 90, (11, 22): 80}, (10, 20))
+    assert summary(chart.way(12, 21)) == ([12, 10, 20, 21], 67)
+    assert chart.way(12, 21).legs[-1].kind == "derived_flight"
+    assert summary(chart.way(21, 22)) == ([21, 22], None)
+
+
+def test_a_report_of_the_whole_way_settles_rounding():
+    chart = chart_of({(11, 10): 30, (10, 21): 61, (11, 21): 90}, (10, 20))
+    assert [leg.distance / PARTS for leg in chart.way(11, 21).legs] == [30, 0, 60]
+
+
+def test_a_report_that_may_cross_an_avoided_system_is_not_used():
+    reports = {(11, 10): 5, (11, 12): 5, (20, 21): 5, (11, 31): 40}
+    chart = chart_of(reports, (10, 20), (21, 30), (12, 32))
+    assert summary(chart.way(11, 31))[1] == 40
+    assert summary(chart.way(11, 31, frozenset({2}))) == ([11, 12, 32, 31], None)
+
+
+def test_a_report_is_no_way_around_an_avoided_system():
+    chart = chart_of({(11, 10): 5, (20, 21): 5, (30, 31): 5, (11, 31): 15}, (10, 20), (21, 30))
+    assert chart.way(11, 31, frozenset({2})) is None
+
+
+def test_a_report_alone_links_two_systems():
+    way = chart_of({(11, 21): 40}).way(21, 11)
+    assert (summary(way), way.legs[0].kind) == (([21, 11], 40), "unlisted")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_known_distances_agree_with_floyd_warshall(seed):
+    chance = random.Random(seed)
+    systems = [range(10 * system, 10 * system + 4) for system in range(1, 5)]
+    pairs = [ends for orbits in systems for ends in combinations(orbits, 2)]
+    reports = {ends: chance.randint(1, 99) for ends in pairs if chance.random() < 0.7}
+    jumps = [tuple(map(chance.choice, chance.sample(systems, 2))) for _ in range(5)]
+    chart = chart_of(reports, *jumps)
+    orbits = [orbit for orbit in chart.systems if orbit > 0 and orbit // 10 != 4]
+
+    best = {(orbit, orbit): 0 for orbit in orbits}
+    for (a, b), gm in (reports | dict.fromkeys(jumps, 0)).items():
+        best[a, b] = best[b, a] = gm
+    for via, a, b in product(orbits, repeat=3):
+        if (a, via) in best and (via, b) in best:
+            best[a, b] = min(best.get((a, b), 10**6), best[a, via] + best[via, b])
+    for a, b in product(orbits, repeat=2):
+        way = chart.way(a, b, frozenset({4}))
+        assert (way and way.distance) == (best[a, b] * PARTS if (a, b) in best else None)

@@ -1,0 +1,195 @@
+"""What holds for every registered table and every page of Station's own."""
+
+import uuid
+
+import pytest
+from django.contrib import admin
+from django.contrib.auth.models import Group
+from django.db import connection, models
+from django.db.models import F, Value
+from django.db.models.functions import Concat, Left
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from django.utils import timezone
+from django_q.models import OrmQ, Schedule, Task
+
+from catalog.admin.tables import CatalogAdmin
+from catalog.models import Category, Commodity, OrbitDistance, StarSystem, Terminal
+from catalog.queries.kinds import LOCATIONS
+from etl import tasks, worker
+from etl.corrections import assign_category
+from etl.models import Change, DataWarning, Mapping, Run, RunState
+from etl.steps import STEPS
+from tests.support.admin import staff, url_of
+from toolkit.admin.display import list_url
+
+admin.autodiscover()
+ADMINS = dict(admin.site._registry)
+CATALOG = [model for model, page in ADMINS.items() if isinstance(page, CatalogAdmin)]
+MOST_QUERIES = 32
+
+
+@pytest.fixture
+def world(sample):
+    """A row in every registered table."""
+    Mapping.objects.create(step_name="terminals-sync", uex_id=1, key="code", value="NEW")
+    tasks.sync()
+    assign_category(commodities=Commodity.objects.all()[:2], category=Category.objects.first())
+    worker.queue_sync(force=False, started_by="a test")
+    Group.objects.create(name="Haulers")
+    Schedule.objects.create(func="etl.tasks.prune", schedule_type="C", cron="0 0 * * *")
+    for success in (True, False):
+        times = {"started": timezone.now(), "stopped": timezone.now()}
+        Task.objects.create(id=uuid.uuid4().hex, name="t", func="f", success=success, **times)
+
+
+def view_permission(model):
+    return f"view_{model._meta.model_name}"
+
+
+def export_url(model):
+    return f"{list_url(model)}export.csv"
+
+
+def every_page():
+    """Each address, with the permissions that it takes."""
+    pages = {}
+    for model in ADMINS:
+        urls = [list_url(model), list_url(model, q="a"), url_of(model.objects.order_by("pk")[0])]
+        urls += [export_url(model)] * (model in CATALOG)
+        pages |= dict.fromkeys(urls, (view_permission(model),))
+    places = tuple(map(view_permission, LOCATIONS.values()))
+    halcyon = StarSystem.objects.get(name="Halcyon")
+    return pages | {
+        url_of(halcyon): ("view_starsystem",),
+        url_of(Terminal.objects.get(uex_id=1)): ("view_terminal",),
+        reverse("admin:location-tree", query={"q": "a", "pad": "S"}): places,
+        reverse("admin:location-branch", args=[halcyon.pk]): places,
+        reverse("admin:commodity-tree"): ("view_commodity",),
+        reverse("admin:search", query={"q": "a"}): ("view_item",),
+        reverse("admin:sync-progress"): ("view_run",),
+        reverse("admin:etl_mapping_add", query={"step_name": "moons-sync", "key": "id_orbit"}): (
+            "add_mapping",
+        ),
+        reverse("plan-route"): ("view_terminal",),
+        reverse("plan-nearest"): ("view_terminal",),
+        reverse("plan-trade"): ("view_commodityprice",),
+        reverse("admin:index"): (),
+    }
+
+
+def fetch(client, url):
+    response = client.get(url)
+    assert response.status_code == 200, url
+    return response.getvalue().decode()
+
+
+def test_every_synced_table_is_registered():
+    unlisted = {step.model.__name__ for step in STEPS.values() if step.model not in CATALOG}
+    assert unlisted == {"TerminalDistance"}  # Its rows are a terminal's nearest orbits.
+
+
+def test_each_page_takes_a_login_and_its_own_permissions(world, client, admin_user):
+    nobody = staff()
+    for url, permissions in every_page().items():
+        assert client.get(url).url.startswith(reverse("admin:login")), url
+        assert nobody.get(url).status_code == (403 if permissions else 200), url
+        fetch(staff(*permissions), url)
+
+
+def test_each_page_of_the_sample_says_so_and_needs_no_other_host(world, admin_client):
+    for url in every_page():
+        if "<html" in (page := fetch(admin_client, url)):
+            assert "Sample data" in page, url
+            assert 'src="http' not in page
+            assert '<link href="http' not in page
+
+
+def test_queries_do_not_grow_with_the_rows(world, admin_client):
+    def queries(url):
+        with CaptureQueriesContext(connection) as captured:
+            fetch(admin_client, url)
+        return len(captured)
+
+    def counts():
+        queries(reverse("admin:search", query={"q": "a"}))  # Builds what is kept between requests.
+        return {url: queries(url) for url in pages}
+
+    pages = every_page()
+    before = counts()
+    tasks.sync()
+    for model in {*CATALOG, Change, DataWarning, Mapping, OrmQ} - {OrbitDistance}:
+        copy_rows(model)
+    assert {url: n for url, n in counts().items() if n > min(before[url], MOST_QUERIES)} == {}
+
+
+def copy_rows(model):
+    rows = list(model.objects.all())
+    for row in rows:
+        row.pk = None
+        if getattr(row, "uex_id", None):
+            row.uex_id += 10_000
+            row.record = row.uex_id
+    model.objects.bulk_create(rows)
+
+
+def test_text_from_uex_stays_text(world, admin_client):
+    attack = "<xss a=\"'>"
+    pages = every_page()
+    named_by_code = {"step_name", "status", "source", "severity", "code", "action", "outcome"}
+    for model in [*CATALOG, Change, DataWarning, Mapping, Run, RunState]:
+        for field in model._meta.fields:
+            is_text = type(field) in (models.CharField, models.TextField) and field.name != "basis"
+            if is_text and (model in CATALOG or field.name not in named_by_code):
+                text = Left(
+                    Concat(Value(attack), F(field.name), output_field=field), field.max_length or 99
+                )
+                model.objects.update(**{field.name: text})
+    Change.objects.update(old_values={attack: attack}, new_values={attack: [attack]})
+    DataWarning.objects.update(raw_payload={attack: attack})
+    for model in LOCATIONS.values():
+        model.objects.update(updated_at=timezone.now())
+
+    bodies = {url: fetch(admin_client, url) for url in pages if not url.endswith(".csv")}
+    assert [url for url, body in bodies.items() if "<xss" in body] == []
+    assert sum("&lt;xss" in body for body in bodies.values()) > 2 * len(CATALOG)
+
+
+def test_synced_rows_cannot_be_edited(world, admin_client):
+    for model in [*CATALOG, Run, Change, DataWarning]:
+        url = url_of(model.objects.first())
+        for target in (url, f"{url.removesuffix('change/')}delete/", f"{list_url(model)}add/"):
+            assert admin_client.post(target, {"post": "yes"}).status_code == 403, target
+
+
+def test_pages_of_an_empty_database(admin_client):
+    names = ("index", "location-tree", "commodity-tree", "search")
+    for url in [*map(list_url, ADMINS), *(reverse(f"admin:{name}") for name in names)]:
+        assert "Sample data" not in fetch(admin_client, url)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        *(
+            "q=%00",
+            "key=%00",
+            "q=" + "9" * 40,
+            "q=%C2%B2",
+            'q="',
+            "q=" + "x" * 300,
+            "p=99999",
+            "o=9.x",
+        ),
+        *("system=x", "pad=XXL", "facility=id", "flag=name", "listing=x", "run=x", "terminal=x"),
+        *("uex_id=" + "9" * 30, "page=x", "step_name=x&uex_id=%C2%B2&key=y"),
+    ],
+)
+def test_a_bad_query_string_is_no_server_error(sample, admin_client, query):
+    urls = [list_url(Terminal), export_url(Terminal), list_url(DataWarning), list_url(Mapping)]
+    urls += [reverse(f"admin:{name}") for name in ("location-tree", "commodity-tree", "search")]
+    urls += [url_of(Commodity.objects.first()), reverse("admin:etl_mapping_add")]
+    for url in urls:
+        response = admin_client.get(f"{url}?{query}")
+        response.getvalue()
+        assert response.status_code in (200, 302, 400), url

@@ -1,0 +1,1 @@
+"""Admin, API and console parts that know no table."""

@@ -1,0 +1,92 @@
+"""Lists and pages for rows that only a sync writes."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, cast
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import Field, Model, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from unfold.admin import ModelAdmin
+
+from toolkit.admin.display import shown, value_of
+from toolkit.admin.widgets import Widget
+from toolkit.permissions import require_view
+
+
+def page(request: HttpRequest, template: str, title: str, **context: Any) -> TemplateResponse:
+    context = admin.site.each_context(request) | {"title": title} | context
+    return TemplateResponse(request, f"admin/{template}.html", context)
+
+
+def column(field: "Field[Any, Any]", *, is_link: bool) -> Callable[[Model], Any]:
+    ordering = f"{field.name}__name" if hasattr(field.related_model, "name") else field.name
+
+    @admin.display(description=field.verbose_name, ordering=ordering)
+    def cell(row: Model) -> Any:
+        value = value_of(row, field)
+        # The list itself links its first column, to the row's page.
+        return str(value) if is_link else shown(value)
+
+    cell.__name__ = field.name
+    return cell
+
+
+class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
+    columns: Sequence[str] = ()  # Fields of the model, or methods of the admin.
+    menu = ""  # The sidebar's section that lists it.
+    page_template = "row"
+    list_per_page = 50
+    list_max_show_all = 0
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        fields = {field.name: field for field in self.opts.fields}
+        return [
+            column(fields[name], is_link=name == self.columns[0]) if name in fields else name
+            for name in self.columns
+        ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        # Fetched for one page's rows, where a join would carry them through the whole sort.
+        linked = [f.name for f in self.opts.fields if f.is_relation and f.name in self.columns]
+        return cast(QuerySet[Any], super().get_queryset(request).prefetch_related(*linked))
+
+    def change_view(self, request: HttpRequest, object_id: str, *_: Any) -> HttpResponse:
+        require_view(request, self.model)
+        if request.method not in ("GET", "HEAD"):
+            raise PermissionDenied
+        if not (row := self.get_object(request, object_id)):
+            raise Http404
+        return page(
+            request,
+            self.page_template,
+            str(row),
+            opts=self.opts,
+            original=row,
+            facts=[(label, shown(value)) for label, value in self.facts(row) if value],
+            **self.page_context(request, row),
+        )
+
+    def facts(self, row: Any) -> Iterator[tuple[str, Any]]:
+        """Labels and values. Those without a value are left out."""
+        for field in self.opts.fields:
+            if field.editable and not field.primary_key:
+                yield field.verbose_name, value_of(row, field)
+
+    def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
+        yield from ()
+
+    def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+        return {"widgets": list(self.widgets(request, row))}

@@ -1,0 +1,43 @@
+"""The admin site, to which each app adds pages of its own."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from django.contrib import admin
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest
+from django.urls import URLPattern, path
+from unfold.sites import UnfoldAdminSite
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+class StationSite(UnfoldAdminSite):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.pages: list[URLPattern] = []
+
+    def get_urls(self) -> list[URLPattern]:
+        """Ours come first, so that one can take the place of Django's, as the index does."""
+        return [*self.pages, *super().get_urls()]
+
+    def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
+        @wraps(view)
+        def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+            if "%00" in request.get_full_path():
+                raise BadRequest("PostgreSQL cannot look for the NUL character.")
+            return view(request, *args, **kwargs)
+
+        return super().admin_view(checked, cacheable)
+
+
+def admin_page(route: str, name: str) -> Callable[[View], View]:
+    """What `admin.register` is to a table: the view is served to staff as `admin:<name>`."""
+
+    def register(view: View) -> View:
+        site = cast(StationSite, admin.site)
+        site.pages.append(path(route, site.admin_view(view), name=name))
+        return view
+
+    return register

@@ -1,0 +1,58 @@
+"""Refusing the parameters that an operation would otherwise misread or ignore."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import cache, wraps
+from typing import Any, get_origin, get_type_hints
+
+from django.http import HttpRequest, HttpResponseBase
+from ninja.errors import ValidationError
+from ninja.operation import Operation
+from pydantic import BaseModel
+
+from toolkit.api.errors import fault
+
+NUL = "This cannot hold a NUL character."
+
+
+def strict_parameters(run: Any) -> Callable[..., HttpResponseBase]:
+    """A view decorator for ninja. Add it first, so that it is given the operation's own `run`."""
+
+    @wraps(run)
+    def checked(request: HttpRequest, **path: str) -> Any:
+        operation: Operation = run.__self__
+        if faults := list(unstorable(request, path)):
+            return operation.api.on_exception(request, ValidationError(faults))
+        faults = list(misplaced(request, parameters_of(operation.view_func)))
+        if not faults:
+            return run(request, **path)
+        # A request that only reads is tried too, so that all of its faults are told at once.
+        if request.method == "GET" and (tried := run(request, **path)).status_code == 422:
+            faults += json.loads(tried.content)["detail"]
+        return operation.api.on_exception(request, ValidationError(faults))
+
+    return checked
+
+
+@cache
+def parameters_of(view: Callable[..., Any]) -> dict[str, bool]:
+    """Whether each takes several values. Views declare their queries as pydantic models."""
+    return {
+        name: get_origin(field.annotation) is list
+        for argument, hint in get_type_hints(view).items()
+        if argument != "return" and isinstance(hint, type) and issubclass(hint, BaseModel)
+        for name, field in hint.model_fields.items()
+    }
+
+
+def misplaced(request: HttpRequest, known: dict[str, bool]) -> Iterator[dict[str, Any]]:
+    for name, values in request.GET.lists():
+        if name not in known:
+            yield fault(name, f"Unknown parameter. This takes: {', '.join(known) or 'none'}.")
+        elif len(set(values)) > 1 and not known[name]:
+            yield fault(name, "This takes one value, and was given several.")
+
+
+def unstorable(request: HttpRequest, path: dict[str, str]) -> Iterator[dict[str, Any]]:
+    yield from (fault(name, NUL) for name, sent in request.GET.lists() if "\0" in "".join(sent))
+    yield from (fault(name, NUL, source="path") for name, sent in path.items() if "\0" in str(sent))
