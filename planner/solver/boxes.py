@@ -10,6 +10,10 @@ LARGEST_BOX = 64  # Twice the game's largest. A larger size in a list is a slip,
 Sizes = tuple[int, ...]  # Empty accepts any size.
 
 
+def round_up(number: int, step: int) -> int:
+    return (number + step - 1) // step * step
+
+
 class Boxes:
     def __init__(self, sizes: Sizes) -> None:
         self.sizes = sorted(sizes, reverse=True)
@@ -28,7 +32,7 @@ class Boxes:
         return scu
 
     def at_least(self, scu: int) -> int:
-        scu += -scu % self.step
+        scu = round_up(scu, self.step)
         while self._has_gaps and not self.add_up_to(scu):
             scu += self.step
         return scu

@@ -6,7 +6,7 @@ from math import gcd
 from operator import gt, mul
 from typing import NamedTuple
 
-from planner.solver.boxes import Boxes
+from planner.solver.boxes import Boxes, round_up
 
 Load = list[int]  # SCU of each good.
 
@@ -71,12 +71,15 @@ def relax(problem: Problem, low: Load, high: Load, to_beat: int) -> Relaxation |
     budget -= budget % (gcd(*map(mul, steps, prices)) or 1)
     most = min(hold, scu_within(budget, sorted(zip(prices, spans, strict=True))))
     richest_first = sorted(zip(margins, spans, strict=True), reverse=True)
-    least = scu_within(to_beat - base, richest_first) + 1 if to_beat >= base else 0
-    totals = range(least + -least % step, most - most % step + 1)
+    least = 0  # The fewest SCU that could earn more than `to_beat`.
+    if to_beat >= base:
+        least = scu_within(to_beat - base, richest_first) + 1
+    totals = range(round_up(least, step), most - most % step + 1)
     if not totals:
         return None
 
     gains, scale, within, beyond = price_the_limits(prices, margins, spans, totals, budget)
+    # The best load is the blend of the two that spends the budget, counted in 1/whole SCU.
     spent = sum(map(mul, prices, within))
     whole = sum(map(mul, prices, beyond)) - spent or 1
     mix = [a * whole + (b - a) * (budget - spent) for a, b in zip(within, beyond, strict=True)]
@@ -84,7 +87,8 @@ def relax(problem: Problem, low: Load, high: Load, to_beat: int) -> Relaxation |
     cut = [i for i, g in enumerate(goods) if mix[i] % whole or not g.boxes.add_up_to(point[i])]
     value = sum(map(mul, margins, mix)) * scale // whole
     grain = gcd(*map(mul, steps, margins)) or 1
-    if (bound := base + value // scale // grain * grain) <= to_beat:
+    bound = base + value // scale // grain * grain  # Whole boxes earn a multiple of the grain.
+    if bound <= to_beat:
         return None
     return Relaxation(low, high, bound, point, cut, scale, base * scale + value, gains)
 

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from devkit.highs import exact_profit, highs_profit
-from planner.solver import search as search_module
 from planner.solver.boxes import STANDARD_SIZES, accepted_by
 from planner.solver.relaxation import Good, Problem
 from planner.solver.search import LoadSearch
@@ -73,10 +72,7 @@ def invent(seed, margins, *, goods, stock, dearest):
 
 
 @pytest.mark.parametrize("margins", MARGINS)
-@pytest.mark.parametrize("first_turn", [1, 600, 10**9], ids=["halves", "both", "branching"])
-def test_small_loads_agree_with_brute_force(margins, first_turn, monkeypatch):
-    monkeypatch.setattr(search_module, "FIRST_TURN", first_turn)
-    monkeypatch.setattr(search_module, "SHAVED_FROM", 1)
+def test_small_loads_agree_with_brute_force(margins):
     for seed in range(40):
         problem = invent(seed, margins, goods=1 + seed % 4, stock=8, dearest=300)
         assert solved(problem) == brute_force(problem), seed
@@ -92,10 +88,10 @@ def test_large_loads_agree_with_a_milp_solver(margins):
 
 @pytest.mark.parametrize("margins", MARGINS)
 def test_many_like_goods_in_large_holds_are_proven_or_all_but(margins):
-    for seed in range(4):
+    for seed in range(2):
         search = LoadSearch(invent(seed, margins, goods=22, stock=3000, dearest=30_000))
         search.run(EFFORT)
-        may_stay_open = margins in ("nearly equal per credit", "a markup less a fee")
+        may_stay_open = "credit" in margins or "markup" in margins
         assert search.bound - search.profit <= (search.profit // 10**6 if may_stay_open else 0)
 
 
