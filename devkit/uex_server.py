@@ -15,10 +15,11 @@ def envelope(data, status="ok", message=""):
 
 @dataclass
 class Answer:
-    """One scripted reply. `body` is bytes, a document, or chunks to send `pause` apart."""
+    """One scripted reply. `body` is bytes, a document, or chunks to send `pause` apart.
+    With no `code`, the chunks are all that is sent: they stand for the status and headers too."""
 
     body: object = b""
-    code: int = 200
+    code: int | None = 200
     headers: dict = field(default_factory=dict)
     pause: float = 0
 
@@ -52,11 +53,13 @@ class Handler(BaseHTTPRequestHandler):
         body = answer.body
         chunks = body if isinstance(body, tuple) else [body]
         chunks = [c if isinstance(c, bytes) else json.dumps(c).encode() for c in chunks]
-        self.send_response(answer.code)
-        for name, value in ({"Content-Length": sum(map(len, chunks))} | answer.headers).items():
-            if value is not None:
-                self.send_header(name, str(value))
-        self.end_headers()
+        if answer.code:
+            self.send_response(answer.code)
+            headers = {"Content-Length": sum(map(len, chunks))} | answer.headers
+            for name, value in headers.items():
+                if value is not None:
+                    self.send_header(name, str(value))
+            self.end_headers()
         for chunk in chunks:
             time.sleep(answer.pause)
             self.wfile.write(chunk)

@@ -5,9 +5,15 @@ from pathlib import Path
 
 from django.apps import apps
 from django.core.management import call_command
-from django.db import ProgrammingError, connection
+from django.db import DatabaseError, ProgrammingError, connection
+from psycopg import errors
 
 from etl.sync.lock import migration_lock
+
+RIGHTS = """
+SELECT quote_ident(current_user), quote_ident(coalesce(current_schema(), 'public')),
+  has_schema_privilege(current_schema(), 'CREATE')
+"""
 
 
 def migrate_if_needed() -> None:
@@ -29,3 +35,24 @@ def has_pending_migrations() -> bool:
             return not on_disk.issubset(cursor.fetchall())
     except ProgrammingError:
         return True
+
+
+def missing_grant(error: DatabaseError) -> str | None:
+    """One line on what the role must be given, if a lack of rights is what caused the error."""
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, errors.InsufficientPrivilege | errors.InvalidSchemaName):
+        cause = cause.__context__
+    if not cause:
+        return None
+    with connection.cursor() as cursor:
+        cursor.execute(RIGHTS)
+        role, schema, may_create = cursor.fetchone()
+    if may_create:
+        return (
+            f"The role {role} was refused: {cause.diag.message_primary}. "
+            f"It must own Station's tables: GRANT <their owner> TO {role};"
+        )
+    return (
+        f"The role {role} cannot create tables. As the database's owner, run: "
+        f"GRANT USAGE, CREATE ON SCHEMA {schema} TO {role};"
+    )

@@ -14,7 +14,7 @@ def main() -> None:
     from django.conf import settings
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
-    from django.db import OperationalError
+    from django.db import DatabaseError, OperationalError
 
     try:
         settings.INSTALLED_APPS  # noqa: B018  Django would put off, and blur, a settings error.
@@ -23,6 +23,12 @@ def main() -> None:
         sys.exit(str(error))
     except OperationalError as error:
         sys.exit(f"The database is not available: {error}")
+    except DatabaseError as error:
+        from etl.schema import missing_grant
+
+        if advice := missing_grant(error):
+            sys.exit(advice)
+        raise
     except KeyboardInterrupt:
         sys.exit(130)
     finally:

@@ -1,15 +1,17 @@
 """Reading settings from the environment and `.env`, with errors that name the setting."""
 
+import getpass
 import os
+import re
 import secrets
 import tempfile
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
-import environ
+import psycopg
 from django.core.exceptions import ImproperlyConfigured
 from dotenv.parser import Binding, parse_stream
+from psycopg.conninfo import conninfo_to_dict
 
 CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
 SWITCHES = {"1": True, "true": True, "yes": True, "on": True}
@@ -27,10 +29,11 @@ def load_env_file(path: Path) -> None:
         raise ImproperlyConfigured(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     for binding in bindings:
         if fault := fault_in(binding):
-            source = binding.original.string
-            line = binding.original.line + source[: -len(source.lstrip())].count("\n")
+            source = binding.original.string  # It starts with any blank lines before it.
+            line = binding.original.line + source.removesuffix(source.lstrip()).count("\n")
             raise ImproperlyConfigured(f"Line {line} of {path} {fault}.")
-    for name, value in {binding.key: binding.value for binding in bindings}.items():
+    latest = {binding.key: binding.value for binding in bindings}
+    for name, value in latest.items():
         if name and value:
             os.environ.setdefault(name, value)
 
@@ -67,17 +70,31 @@ def count(name: str, default: int, *, most: int) -> int:
 
 
 def database(name: str) -> dict[str, Any]:
+    """The URL as PostgreSQL's own library reads it. No error shows it: it holds a password."""
     url = text(name)
     problem = f"{name} must look like postgresql://user:password@host:5432/database."
     if not url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured(problem)
     try:
-        config: dict[str, Any] = environ.Env.db_url_config(url)
-    except ValueError:
+        parts = {key: str(value) for key, value in conninfo_to_dict(url).items()}
+    except (psycopg.ProgrammingError, UnicodeError) as error:
+        if unknown := re.search(r'invalid URI query parameter: "(\w+)"', str(error)):
+            problem = f"{name} has a parameter that PostgreSQL does not know: {unknown[1]}."
         raise ImproperlyConfigured(problem) from None
-    config["HOST"] = unquote(config["HOST"])  # A socket's folder, as `db url` prints it.
-    config["OPTIONS"] = {"connect_timeout": 10} | config.get("OPTIONS", {})
-    return config
+    if not re.fullmatch(r"[\d,]*", parts.get("port", "")):
+        raise ImproperlyConfigured(problem)
+    if "service" not in parts:  # Django wants a name, where PostgreSQL has these defaults.
+        user = parts.get("user") or text("PGUSER")
+        parts.setdefault("dbname", text("PGDATABASE") or user or getpass.getuser())
+    return {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": parts.pop("dbname", ""),
+        "USER": parts.pop("user", ""),
+        "PASSWORD": parts.pop("password", ""),
+        "HOST": parts.pop("host", ""),
+        "PORT": parts.pop("port", ""),
+        "OPTIONS": {"connect_timeout": text("PGCONNECT_TIMEOUT", "10")} | parts,
+    }
 
 
 def stored_secret(path: Path) -> str:

@@ -25,6 +25,7 @@ STATION_PUBLIC_API = env.switch("STATION_PUBLIC_API")
 
 UEX_API_URL = env.text("UEX_API_URL", "https://api.uexcorp.uk/2.0")
 UEX_API_TOKEN = env.text("UEX_API_TOKEN")
+UEX_CLIENT_VERSION = env.text("UEX_CLIENT_VERSION")
 UEX_REQUESTS_PER_MINUTE = env.count("UEX_REQUESTS_PER_MINUTE", 120, most=1_000_000)
 
 DEBUG = env.switch("STATION_DEBUG")

@@ -17,6 +17,7 @@ os.environ |= {
     "STATION_DATA_DIR": str(data_dir),
     "UEX_API_URL": "http://127.0.0.1:9",
     "UEX_API_TOKEN": "",
+    "UEX_CLIENT_VERSION": "",
     "UEX_REQUESTS_PER_MINUTE": "100000",
     "STATION_ALLOWED_HOSTS": "",
     "STATION_API_TOKEN": "",

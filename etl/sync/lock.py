@@ -2,21 +2,22 @@
 
 import os
 import socket
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Self
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import Error, connection
 from django.db.backends.utils import CursorWrapper
 
-NAMESPACE = 0x5354  # "ST"
-SYNC, MIGRATE = 1, 2
+from etl.notices import own_connection
 
-# The server then frees the lock of a machine that vanished within minutes, not hours.
-KEEP_WATCH = """
-SET tcp_keepalives_idle = 60; SET tcp_keepalives_interval = 10; SET idle_session_timeout = 0
-"""
+NAMESPACE = 0x5354  # "ST"
+SYNC, MIGRATE, WRITE = 1, 2, 3
+SECONDS_FOR_A_LAST_WRITE = 10
+
 HOLDER = """
-SELECT application_name, backend_start FROM pg_locks JOIN pg_stat_activity USING (pid)
+SELECT pid, application_name, backend_start FROM pg_locks JOIN pg_stat_activity USING (pid)
 WHERE locktype = 'advisory' AND granted AND classid = %s AND objid = %s AND objsubid = 2
   AND datname = current_database()
 """
@@ -26,37 +27,84 @@ class SyncInProgressError(Exception):
     pass
 
 
-@contextmanager
-def own_connection() -> Iterator[CursorWrapper]:
-    """A lock lasts as long as its connection, and django-q2 closes the shared one at will."""
-    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as own, own.cursor() as cursor:
-        yield cursor
+class LockLostError(Exception):
+    pass
+
+
+class SyncLock:
+    """The one lock that a sync needs.
+
+    It lasts as long as a connection of its own, which can break while the one that writes
+    lives on. So each transaction takes WRITE and then confirms the lock, and a new holder waits
+    for WRITE before it starts: whichever comes first, the two never write at once.
+    """
+
+    def __init__(self, started_by: str) -> None:
+        self.holder = f"{started_by}, pid {os.getpid()} on {socket.gethostname()}"[:255]
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            cursor = stack.enter_context(own_connection())
+            cursor.execute("SELECT set_config('application_name', %s, false)", [self.holder])
+            cursor.execute(
+                "SELECT pg_try_advisory_lock(%s, %s), pg_backend_pid()", [NAMESPACE, SYNC]
+            )
+            is_ours, self._backend = cursor.fetchone()
+            if not is_ours:
+                holder = sync_holder() or "it is ending"
+                raise SyncInProgressError(f"Another sync is running: {holder}.")
+            stack.callback(unlock, cursor)
+            wait_for_last_write()
+            self._release = stack.pop_all()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._release.close()
+
+    def confirm(self) -> None:
+        """Call this first in each transaction that writes. No sync starts until that one ends."""
+        with connection.cursor() as cursor:
+            if take_write(cursor):
+                cursor.execute(HOLDER, [NAMESPACE, SYNC])
+                if any(backend == self._backend for backend, _, _ in cursor):
+                    return
+        raise LockLostError("This sync lost its lock, so it stopped before writing any more.")
+
+
+def take_write(cursor: CursorWrapper) -> bool:
+    """Until the transaction ends, or for an instant outside one."""
+    deadline = time.monotonic() + SECONDS_FOR_A_LAST_WRITE
+    while time.monotonic() < deadline:
+        cursor.execute("SELECT pg_try_advisory_xact_lock(%s, %s)", [NAMESPACE, WRITE])
+        if cursor.fetchone()[0]:
+            return True
+        time.sleep(0.05)
+    return False
+
+
+def wait_for_last_write() -> None:
+    with connection.cursor() as cursor:
+        if not take_write(cursor):
+            raise SyncInProgressError("Another sync is running: it is ending its last step.")
+
+
+def unlock(cursor: CursorWrapper) -> None:
+    """Closing would free it too, but only after a next sync might have asked."""
+    with suppress(Error):  # The connection has gone, and the lock with it.
+        cursor.execute("SELECT pg_advisory_unlock_all()")
 
 
 @contextmanager
 def sync_lock(started_by: str) -> Iterator[str]:
-    """Hold the one lock that a sync needs, and give the name that others will see."""
-    holder = f"{started_by}, pid {os.getpid()} on {socket.gethostname()}"[:255]
-    with own_connection() as cursor:
-        cursor.execute(KEEP_WATCH)
-        cursor.execute("SELECT set_config('application_name', %s, false)", [holder])
-        cursor.execute("SELECT pg_try_advisory_lock(%s, %s)", [NAMESPACE, SYNC])
-        if not cursor.fetchone()[0]:
-            raise SyncInProgressError(
-                f"Another sync is running: {sync_holder() or 'it is ending'}."
-            )
-        try:
-            yield holder
-        finally:
-            # Closing would free it too, but only after a next sync might have asked.
-            cursor.execute("SELECT pg_advisory_unlock_all()")
+    with SyncLock(started_by) as lock:
+        yield lock.holder
 
 
 def sync_holder() -> str | None:
     """Who is syncing now, if anyone."""
-    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+    with connection.cursor() as cursor:
         cursor.execute(HOLDER, [NAMESPACE, SYNC])
-        for name, since in cursor:
+        for _, name, since in cursor:
             return f"{name}, since {since:%Y-%m-%d %H:%M:%S} UTC" if since else str(name)
     return None
 

@@ -1,8 +1,9 @@
-"""Forgetting old runs, changes and resolved warnings. Price history is never pruned."""
+"""Forgetting old runs, changes, resolved warnings and expired sessions. Never price history."""
 
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
@@ -13,6 +14,7 @@ from etl.sync.due import Ledger
 
 @transaction.atomic
 def prune() -> dict[str, int]:
+    SessionStore.clear_expired()
     cutoff = timezone.now() - timedelta(days=settings.STATION_RETENTION_DAYS)
     warnings, _ = DataWarning.objects.filter(resolved_at__lt=cutoff).delete()
     changes, _ = Change.objects.filter(run__started_at__lt=cutoff).delete()

@@ -23,9 +23,10 @@ class ApiSource(Source):
 
     def __init__(self) -> None:
         self._host = checked_host(settings.UEX_API_URL)
-        token = settings.UEX_API_TOKEN
-        if not (token.isascii() and token.isprintable()):
-            raise ImproperlyConfigured("UEX_API_TOKEN holds a character that no token has.")
+        for name in ("UEX_API_TOKEN", "UEX_CLIENT_VERSION"):
+            value = getattr(settings, name)
+            if not (value.isascii() and value.isprintable()):
+                raise ImproperlyConfigured(f"{name} holds a character that no header can carry.")
         self._pool = ThreadPoolExecutor(CONNECTIONS, thread_name_prefix="uex")
         self._calls: dict[str, list[Future[list[Any]]]] = {}
 
@@ -39,7 +40,7 @@ class ApiSource(Source):
         earlier = Run.objects.filter(recent_requests__has_key=self._host).order_by("-started_at")
         for times in earlier.values_list("recent_requests", flat=True)[:1]:
             quota.remember(times[self._host])
-        return Client(settings.UEX_API_URL, settings.UEX_API_TOKEN, quota), quota
+        return Client(quota), quota
 
     def prefetch(self, request: Request) -> None:
         if request.endpoint not in self._calls:
@@ -64,7 +65,7 @@ class ApiSource(Source):
         self._pool.shutdown(wait=False, cancel_futures=True)
         if "_connection" in vars(self):
             client, quota = self._connection
-            quota.close()
+            quota.closed.set()
             client.close()
             self.is_unreachable = client.outage is not None
             run.recent_requests = {self._host: quota.recent()}

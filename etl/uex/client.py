@@ -1,26 +1,33 @@
 """One call to UEX: its limits, its retries, and what each kind of failure means."""
 
 import time
+from concurrent.futures import Future, wait
 from contextlib import suppress
+from threading import Thread
 from typing import Any
 
 import requests
 import tenacity
 import urllib3
+from django.conf import settings
 
 from etl.uex.envelope import MAX_BYTES, TOO_LARGE, OverQuotaError, records_in
-from etl.uex.quota import Quota
+from etl.uex.quota import RUN_HAS_ENDED, Quota
 from etl.uex.source import Query, Request, SourceError
 
 USER_AGENT = "Station/0.1 (a PostgreSQL mirror of UEX)"
 CONNECT_SECONDS = 2.5
+SLOW_CONNECT_SECONDS = 10  # Once a TLS handshake has needed longer.
 SILENCE_SECONDS = 15
-REPLY_SECONDS = 60
+REPLY_SECONDS = 60  # For a whole attempt, from looking up the host to the body's last byte.
 ATTEMPTS = 3
 BACKOFF_SECONDS = 0.5
-QUOTA_BACKOFF_SECONDS = 4
+QUOTA_ATTEMPTS = 5
+QUOTA_BACKOFF_SECONDS = 5  # Doubled each time, the waits outlast the quota's minute.
 LONGEST_RETRY_AFTER = 120
 SHORTEST_SECRET = 8  # Blotting a shorter token out of records would also hit ordinary data.
+
+Download = tuple[requests.Response, bytes]
 
 
 class PassingError(SourceError):
@@ -32,10 +39,15 @@ class UnreachableError(PassingError):
 
 
 class Client:
-    def __init__(self, url: str, token: str, quota: Quota) -> None:
-        self.url, self._token, self._quota = url.rstrip("/"), token, quota
+    def __init__(self, quota: Quota) -> None:
+        self.url = settings.UEX_API_URL.rstrip("/")
+        self._token = settings.UEX_API_TOKEN
+        self._quota = quota
+        self._connect_seconds = CONNECT_SECONDS
         self._session = requests.Session()
         self._session.headers.update({"User-Agent": USER_AGENT, "Accept": "application/json"})
+        if settings.UEX_CLIENT_VERSION:
+            self._session.headers["X-Client-Version"] = settings.UEX_CLIENT_VERSION
         self._session.auth = self._authorize
         self._has_answered = False
         self.outage: UnreachableError | None = None
@@ -43,8 +55,8 @@ class Client:
     def get(self, request: Request, query: Query) -> list[Any]:
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type((PassingError, OverQuotaError)),
-            stop=lambda attempt: attempt.attempt_number == ATTEMPTS or self.outage is not None,
-            wait=backoff,
+            stop=self._gives_up,
+            wait=self._back_off,
             sleep=self._quota.sleep,
             reraise=True,
         )
@@ -55,6 +67,8 @@ class Client:
             host = urllib3.util.parse_url(self.url).netloc
             raise UnreachableError(f"UEX cannot be reached at {host}: {self.outage}.") from None
         except SourceError as error:
+            if isinstance(error, OverQuotaError):  # Every other call would wait as long in vain.
+                self.outage = UnreachableError(str(error))
             asked = "&".join(f"{key}={value}" for key, value in query.items())
             call = f"/{request.endpoint}?{asked}".rstrip("?")
             reason = str(error).replace(self._token, "[token]") if self._token else error
@@ -68,22 +82,23 @@ class Client:
             request.headers["Authorization"] = f"Bearer {self._token}"
         return request
 
+    def _gives_up(self, attempt: tenacity.RetryCallState) -> bool:
+        most = QUOTA_ATTEMPTS if is_over_quota(attempt) else ATTEMPTS
+        return attempt.attempt_number >= most or self.outage is not None
+
+    def _back_off(self, attempt: tenacity.RetryCallState) -> float:
+        """How long this call waits. The quota is shared, so for that all calls wait."""
+        doubling = 2.0 ** (attempt.attempt_number - 1)
+        if is_over_quota(attempt):
+            self._quota.pause(QUOTA_BACKOFF_SECONDS * doubling)
+            return 0
+        return BACKOFF_SECONDS * doubling
+
     def _attempt(self, request: Request, query: Query) -> list[Any]:
         if self.outage:
             raise self.outage
         self._quota.take()
-        try:
-            with self._session.get(
-                f"{self.url}/{request.endpoint}",
-                params=query,
-                timeout=(CONNECT_SECONDS, SILENCE_SECONDS),
-                stream=True,
-                allow_redirects=False,  # They would pass the quota, and the limits on a body.
-            ) as response:
-                self._has_answered = True
-                body = self._read(response)
-        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise self._connection_failure(error) from None
+        response, body = self._download_in_time(request, query)
         try:
             check_http_status(response, body, request)
             return records_in(body, request)
@@ -91,8 +106,46 @@ class Client:
             self._heed_retry_after(response)
             raise
 
-    def _read(self, response: requests.Response) -> bytes:
-        body, deadline = bytearray(), time.monotonic() + REPLY_SECONDS
+    def _download_in_time(self, request: Request, query: Query) -> Download:
+        """A socket's timeout restarts with each byte, and nothing times out a DNS look-up. So the
+        download has a thread that can be left behind, at the deadline or when the run ends."""
+        deadline = time.monotonic() + REPLY_SECONDS
+        download: Future[Download] = Future()
+
+        def run() -> None:
+            try:
+                download.set_result(self._download(request, query, deadline))
+            except Exception as error:
+                download.set_exception(error)
+
+        Thread(target=run, daemon=True).start()
+        while not wait([download], timeout=0.1).done:
+            if self._quota.closed.is_set():
+                raise SourceError(RUN_HAS_ENDED)
+            if time.monotonic() > deadline:
+                if self._has_answered:
+                    raise too_slow()
+                self.outage = UnreachableError(str(too_slow()))
+                raise self.outage
+        return download.result()
+
+    def _download(self, request: Request, query: Query, deadline: float) -> Download:
+        started = time.monotonic()
+        try:
+            with self._session.get(
+                f"{self.url}/{request.endpoint}",
+                params=query,
+                timeout=(self._connect_seconds, SILENCE_SECONDS),
+                stream=True,
+                allow_redirects=False,  # They would pass the quota, and the limits on a body.
+            ) as response:
+                self._has_answered = True
+                return response, self._read(response, deadline)
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            raise self._connection_failure(error, time.monotonic() - started) from None
+
+    def _read(self, response: requests.Response, deadline: float) -> bytes:
+        body = bytearray()
         if (response.raw.length_remaining or 0) > MAX_BYTES:
             raise SourceError(TOO_LARGE)
         while chunk := response.raw.read1(1 << 18, decode_content=True):
@@ -100,7 +153,7 @@ class Client:
             if len(body) > MAX_BYTES:
                 raise SourceError(TOO_LARGE)
             if time.monotonic() > deadline:
-                raise SourceError(f"it took longer than the limit of {REPLY_SECONDS} seconds")
+                raise too_slow()
         return self._without_token(bytes(body))
 
     def _without_token(self, text: bytes) -> bytes:
@@ -110,7 +163,7 @@ class Client:
                 text = text.replace(spelling.encode(), b"[token]")
         return text
 
-    def _connection_failure(self, error: BaseException) -> SourceError:
+    def _connection_failure(self, error: BaseException, seconds: float) -> SourceError:
         causes = [error]
         while cause := causes[-1].__cause__ or causes[-1].__context__:
             causes.append(cause)
@@ -118,6 +171,10 @@ class Client:
         # urllib3 raises MaxRetryError when no connection was made: refused, DNS, TLS or a proxy.
         if any(isinstance(cause, urllib3.exceptions.MaxRetryError) for cause in causes):
             return UnreachableError(reason)
+        # It reports a TLS handshake that times out as a read that does, only sooner.
+        if isinstance(error, requests.ReadTimeout) and seconds < SILENCE_SECONDS:
+            self._connect_seconds = SLOW_CONNECT_SECONDS
+            return UnreachableError("the TLS handshake timed out")
         if isinstance(error, requests.ReadTimeout) and not self._has_answered:
             self.outage = UnreachableError(f"no answer in {SILENCE_SECONDS} seconds")
             return self.outage
@@ -153,7 +210,9 @@ def check_http_status(response: requests.Response, body: bytes, request: Request
     raise PassingError(reason) if code >= 500 else SourceError(reason)
 
 
-def backoff(attempt: tenacity.RetryCallState) -> float:
-    over_quota = attempt.outcome and isinstance(attempt.outcome.exception(), OverQuotaError)
-    first = QUOTA_BACKOFF_SECONDS if over_quota else BACKOFF_SECONDS
-    return tenacity.wait_exponential(multiplier=first)(attempt)
+def is_over_quota(attempt: tenacity.RetryCallState) -> bool:
+    return attempt.outcome is not None and isinstance(attempt.outcome.exception(), OverQuotaError)
+
+
+def too_slow() -> SourceError:
+    return SourceError(f"it took longer than the limit of {REPLY_SECONDS} seconds")

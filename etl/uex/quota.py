@@ -2,15 +2,15 @@
 
 import logging
 import time
+from collections import deque
 from threading import Event, Lock
-from typing import cast
 
-from pyrate_limiter import InMemoryBucket, Rate, RateItem
-
+from etl import notices
 from etl.uex.source import SourceError
 
 WINDOW_MS = 61_000  # A second to spare, since UEX counts a request when it arrives.
-NOTICEABLE_SECONDS = 5
+NOTICEABLE_SECONDS = 3
+RUN_HAS_ENDED = "the run has ended"
 
 logger = logging.getLogger(__name__)
 
@@ -21,43 +21,49 @@ def now_ms() -> int:
 
 class Quota:
     def __init__(self, per_minute: int) -> None:
-        self._bucket = InMemoryBucket([Rate(per_minute, WINDOW_MS)])
+        self._sent: deque[int] = deque(maxlen=per_minute)  # When the latest requests went out.
         self._turn = Lock()
-        self._closed = Event()
         self._paused_until = 0.0
+        self.closed = Event()
 
     def remember(self, times: list[int]) -> None:
         """Count an earlier run's requests, which another machine's clock may have timed."""
         now = now_ms()
-        self._bucket.items = [RateItem("uex", min(then, now)) for then in times]
+        self._sent.extend(min(then, now) for then in times)
 
     def recent(self) -> list[int]:
-        self._bucket.leak(now_ms())
-        return [item.timestamp for item in self._bucket.items]
+        since = now_ms() - WINDOW_MS
+        return [then for then in self._sent.copy() if then > since]
 
     def take(self) -> None:
         """Wait until one more request may go out."""
         with self._turn:
-            while not self._closed.is_set():
-                if (pause := self._paused_until - time.monotonic()) > 0:
-                    self._wait(pause)
-                elif self._bucket.put(item := RateItem("uex", now_ms())):
+            while not self.closed.is_set():
+                seconds = self._seconds_to_wait()
+                if seconds <= 0:
+                    self._sent.append(now_ms())
                     return
-                else:
-                    self._wait(cast(int, self._bucket.waiting(item)) / 1000)
-        raise SourceError("the run has ended")
-
-    def _wait(self, seconds: float) -> None:
-        if seconds > NOTICEABLE_SECONDS:
-            logger.info("Waiting %.0f seconds, to keep to UEX's quota.", seconds)
-        self.sleep(seconds)
+                self._wait(seconds)
+        raise SourceError(RUN_HAS_ENDED)
 
     def pause(self, seconds: float) -> None:
         """Hold back every connection, not only the one that was told to wait."""
         self._paused_until = max(self._paused_until, time.monotonic() + seconds)
 
     def sleep(self, seconds: float) -> None:
-        self._closed.wait(seconds)
+        self.closed.wait(seconds)
 
-    def close(self) -> None:
-        self._closed.set()
+    def _seconds_to_wait(self) -> float:
+        paused = self._paused_until - time.monotonic()
+        if len(self._sent) != self._sent.maxlen:
+            return paused
+        return max(paused, (self._sent[0] + WINDOW_MS - now_ms()) / 1000)
+
+    def _wait(self, seconds: float) -> None:
+        if seconds <= NOTICEABLE_SECONDS:
+            self.sleep(seconds)
+            return
+        logger.info("Waiting %.0f seconds, to keep to UEX's quota.", seconds)
+        with notices.own_connection() as cursor:
+            notices.post(cursor, notices.WAITING_FOR_QUOTA, seconds)
+            self.sleep(seconds)

@@ -3,6 +3,7 @@
 import gzip
 import json
 import logging
+import socket
 from itertools import pairwise
 
 import pytest
@@ -12,6 +13,7 @@ from catalog.models import Company, Item
 from devkit.uex_server import Answer, envelope
 from etl.models import DataWarning, Run, RunState
 from etl.uex import client, quota
+from etl.uex.client import QUOTA_BACKOFF_SECONDS
 from tests.etl.records import named
 from tests.support.tables import current_ids, row_versions, warnings
 
@@ -34,7 +36,7 @@ def test_a_passing_fault_is_retried(fetch, uex, fault):
 @pytest.mark.parametrize(
     ("fault", "calls", "why"),
     [
-        *((fault, 3, "quota is used up") for fault in OVER_QUOTA),
+        *((fault, 5, "quota is used up") for fault in OVER_QUOTA),
         (Answer(envelope([], "error", "Out of tea"), 500), 3, "Out of tea"),
         (CUT_OFF, 3, "broke off"),
         (None, 3, "broke off"),
@@ -47,7 +49,7 @@ def test_a_passing_fault_is_retried(fetch, uex, fault):
         (Answer(b"[" * 100_000), 1, "nested too deeply"),
         (Answer(envelope({"id": 1})), 1, "not a list"),
         (Answer({"error": "no"}), 1, "neither"),
-        (Answer(code=301, headers={"LocationNode": "/moved"}), 1, "set UEX_API_URL"),
+        (Answer(code=301, headers={"Location": "/moved"}), 1, "set UEX_API_URL"),
         (Answer(code=429, headers={"Retry-After": 3600}), 1, "3600 seconds"),
     ],
 )
@@ -77,6 +79,7 @@ def test_retry_after_is_honoured_and_the_wait_explained(fetch, uex, monkeypatch,
         Answer(b" " * 2000 + GOOD),
         Answer(gzip.compress(b" " * 2000 + GOOD), headers={"Content-Encoding": "gzip"}),
         Answer((b" ",) * 10 + (GOOD,), pause=0.05),
+        Answer((b"HTTP/1.1 200 OK\r\nX: ",) + (b"x",) * 40, code=None, pause=0.05),
     ],
 )
 def test_a_reply_past_the_size_or_time_limit_is_refused(fetch, uex, monkeypatch, answer):
@@ -139,7 +142,40 @@ def test_calls_name_station_and_share_four_connections(fetch, uex):
     fetch()
     assert len(uex.peers) == 4
     assert all(call.headers["User-Agent"].startswith("Station/") for call in uex.calls)
-    assert not any("Authorization" in call.headers for call in uex.calls)
+    assert not any({"Authorization", "X-Client-Version"} & set(call.headers) for call in uex.calls)
+
+
+def test_a_client_version_is_sent_when_one_is_set(fetch, uex, settings):
+    settings.UEX_CLIENT_VERSION = "2.4.1"
+    fetch("companies")
+    assert uex.calls[0].headers["X-Client-Version"] == "2.4.1"
+
+
+def test_a_slow_tls_handshake_is_tried_again(fetch, settings, monkeypatch):
+    monkeypatch.setattr(client, "CONNECT_SECONDS", 0.05)
+    monkeypatch.setattr(client, "SLOW_CONNECT_SECONDS", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        settings.UEX_API_URL = f"https://127.0.0.1:{silent.getsockname()[1]}"
+        assert "TLS handshake timed out" in fetch("companies")["companies"].detail
+        silent.setblocking(False)
+        for _ in range(3):
+            silent.accept()[0].close()
+
+
+def test_retries_outlast_the_quotas_minute(fetch, uex, monkeypatch):
+    monkeypatch.setattr(client, "QUOTA_BACKOFF_SECONDS", QUOTA_BACKOFF_SECONDS / 100)
+    minute = 61 / 100
+    uex.faults["companies"] = lambda call: (
+        uex.usual_answer(call) if call.at > uex.calls[0].at + minute else Answer(code=429)
+    )
+    assert fetch("companies")["companies"].created == 1
+
+
+def test_a_quota_that_stays_used_up_is_not_waited_for_by_every_call(fetch, uex):
+    for endpoint in uex.world:
+        uex.always(endpoint, Answer(code=429))
+    assert "quota is used up" in fetch()["commodities"].detail
+    assert len(uex.calls) <= 4 * client.QUOTA_ATTEMPTS + 4
 
 
 def test_the_quota_holds_across_retries_and_runs(fetch, uex, settings, monkeypatch):
@@ -168,7 +204,12 @@ def test_the_token_is_sent_and_appears_nowhere(fetch, uex, settings, tmp_path, c
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("UEX_API_TOKEN", "line\nbreak"), ("UEX_API_URL", "127.0.0.1:9/2.0")]
+    ("name", "value"),
+    [
+        ("UEX_API_TOKEN", "line\nbreak"),
+        ("UEX_CLIENT_VERSION", "1\n2"),
+        ("UEX_API_URL", "127.0.0.1:9/2.0"),
+    ],
 )
 def test_an_unusable_setting_is_named(fetch, settings, name, value):
     setattr(settings, name, value)

@@ -58,6 +58,8 @@ def test_the_environment_wins_over_the_file(read_env_file):
         ("STATION_PUBLIC_API", "ture"),
         ("DATABASE_URL", "sqlite:///secret.db"),
         ("DATABASE_URL", "postgres://user:secret@host:port/db"),
+        ("DATABASE_URL", "postgres://user:secret%zz@127.0.0.1:9/db"),
+        ("DATABASE_URL", "postgres://user:secret@127.0.0.1:9/db?conn_max_age=1"),
     ],
 )
 def test_a_bad_setting_is_named_in_one_line(db, name, value):
@@ -65,6 +67,24 @@ def test_a_bad_setting_is_named_in_one_line(db, name, value):
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert done.stderr.startswith(name)
     assert "secret" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("url", "key", "value"),
+    [
+        ("postgres://me@host/a+b", "NAME", "a+b"),
+        ("postgres://me@host/db?password=0123", "PASSWORD", "0123"),
+        ("postgres://me:a+b%40c#d@host/db", "PASSWORD", "a+b@c#d"),
+        ("postgres://me@host", "NAME", "me"),
+        ("postgres:///db?host=/run/Sockets", "HOST", "/run/Sockets"),
+        ("postgres://[::1]:5433/db", "HOST", "::1"),
+        ("postgres://one:1,two:2/db", "PORT", "1,2"),
+        ("postgres://host/db?connect_timeout=03", "OPTIONS", {"connect_timeout": "03"}),
+    ],
+)
+def test_a_database_url_is_read_as_postgresql_reads_it(monkeypatch, url, key, value):
+    monkeypatch.setattr(os, "environ", {"DATABASE_URL": url})
+    assert env.database("DATABASE_URL")[key] == value
 
 
 def test_the_secret_key_is_made_once(tmp_path):

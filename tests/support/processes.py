@@ -19,8 +19,9 @@ def environment(**overrides):
     return os.environ | own | {"DATABASE_URL": ""} | {k: str(v) for k, v in overrides.items()}
 
 
-def url_of_test_database():
-    parts = {key: quote(str(value), safe="") for key, value in connection.settings_dict.items()}
+def url_of_test_database(**changes):
+    given = connection.settings_dict | changes
+    parts = {key: quote(str(value), safe="") for key, value in given.items()}
     port = f":{parts['PORT']}" if parts["PORT"] else ""
     return "postgresql://{USER}:{PASSWORD}@{HOST}{port}/{NAME}".format(port=port, **parts)
 
