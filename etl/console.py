@@ -11,10 +11,9 @@ from etl.models import RunState
 from etl.steps import STEPS
 from etl.sync.report import Report, StepReport
 from etl.sync.runner import Watcher
-from toolkit.console import printable
+from toolkit.console import printable, table_lines
 
 Status = RunState.Status
-NAME_WIDTH = max(map(len, STEPS))
 MOST_LINES_A_STEP = 20
 
 
@@ -40,36 +39,35 @@ def live_progress() -> Iterator[Watcher]:
         yield watch
 
 
-def step_list() -> Iterator[str]:
-    yield f"{'step':{NAME_WIDTH}}  fresh for  endpoint"
+def step_list() -> list[str]:
+    rows = []
     for step in STEPS.values():
         minutes = int(step.fresh_for.total_seconds()) // 60
         fresh_for = f"{minutes // 60} h" if minutes >= 60 else f"{minutes} min"
-        yield f"{step.name:{NAME_WIDTH}}  {fresh_for:>9}  {step.endpoint or '(derived)'}"
+        rows.append([step.name, fresh_for, step.endpoint or "(derived)"])
+    return table_lines(["step", ">fresh for", "endpoint"], rows)
 
 
 def report_lines(report: Report, style: Style) -> Iterator[str]:
     for step in report.steps:
         yield from preview(step)
     states = [step.state for step in report.steps]
-    totals = {count: sum(getattr(state, count) for state in states) for count in RunState.COUNTS}
-    if not totals["retired"]:
-        del totals["retired"]
+    counts = [
+        name for name in RunState.COUNTS if name != "retired" or any(s.retired for s in states)
+    ]
 
-    def line(name: str, cells: list[str], time: str) -> str:
-        columns = (cell.rjust(len(head)) for head, cell in zip(totals, cells, strict=True))
-        return f"{name:{NAME_WIDTH}} {' '.join(columns)} {time:>6}"
+    def figures(*summed: RunState) -> list[str]:
+        cells = [f"{sum(getattr(state, count) for state in summed):,}" for count in counts]
+        return [*cells, f"{sum(state.seconds for state in summed):.2f}s"]
 
-    yield style.MIGRATE_LABEL(line("step", list(totals), "time"))
-    for step in report.steps:
-        state = step.state
-        if state.status == Status.COMPLETED:
-            counts = [f"{getattr(state, count):,}" for count in totals]
-            yield line(state.step_name, counts, f"{state.seconds:.2f}s")
-        else:
-            yield f"{state.step_name:{NAME_WIDTH}} {why_not(step, style)}"
-    seconds = sum(state.seconds for state in states)
-    yield style.MIGRATE_LABEL(line("total", [f"{n:,}" for n in totals.values()], f"{seconds:.2f}s"))
+    rows = [[state.step_name, *figures(state)] for state in states] + [["total", *figures(*states)]]
+    header, *lines, total = table_lines(["step", *(f">{c}" for c in counts), ">time"], rows, gap=1)
+    width = max(len(row[0]) for row in rows)
+    yield style.MIGRATE_LABEL(header)
+    for step, line in zip(report.steps, lines, strict=True):
+        has_figures = step.state.status == Status.COMPLETED
+        yield line if has_figures else f"{line[:width]} {why_not(step, style)}"
+    yield style.MIGRATE_LABEL(total)
     if report.run.dry_run:
         yield "This was a dry run: nothing was stored."
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from catalog.models import Category, Commodity
-from etl.engine.columns import Column
+from etl.engine.step import Column
 from etl.engine.values import BadValueError
 from etl.models import CommodityCategoryMap
 from etl.steps import STEPS

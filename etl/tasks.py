@@ -8,6 +8,7 @@ from etl.sync import retention, service
 from etl.sync.lock import SyncInProgressError
 from etl.sync.runner import Options
 from etl.uex.api import ApiSource
+from etl.uex.source import RefusedError
 
 logger = logging.getLogger(__name__)
 
@@ -16,7 +17,7 @@ def sync(*, force: bool = False, started_by: str = "the schedule") -> dict[str, 
     source = sample.sample_source() if sample.holds_sample() else ApiSource()
     try:
         report = service.sync(source=source, options=Options(force=force), started_by=started_by)
-    except (SyncInProgressError, sample.RealDataError) as error:
+    except (SyncInProgressError, RefusedError) as error:
         logger.info("%s", error)
         return {"status": "locked", "detail": str(error), "steps": []}
     for failure in report.failures():

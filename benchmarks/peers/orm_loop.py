@@ -14,14 +14,14 @@ django.setup()
 
 from django.db import transaction  # noqa: E402
 
-from etl.engine.known import Known  # noqa: E402
+from etl.engine.tables import Lookup  # noqa: E402
 from etl.schema import migrate_if_needed  # noqa: E402
 from etl.steps import STEPS  # noqa: E402
 
 migrate_if_needed()
 world = dict(replies())
 for step in STEPS.values():
-    known = Known()
+    lookup = Lookup()
     with transaction.atomic():
         for record in world.get(step.endpoint or "", []):
             values = {}
@@ -29,7 +29,7 @@ for step in STEPS.values():
                 raw = record.get(column.key_in(record)) if column.keys else None
                 value = None if raw is None else column.read(raw)
                 if column in step.references:
-                    value = known.ids(column.target).get(value)
+                    value = lookup.ids(column.target).get(value)
                 values[column.name] = column.default if value is None else value
             if all(values[column.name] is not None for column in step.columns if column.required):
                 identity = {name: values[name] for name in step.identity}

@@ -9,12 +9,15 @@ from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from catalog.admin.hooks import below_row
+from catalog.models import CatalogRow
 from etl.admin.display import StepFilter
 from etl.models import Change, Run
-from etl.steps import STEPS
-from toolkit.admin.display import link, page_url, shown
+from etl.steps import STEP_OF_MODEL, STEPS
+from toolkit.admin.display import link, list_url, page_url, shown
 from toolkit.admin.pages import ReadOnlyAdmin
 from toolkit.admin.widgets import Table, Widget
+from toolkit.permissions import may_view
 
 MOST_FIELDS = 4
 
@@ -35,7 +38,7 @@ def summary(change: Change) -> SafeString:
         '<div><span class="st-quiet">{}</span> <del>{}</del> → <ins>{}</ins></div>',
         ((name, shown(old), shown(new)) for name, old, new in found[:MOST_FIELDS]),
     )
-    more = f"and {len(found) - MOST_FIELDS} more" * (len(found) > MOST_FIELDS)
+    more = f"and {len(found) - MOST_FIELDS} more" if len(found) > MOST_FIELDS else ""
     return format_html('<div class="st-diff">{}{}</div>', lines, more)
 
 
@@ -69,3 +72,10 @@ class ChangeAdmin(ReadOnlyAdmin):
 
     def widgets(self, request: HttpRequest, row: Change) -> Iterator[Widget]:
         yield Table("Values", ["Field", "Old", "New"], differences(row), empty="No value changed.")
+
+
+@below_row.add
+def recent_changes(request: HttpRequest, row: CatalogRow) -> Iterator[Table]:
+    if type(row) in STEP_OF_MODEL and may_view(request, Change):
+        changes = Change.objects.filter(row_id=row.pk)
+        yield changes_table("Recent changes", changes, list_url(Change, row_id=row.pk), most=10)

@@ -1,26 +1,79 @@
-"""Is the data fresh, and does anything need me?"""
+"""Is the data fresh, and does anything need me? With "Sync now", and a sync's progress."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import permission_required
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.views.decorators.http import require_POST
 from django_q.models import Failure
 
 from catalog.models import GameVersion, TerminalDistance
-from etl.admin.causes import causes_of
+from etl import worker
 from etl.admin.display import status_badge
 from etl.admin.runs import seconds_of, with_totals
-from etl.admin.syncing import progress_now
+from etl.admin.warnings import causes_of
 from etl.models import DataWarning, Run, RunState
+from etl.sync.lock import sync_holder
 from etl.sync.status import StepStatus, step_statuses
 from toolkit.admin.display import badge, joined, link, list_url, page_url, shown
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page
 from toolkit.admin.widgets import Chart, SideBySide, Table, Widget
-from toolkit.permissions import may_view
+from toolkit.permissions import may_view, require_view
 
 CHARTED_RUNS, MOST_CAUSES = 48, 6
+
+
+@dataclass(frozen=True)
+class Progress:
+    holder: str | None
+    is_queued: bool
+    has_worker: bool
+    steps: list[RunState]
+
+    @property
+    def is_active(self) -> bool:
+        return bool(self.holder) or self.is_queued
+
+    @property
+    def done(self) -> int:
+        return sum(state.status not in ("pending", "running") for state in self.steps)
+
+    @property
+    def current(self) -> RunState | None:
+        return next((state for state in self.steps if state.status == "running"), None)
+
+
+def progress_now() -> Progress:
+    holder = sync_holder()
+    # Without the lock, a run that says it is running has died.
+    steps = list(RunState.objects.filter(run__status=Run.Status.RUNNING)) if holder else []
+    return Progress(holder, worker.sync_is_queued(), worker.is_running(), steps)
+
+
+@admin_page("sync/", "sync-now")
+@require_POST
+@permission_required("etl.add_run", raise_exception=True)
+def sync_now(request: HttpRequest) -> HttpResponse:
+    if progress_now().is_active:
+        messages.info(request, "A sync is already queued or running.")
+    else:
+        worker.queue_sync(force="force" in request.POST, started_by=request.user.get_username())
+    return redirect("admin:index")
+
+
+@admin_page("sync/progress/", "sync-progress")
+def progress(request: HttpRequest) -> HttpResponse:
+    require_view(request, Run)
+    state = progress_now()
+    if not state.is_active:
+        return HttpResponse(headers={"HX-Refresh": "true"})
+    return render(request, "admin/etl/progress.html", {"progress": state})
 
 
 @admin_page("", "index")
@@ -73,7 +126,7 @@ def attention_table() -> Table:
         (joined([c.badge, link(c.url(state="new"), c.label)]), c.step_name, c.key, c.count)
         for c in causes[:MOST_CAUSES]
     ]
-    cut = f" ({len(rows)} of {len(causes)} causes)" * (len(rows) < len(causes))
+    cut = f" ({len(rows)} of {len(causes)} causes)" if len(rows) < len(causes) else ""
     headers = ["Cause", "Step", "Key", ">Records"]
     more = list_url(DataWarning, state="new")
     return Table(f"Needs attention{cut}", headers, rows, more, empty="No warning needs you.")

@@ -5,7 +5,8 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
-from etl.models import DataWarning, Run, RunState
+from etl.engine.results import Severity
+from etl.models import Run, RunState
 from etl.steps import STEPS
 from toolkit.admin.display import badge
 from toolkit.admin.filters import Choice
@@ -27,7 +28,7 @@ def status_badge(row: Run | RunState) -> SafeString:
 
 
 def severity_badge(severity: str) -> SafeString:
-    return badge(DataWarning.Severity(severity).label, TONES[severity])
+    return badge(Severity(severity).label, TONES[severity])
 
 
 def duration(seconds: float) -> str:

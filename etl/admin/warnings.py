@@ -1,24 +1,34 @@
+"""Warnings, in groups that share a step, a cause and a key."""
+
 import json
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import ValidationError
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, Count, F, Min, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
-from etl.admin.causes import GRAVITY, causes_of
+from catalog.admin.hooks import above_row
+from catalog.models import CatalogRow
 from etl.admin.display import StepFilter, record_named, severity_badge
 from etl.admin.mappings import fix_url
+from etl.engine.results import Code, Severity
 from etl.models import DataWarning, Run
-from toolkit.admin.display import badge
+from etl.steps import STEP_OF_MODEL
+from toolkit.admin.display import badge, link, list_url, page_url
 from toolkit.admin.filters import Choice, Choices
 from toolkit.admin.pages import ReadOnlyAdmin
+from toolkit.admin.widgets import Table
+from toolkit.permissions import may_view
 
+SEVERITIES = Severity.values  # Gravest first.
+GRAVITY = Case(*(When(severity=name, then=rank) for rank, name in enumerate(SEVERITIES)))
 STATES = {
     None: Q(resolved_at=None),
     "new": Q(resolved_at=None, acknowledged_at=None),
@@ -26,6 +36,38 @@ STATES = {
     "resolved": Q(resolved_at__isnull=False),
     "all": Q(),
 }
+
+
+@dataclass(frozen=True)
+class Cause:
+    step_name: str
+    code: str
+    key: str
+    gravity: int
+    count: int
+    needing_attention: int
+    example_id: int
+
+    @property
+    def label(self) -> str:
+        return Code(self.code).label.capitalize()
+
+    @property
+    def badge(self) -> str:
+        return severity_badge(SEVERITIES[self.gravity])
+
+    def url(self, **filters: Any) -> str:
+        filters |= {"step_name": self.step_name, "code__exact": self.code, "key": self.key}
+        return list_url(DataWarning, **filters)
+
+
+def causes_of(warnings: QuerySet[DataWarning]) -> list[Cause]:
+    """Those that need attention first, then the gravest, then the commonest."""
+    groups = warnings.values_list("step_name", "code", "key").order_by("step_name", "code", "key")
+    new = Count("id", filter=Q(resolved_at=None, acknowledged_at=None))
+    rows = groups.annotate(gravity=Min(GRAVITY), count=Count("*"), new=new, example=Min("id"))
+    causes = (Cause(*row) for row in rows)
+    return sorted(causes, key=lambda c: (not c.needing_attention, c.gravity, -c.count))
 
 
 class State(Choice):
@@ -133,3 +175,15 @@ class WarningAdmin(ReadOnlyAdmin):
             "payload": payload is not None
             and [(key, json.dumps(value, ensure_ascii=False)) for key, value in sorted(pairs)],
         }
+
+
+@above_row.add
+def open_warnings(request: HttpRequest, row: CatalogRow) -> Iterator[Table]:
+    step, uex_id = STEP_OF_MODEL.get(type(row)), getattr(row, "uex_id", None)
+    if step and uex_id and may_view(request, DataWarning):
+        warnings = DataWarning.objects.open().filter(step_name=step.name, record=uex_id)
+        rows = [
+            (severity_badge(w.severity), link(page_url(DataWarning, w.pk), w), w.first_seen_at)
+            for w in warnings.order_by("id")
+        ]
+        yield Table("Open warnings", ["Severity", "Warning", ">First seen"], rows)

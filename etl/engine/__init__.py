@@ -1,1 +1,1 @@
-"""Parse, resolve, compare, write. Nothing here names an entity: the model is the mapping."""
+"""From a reply to a table. It names no entity: the model is the mapping. Start at load.py."""

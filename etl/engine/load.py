@@ -4,17 +4,12 @@ from collections.abc import Sequence
 
 from django.utils import timezone
 
-from etl.engine import table
-from etl.engine.known import Known
-from etl.engine.outcome import Outcome
-from etl.engine.parse import Parser
-from etl.engine.patches import patch
-from etl.engine.retirement import Retirement
-from etl.engine.shape import Shape
+from etl.engine.judge import Clocks, Retirement
+from etl.engine.parse import KeyChanges, Parser, Patch, apply_mappings
+from etl.engine.results import StepResult
 from etl.engine.step import Step
-from etl.engine.stored import Stored
+from etl.engine.tables import Lookup, StoredRows
 from etl.engine.write import write
-from etl.models import Mapping
 from etl.uex.source import Reply
 
 
@@ -22,24 +17,24 @@ def load(
     step: Step,
     reply: Reply | None,
     *,
-    mappings: Sequence[Mapping],
+    mappings: Sequence[Patch],
     known_keys: list[str],
+    absent_since: Clocks,
     allow_retire: bool,
-) -> Outcome:
-    outcome = Outcome(now=timezone.now())
+) -> StepResult:
+    result = StepResult(now=timezone.now())
     if reply is not None:
-        known, stored = Known(), Stored(step)
-        shape = Shape(step, stored, reply.records, known_keys)
-        outcome.findings += shape.findings() + patch(step, reply.records, mappings)
-        parsed = Parser(step, known, shape).parse(reply.drain())
+        lookup, stored = Lookup(), StoredRows(step)
+        keys = KeyChanges(step, stored, reply.records, known_keys)
+        result.findings += keys.findings() + apply_mappings(step, reply.records, mappings)
+        parsed = Parser(step, lookup, keys).parse(reply.drain())
 
-        retirement = Retirement(step, known, outcome.now)
+        retirement = Retirement(step, lookup, result.now, absent_since)
         retirement.decide(stored, parsed, reply.empty_queries, allow=allow_retire)
-        outcome.findings += parsed.findings + retirement.findings
-        outcome.skipped, outcome.known_keys = parsed.skipped, shape.known_keys
-        write(stored, parsed, retirement.rows, known, outcome)
+        result.findings += parsed.findings + retirement.findings
+        result.skipped, result.known_keys = parsed.skipped, keys.known_keys
+        result.absent_since = retirement.absent_since
+        write(stored, parsed, retirement.rows, lookup, result)
     if step.derive:
-        step.derive(outcome)
-    if outcome.created and not (outcome.unchanged or outcome.updated):
-        table.analyze(step.model)  # A first load: autovacuum would be too late for the next step.
-    return outcome
+        step.derive(result)
+    return result

@@ -1,16 +1,172 @@
-"""From records to rows: read each value, look up each reference, apply the step's rules."""
+"""From records to rows: apply mappings, read values, look up references, run the step's rules."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any, Protocol
 
-from etl.engine.findings import Code, Finding, Severity, shown
-from etl.engine.known import Known
-from etl.engine.rows import Row
-from etl.engine.shape import Shape
-from etl.engine.step import Identity, Step
-from etl.engine.table import Values
-from etl.engine.values import BadValueError
+from etl.engine.results import Code, Finding, Severity, quoted, storable
+from etl.engine.step import Column, Identity, Step
+from etl.engine.tables import Lookup, StoredRows
+from etl.engine.values import BadValueError, Values, read_id
+from etl.uex.privacy import is_private
+from etl.uex.source import SourceError
+
+MOST_KEYS_NAMED = 20
+
+
+class Patch(Protocol):
+    """An operator's mapping: the value to read for one key of one record."""
+
+    uex_id: int
+    key: str
+    value: str
+
+
+def apply_mappings(step: Step, records: list[Any], mappings: Sequence[Patch]) -> list[Finding]:
+    """Patch the records in place, and report each mapping that changes nothing."""
+    if not mappings:
+        return []
+    by_id = defaultdict(list)
+    for record in records:
+        if isinstance(record, dict):
+            by_id[reading(read_id, record.get("id"))].append(record)
+
+    findings = []
+    for mapping in mappings:
+        if why := why_unused(step, mapping, by_id[mapping.uex_id]):
+            message = f"The mapping {mapping} changes nothing: {why}."
+            finding = Finding(Code.MAPPING_UNUSED, Severity.WARN, message, mapping.key, why)
+            finding.uex_id = mapping.uex_id
+            findings.append(finding)
+            continue
+        column = step.columns_by_key[mapping.key]
+        for record in by_id[mapping.uex_id]:
+            spellings = [key for key in column.keys if key in record or key == mapping.key]
+            record |= dict.fromkeys(spellings, mapping.value)
+    return findings
+
+
+def why_unused(step: Step, mapping: Patch, records: list[dict[str, Any]]) -> str:
+    column = step.columns_by_key.get(mapping.key)
+    if column is None:
+        return f"the step does not read {mapping.key}"
+    if not records:
+        return "UEX does not list that record"
+    wanted = reading(column.read, mapping.value)
+    if all(reading(column.read, record.get(column.key_in(record))) == wanted for record in records):
+        return "UEX now sends the same value"
+    return ""
+
+
+def reading(read: Callable[[Any], Any], raw: Any) -> Any:
+    """The value read, or something that equals nothing else."""
+    try:
+        return read("" if raw is None else raw)
+    except BadValueError:
+        return object()
+
+
+class Draft:
+    """A record on its way into a table, as a step's rules see it."""
+
+    __slots__ = ("findings", "is_skipped", "record", "sent", "step", "unknown", "values")
+
+    def __init__(self, step: Step, record: dict[str, Any], values: Values) -> None:
+        self.step = step
+        self.record = record
+        self.values = values
+        self.sent: dict[str, int] = {}  # The UEX id given for each foreign key.
+        self.unknown: dict[str, Column] = {}  # Those of them that the catalog does not have.
+        self.findings: list[Finding] = []
+        self.is_skipped = False
+
+    def __getitem__(self, column: str) -> Any:
+        return self.values[column]
+
+    def __setitem__(self, column: str, value: Any) -> None:
+        self.values[column] = value
+
+    def warn(self, code: Code, problem: str, key: str = "", *, skip: bool = False) -> None:
+        self._report(code, Severity.WARN, problem, key, skip)
+
+    def error(self, code: Code, problem: str, key: str = "", *, skip: bool = False) -> None:
+        self._report(code, Severity.ERROR, problem, key, skip)
+
+    def warn_of_unknown(self, column: Column, *, skip: bool = False) -> None:
+        key = column.key_in(self.record)
+        target = column.target._meta.verbose_name
+        problem = f"{key} {self.sent[column.name]} names no known {target}"
+        self.warn(Code.UNKNOWN_REFERENCE, problem, key, skip=skip)
+
+    def _report(self, code: Code, severity: Severity, problem: str, key: str, skip: bool) -> None:
+        uex_id, name = self.values.get("uex_id"), self.values.get("name")
+        subject = self.step.noun[0].upper() + self.step.noun[1:]
+        subject += f' "{name}"' if name else ""
+        subject += f" ({uex_id})" if uex_id else ""
+        value = quoted(self.record.get(key)) if key else ""
+        message = f"{subject}: {problem}."
+        self.findings.append(
+            Finding(code, severity, message, key, value, skip, uex_id, self.record)
+        )
+        self.is_skipped |= skip
+
+
+RecordRule = Callable[[Draft, Lookup], None]
+
+
+class KeyChanges:
+    """The keys that UEX's records have gained or lost since the step last ran."""
+
+    def __init__(
+        self, step: Step, stored: StoredRows, records: list[Any], before: list[str]
+    ) -> None:
+        self.stored, self.before = stored, set(before)
+        keys = set(chain.from_iterable(record for record in records if isinstance(record, dict)))
+        self.sent = {storable(key) for key in keys if not is_private(key)} or self.before
+        self.lost = [
+            column
+            for column in step.columns
+            if self.sent.isdisjoint(column.keys) and not self.before.isdisjoint(column.keys)
+        ]
+        self.lost_keys = {key for column in self.lost for key in column.keys} & self.before
+        if any(column.name in step.identity for column in self.lost):
+            raise SourceError(f"UEX changed shape: no record has {listed(self.lost_keys)}.")
+        self.held = self.lost
+        if any(column.is_reference for column in self.lost):
+            # Rules fill the columns that UEX does not send from references, so hold those too.
+            self.held = [column for column in step.columns if self.sent.isdisjoint(column.keys)]
+
+    @property
+    def known_keys(self) -> list[str]:
+        """What the next run compares with. A lost key stays known, so its values stay held."""
+        return sorted(self.sent | self.lost_keys)
+
+    def hold_lost_values(self, row: Draft) -> None:
+        if self.held and (before := self.stored.version_of(row.values)):
+            for column in self.held:
+                if row.record.keys().isdisjoint(column.keys):  # Else a mapping gives it.
+                    row[column.name] = before[column.name]
+
+    def findings(self) -> list[Finding]:
+        added, dropped = self.sent - self.before, self.before - self.sent
+        if not self.before or not (added or dropped):
+            return []
+        changes = {"now sends": added, "no longer sends": dropped}
+        parts = [f"{verb} {listed(keys)}" for verb, keys in changes.items() if keys]
+        message = f"UEX changed shape: it {' and '.join(parts)}."
+        if self.lost:
+            message += f" The stored values of {listed(self.lost_keys)} are kept as they were."
+        severity = Severity.WARN if self.lost else Severity.INFO
+        record = {"added": sorted(added), "dropped": sorted(dropped)}
+        return [Finding(Code.SHAPE_CHANGED, severity, message, value=message, record=record)]
+
+
+def listed(keys: set[str]) -> str:
+    names = [key[:100] for key in sorted(keys)]
+    more = f" and {len(names) - MOST_KEYS_NAMED} more" if len(names) > MOST_KEYS_NAMED else ""
+    return ", ".join(names[:MOST_KEYS_NAMED]) + more
 
 
 @dataclass
@@ -25,8 +181,8 @@ class Parsed:
 
 
 class Parser:
-    def __init__(self, step: Step, known: Known, shape: Shape) -> None:
-        self.step, self.known, self.shape = step, known, shape
+    def __init__(self, step: Step, lookup: Lookup, keys: KeyChanges) -> None:
+        self.step, self.lookup, self.keys = step, lookup, keys
         self.defaults = {column.name: column.default for column in step.columns}
         # Of a column's spellings, the first is read last, and so wins.
         self.readers = [
@@ -35,17 +191,14 @@ class Parser:
             for key in reversed(column.keys)
         ]
         self.required = [column for column in step.columns if column.required]
-        self.targets = [(column, known.ids(column.target)) for column in step.references]
+        self.targets = [(column, lookup.ids(column.target)) for column in step.references]
 
     def parse(self, records: Iterable[Any]) -> Parsed:
         parsed = Parsed()
         for record in records:
             if not isinstance(record, dict):
-                message = f"{shown(record)} is not a record."
-                bad = Finding(
-                    Code.BAD_VALUE, Severity.ERROR, message, skipped=True, record=[record]
-                )
-                parsed.findings.append(bad)
+                bad = Finding(Code.BAD_VALUE, Severity.ERROR, f"{quoted(record)} is not a record.")
+                parsed.findings.append(replace(bad, skipped=True, record=[record]))
                 parsed.skipped += 1
                 continue
             row = self.read(record)
@@ -62,7 +215,7 @@ class Parser:
                 self.accept(row, parsed)
         return parsed
 
-    def read(self, record: dict[str, Any]) -> Row:
+    def read(self, record: dict[str, Any]) -> Draft:
         values, faults = self.defaults.copy(), {}
         for key, name, read in self.readers:
             if (raw := record.get(key)) is not None:
@@ -70,13 +223,13 @@ class Parser:
                     if (value := read(raw)) is not None:
                         values[name] = value
                 except BadValueError as fault:
-                    faults[key] = f"{key} {shown(raw)} {fault}"
-        row = Row(self.step, record, values)
+                    faults[key] = f"{key} {quoted(raw)} {fault}"
+        row = Draft(self.step, record, values)
         for key, problem in faults.items():
             row.error(Code.BAD_VALUE, problem, key, skip=True)
         return row
 
-    def resolve(self, row: Row) -> None:
+    def resolve(self, row: Draft) -> None:
         values = row.values
         for column, ids in self.targets:
             if uex_id := values[column.name]:
@@ -84,7 +237,7 @@ class Parser:
                 values[column.name] = row_id = ids.get(uex_id)
                 if row_id is None:
                     row.unknown[column.name] = column
-        self.shape.hold_lost_values(row)
+        self.keys.hold_lost_values(row)
         for column in self.required:
             if values[column.name] is None:
                 key = column.key_in(row.record)
@@ -94,16 +247,16 @@ class Parser:
                     report = row.warn if column.is_reference else row.error
                     report(Code.MISSING_VALUE, f"{key} is missing", key, skip=True)
 
-    def apply_rules(self, row: Row) -> None:
+    def apply_rules(self, row: Draft) -> None:
         for rule in self.step.rules:
-            rule(row, self.known)
+            rule(row, self.lookup)
             if row.is_skipped:
                 return
-        self.shape.hold_lost_values(row)  # Again, in case a rule worked from the lack of one.
+        self.keys.hold_lost_values(row)  # Again, in case a rule worked from the lack of one.
         for column in row.unknown.values():
             row.warn_of_unknown(column)
 
-    def accept(self, row: Row, parsed: Parsed) -> None:
+    def accept(self, row: Draft, parsed: Parsed) -> None:
         values, identity = row.values, self.step.identify(row.values)
         earlier = parsed.rows.get(identity)
         if earlier is not None and earlier != values:

@@ -1,4 +1,4 @@
-"""The declaration of a step."""
+"""The declaration of a step, and how its model's fields line up with UEX's keys."""
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -7,14 +7,52 @@ from functools import cached_property
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from etl.engine.columns import Column, columns_of
+from django.db import models
+
+from etl.engine.results import StepResult
+from etl.engine.values import Reader, Values, reader_for
 from etl.uex.source import Query, Request
 
 if TYPE_CHECKING:
-    from etl.engine.outcome import Outcome
-    from etl.engine.rows import Rule
+    from etl.engine.parse import RecordRule
 
 Identity = Hashable
+STATIONS_OWN = ("id", "updated_at", "retired_at")
+USUAL_KEYS = {"uex_id": "id", "parent_uex_id": "id_parent", "parent": ""}
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Column:
+    field: "models.Field[Any, Any]"
+    name: str  # In the table, such as orbit_id.
+    keys: tuple[str, ...]  # Its spellings in a record. With none, a rule fills it.
+    read: Reader
+    default: Any
+    required: bool
+    is_reference: bool
+
+    @property
+    def target(self) -> Any:
+        """The table that a reference points at."""
+        return self.field.related_model
+
+    def key_in(self, record: dict[str, Any]) -> str:
+        """The spelling that this record uses."""
+        return next((key for key in self.keys if record.get(key) is not None), self.keys[0])
+
+
+def column_for(field: "models.Field[Any, Any]", keys: dict[str, str]) -> Column:
+    """Field `x` reads key `x`, and foreign key `x` reads `id_x`, unless `keys` says otherwise."""
+    usual_key = f"id_{field.name}" if field.is_relation else field.name
+    return Column(
+        field=field,
+        name=field.attname,
+        keys=tuple(keys.get(field.name, usual_key).split()),
+        read=reader_for(field),
+        default=field.get_default() if field.has_default() else None,
+        required=not (field.null or field.has_default()),
+        is_reference=field.is_relation,
+    )
 
 
 def picker(places: Sequence[Any]) -> Callable[[Any], Identity]:
@@ -32,13 +70,15 @@ class Step:
     # Fields that UEX spells otherwise: its keys for each, between spaces, or "" for none.
     keys: dict[str, str] = field(default_factory=dict)
     # Run on each record, in order, once it is parsed and its references are looked up.
-    rules: tuple["Rule", ...] = ()
+    rules: tuple["RecordRule", ...] = ()
     # For an endpoint that takes parameters: one call per query, worked out from `needs`.
     queries: Callable[[], list[Query]] | None = None
     # Tables that it reads besides those of its foreign keys.
     needs: tuple[Any, ...] = ()
     # Writes rows that follow from this table's, in the same transaction.
-    derive: Callable[["Outcome"], None] | None = None
+    derive: Callable[[StepResult], None] | None = None
+    # Of two rows that name each other as parents, whether this one is the root.
+    is_root: Callable[[Values], bool] = lambda row: False
     logs_changes: bool = True
 
     @cached_property
@@ -55,7 +95,9 @@ class Step:
 
     @cached_property
     def columns(self) -> list[Column]:
-        return columns_of(self.model, self.keys) if self.endpoint else []
+        fields = self.model._meta.fields if self.endpoint else []
+        keys = USUAL_KEYS | self.keys
+        return [column_for(field, keys) for field in fields if field.name not in STATIONS_OWN]
 
     @cached_property
     def references(self) -> list[Column]:
@@ -72,7 +114,7 @@ class Step:
         return {key: column for column in self.columns for key in column.keys}
 
     @cached_property
-    def identify(self) -> Callable[[dict[str, Any]], Identity]:
+    def identify(self) -> Callable[[Values], Identity]:
         return picker(self.identity)
 
     def request(self) -> Request | None:

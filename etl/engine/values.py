@@ -9,15 +9,16 @@ from html.entities import html5
 from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
-from django.db import models
+from django.core.validators import MinValueValidator
+from django.db import connection, models
 
 Reader = Callable[[Any], Any]
+Values = dict[str, Any]  # A row, by column.
 
-MAX_INTEGER = 2**31 - 1
 MAX_TIME = 2**35  # In the 31st century; a time in milliseconds is larger.
 MAX_TEXT = 10_000
 MAX_LIST = 1_000
-FLAGS = {0: False, 1: True, "0": False, "1": True, "false": False, "true": True}
+FLAGS = {0: False, 1: True, "0": False, "1": True, "false": False, "true": True, "": None}
 ENTITY = re.compile(r"&(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|\w+;)")
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 SEPARATOR = re.compile("[,|]")
@@ -29,16 +30,15 @@ class BadValueError(Exception):
 
 def reader_for(field: "models.Field[Any, Any]") -> Reader:
     """A function from a sent value to a column value. It gives None for blank text and, where
-    the column is nullable, for 0, which is how UEX says "none"."""
+    the column is nullable and not signed, for 0, which is how UEX says "none"."""
     match field:
         case models.ForeignKey():
-            return read_nonzero
+            return read_id
         case models.BooleanField():
             return read_flag
-        case models.IntegerField() if field.null:
-            return read_nonzero
         case models.IntegerField():
-            return read_integer
+            least, most = connection.ops.integer_field_range(field.get_internal_type())
+            return integer_reader(least, most, zero_is_none=field.null and least == 0)
         case models.DecimalField():
             return decimal_reader(field)
         case models.DateTimeField():
@@ -51,7 +51,7 @@ def reader_for(field: "models.Field[Any, Any]") -> Reader:
     raise TypeError(f"No reader for {field}")
 
 
-def read_number(raw: Any) -> Decimal | None:
+def read_number(raw: Any, least: int) -> Decimal | None:
     if type(raw) is str and not raw.strip():
         return None
     try:
@@ -60,39 +60,41 @@ def read_number(raw: Any) -> Decimal | None:
         number = None
     if number is None or not number.is_finite():
         raise BadValueError("is not a number")
-    if number < 0:
-        raise BadValueError("is negative")
+    if number < least:
+        raise BadValueError("is too small" if least else "is negative")
     return number
 
 
-def read_integer(raw: Any, most: int = MAX_INTEGER) -> int | None:
-    if type(raw) is int and 0 <= raw <= most:
-        return raw
-    number = read_number(raw)
-    if number is None:
-        return None
-    if number > most:
-        raise BadValueError("is too large")
-    if number != int(number):
-        raise BadValueError("is not a whole number")
-    return int(number)
+def integer_reader(least: int, most: int, *, zero_is_none: bool) -> Reader:
+    zero = None if zero_is_none else 0
+
+    def read(raw: Any) -> int | None:
+        if type(raw) is int and least <= raw <= most:
+            return raw or zero
+        if (number := read_number(raw, least)) is None:
+            return None
+        if number > most:
+            raise BadValueError("is too large")
+        if number != int(number):
+            raise BadValueError("is not a whole number")
+        return int(number) or zero
+
+    return read
 
 
-def read_nonzero(raw: Any) -> int | None:
-    return read_integer(raw) or None
+read_id = integer_reader(0, 2**31 - 1, zero_is_none=True)
+read_seconds = integer_reader(0, MAX_TIME, zero_is_none=True)
 
 
 def read_flag(raw: Any) -> bool | None:
-    if type(raw) is str and not (raw := raw.strip().lower()):
-        return None
     try:
-        return FLAGS[raw]
+        return FLAGS[raw.strip().lower() if type(raw) is str else raw]
     except (KeyError, TypeError):
         raise BadValueError("is not 0 or 1") from None
 
 
 def read_time(raw: Any) -> datetime | None:
-    seconds = read_integer(raw, MAX_TIME)
+    seconds = read_seconds(raw)
     return datetime.fromtimestamp(seconds, UTC) if seconds else None
 
 
@@ -100,12 +102,16 @@ def decimal_reader(field: "models.DecimalField[Any, Any]") -> Reader:
     # Rounded as PostgreSQL would, so that a stored value equals the next reading of it.
     rounding = Context(prec=field.max_digits, rounding=ROUND_HALF_UP)
     unit = Decimal(10) ** -field.decimal_places
-    limit, zero = 10 ** (field.max_digits - field.decimal_places), None if field.null else 0
+    limit = 10 ** (field.max_digits - field.decimal_places)
+    # A decimal is signed only if a validator says how low it goes.
+    lows = [each.limit_value for each in field.validators if isinstance(each, MinValueValidator)]
+    least = max(lows, default=0)
+    zero = None if field.null and least >= 0 else 0
 
     def read(raw: Any) -> Decimal | int | None:
-        if type(raw) is int and 0 <= raw < limit:
+        if type(raw) is int and least <= raw < limit:
             return raw or zero
-        if (number := read_number(raw)) is None:
+        if (number := read_number(raw, least)) is None:
             return None
         try:
             number = rounding.quantize(number, unit)
@@ -139,7 +145,9 @@ def decode_entity(match: re.Match[str]) -> str:
 
 def list_reader(read_item: Reader) -> Reader:
     def read(raw: Any) -> list[Any]:
-        parts = SEPARATOR.split(raw) if type(raw) is str else raw if type(raw) is list else [raw]
+        if type(raw) is str:
+            raw = SEPARATOR.split(raw)
+        parts = raw if type(raw) is list else [raw]
         if len(parts) > MAX_LIST:
             raise BadValueError(f"lists more than {MAX_LIST} values")
         return list(dict.fromkeys(filter(None, map(read_item, parts))))

@@ -1,21 +1,21 @@
 """Comparing a reply's rows with the stored ones, and writing those that differ."""
 
 import uuid
+from datetime import datetime
+from decimal import Decimal
 from operator import itemgetter
+from typing import Any
 
-from etl.engine import table
-from etl.engine.changes import describe
-from etl.engine.forest import link_parents
-from etl.engine.known import Known
-from etl.engine.outcome import Outcome
-from etl.engine.parse import Parsed
-from etl.engine.step import Identity
-from etl.engine.stored import ID, RETIRED_AT, Stored
-from etl.engine.table import Values
+from etl.engine import tables
+from etl.engine.parse import Draft, Parsed
+from etl.engine.results import Code, Finding, StepResult
+from etl.engine.step import Column, Identity, Step
+from etl.engine.tables import ID, RETIRED_AT, Lookup, StoredRows
+from etl.engine.values import Values
 
 
 def write(
-    stored: Stored, parsed: Parsed, retiring: list[Values], known: Known, outcome: Outcome
+    stored: StoredRows, parsed: Parsed, retiring: list[Values], lookup: Lookup, result: StepResult
 ) -> None:
     step, rows = stored.step, parsed.rows
     give_ids(rows, stored)
@@ -23,7 +23,7 @@ def write(
     if "parent_id" in stored.names:
         unlisted = staying_unlisted(stored, rows, retiring)
         rows = rows | unlisted
-        outcome.findings += link_parents(step, list(rows.values()), parsed.children)
+        result.findings += link_parents(step, list(rows.values()), parsed.children)
 
     as_stored = itemgetter(*stored.names)
     created, updated = [], []
@@ -33,32 +33,34 @@ def write(
         elif before != as_stored(row):
             updated.append(row)
         elif identity not in unlisted:
-            outcome.unchanged += 1
-    retired = [row | {"retired_at": outcome.now} for row in retiring]
-    outcome.created, outcome.updated, outcome.retired = len(created), len(updated), len(retired)
+            result.unchanged += 1
+    retired = [row | {"retired_at": result.now} for row in retiring]
+    result.created, result.updated, result.retired = len(created), len(updated), len(retired)
 
     staying = sum(not row[RETIRED_AT] or key in rows for key, row in stored.rows.items())
-    outcome.rows = staying + len(created) - len(retired)
+    result.rows = staying + len(created) - len(retired)
 
-    updated_at = outcome.now.isoformat()  # Formatted once, not once a row.
-    for row in (written := created + updated + retired):
+    updated_at = result.now.isoformat()  # Formatted once, not once a row.
+    written = created + updated + retired
+    for row in written:
         row["updated_at"] = updated_at
-    table.insert(step.model, created)
-    table.update(step.model, updated + retired)
+    tables.insert(step.model, created)
+    tables.update(step.model, updated + retired)
     if step.logs_changes and stored.rows:
-        outcome.changes = [describe(step, known, stored.version_of(row), row) for row in written]
+        result.changes = [describe(step, lookup, stored.version_of(row), row) for row in written]
 
 
-def give_ids(rows: dict[Identity, Values], stored: Stored) -> None:
+def give_ids(rows: dict[Identity, Values], stored: StoredRows) -> None:
     # One random UUID, counted up in its last digits: cheap to make, and in order for the indexes.
     start = str(uuid.uuid4())[:-8]
     for number, (identity, row) in enumerate(rows.items()):
         before = stored.rows.get(identity)
-        row["id"], row["retired_at"] = before[ID] if before else f"{start}{number:08x}", None
+        row["id"] = before[ID] if before else f"{start}{number:08x}"
+        row["retired_at"] = None
 
 
 def staying_unlisted(
-    stored: Stored, listed: dict[Identity, Values], retiring: list[Values]
+    stored: StoredRows, listed: dict[Identity, Values], retiring: list[Values]
 ) -> dict[Identity, Values]:
     """Current rows whose record was refused or whose retirement is held. They can be parents."""
     going = {row["id"] for row in retiring}
@@ -67,3 +69,80 @@ def staying_unlisted(
         for identity, row in stored.rows.items()
         if identity not in listed and not row[RETIRED_AT] and row[ID] not in going
     }
+
+
+def link_parents(step: Step, rows: list[Values], records: dict[int, Any]) -> list[Finding]:
+    """Set each row's `parent_id` so that they form a forest. Every row has its id by now."""
+    by_uex_id = {row["uex_id"]: row for row in rows}
+    findings = []
+
+    def warn(uex_id: int, code: Code, problem: str) -> None:
+        if uex_id in records:  # A stored row that this reply does not list has no record.
+            row = Draft(step, records[uex_id], by_uex_id[uex_id])
+            row.warn(code, problem, "id_parent")
+            findings.extend(row.findings)
+
+    parents = {}
+    for uex_id, row in by_uex_id.items():
+        if (parent := row["parent_uex_id"]) in by_uex_id:
+            parents[uex_id] = parent
+        elif parent:
+            warn(uex_id, Code.UNKNOWN_REFERENCE, f"id_parent {parent} names no known {step.noun}")
+
+    for cycle in cycles(parents):
+        if len(cycle) <= 2:  # UEX's habit: a row names itself, or two name each other.
+            root = min(cycle, key=lambda uex_id: (not step.is_root(by_uex_id[uex_id]), uex_id))
+        else:
+            root = min(cycle)
+            problem = f"id_parent {parents[root]} closes a cycle of {len(cycle)}, which is cut here"
+            warn(root, Code.PARENT_CYCLE, problem)
+        del parents[root]
+
+    for uex_id, row in by_uex_id.items():
+        row["parent_id"] = by_uex_id[parents[uex_id]]["id"] if uex_id in parents else None
+    return findings
+
+
+def cycles(parents: dict[int, int]) -> list[list[int]]:
+    found, reached_from = [], {}
+    for start in parents:
+        path, node = [], start
+        while node in parents and node not in reached_from:
+            reached_from[node] = start
+            path.append(node)
+            node = parents[node]
+        if path and reached_from.get(node) == start:
+            found.append(path[path.index(node) :])
+    return found
+
+
+def describe(step: Step, lookup: Lookup, before: Values | None, after: Values) -> Values:
+    """What happened to a row, for the change log."""
+    if before is None:
+        action = "created"
+        changed = [column for column in step.columns if after[column.name] != column.default]
+    else:
+        action = "restored" if before["retired_at"] else "updated"
+        action = "retired" if after["retired_at"] else action
+        changed = [column for column in step.columns if after[column.name] != before[column.name]]
+
+    def readable(values: Values) -> Values:
+        return {column.field.name: plain(column, values[column.name], lookup) for column in changed}
+
+    ends = [plain(c, after[c.name], lookup) for c in step.references if c.name in step.identity]
+    return {
+        "row_id": after["id"],
+        "uex_id": after.get("uex_id"),
+        "name": after.get("name") or " → ".join(ends) or step.noun,
+        "action": action,
+        "old_values": readable(before) if before else {},
+        "new_values": readable(after),
+    }
+
+
+def plain(column: Column, value: Any, lookup: Lookup) -> Any:
+    if column.is_reference and value:
+        return lookup.label(column.target, value)
+    if isinstance(value, Decimal):
+        return int(value) if value == int(value) else float(value)
+    return value.isoformat() if isinstance(value, datetime) else value

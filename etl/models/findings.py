@@ -4,6 +4,7 @@ from typing import Self
 
 from django.db import models
 
+from etl.engine.results import Code, Severity
 from etl.models.runs import Run
 
 
@@ -17,23 +18,6 @@ class WarningQuerySet(models.QuerySet["DataWarning"]):
 
 class DataWarning(models.Model):
     """One cause of trouble with one record, for as long as syncs keep meeting it."""
-
-    class Severity(models.TextChoices):
-        ERROR = "error"
-        WARN = "warn"
-        INFO = "info"
-
-    class Code(models.TextChoices):
-        BAD_VALUE = "bad_value"
-        MISSING_VALUE = "missing_value"
-        DUPLICATE_RECORD = "duplicate_record"
-        UNKNOWN_REFERENCE = "unknown_reference"
-        NO_ORBIT = "no_orbit"
-        NO_PARENT = "no_parent"
-        PARENT_CYCLE = "parent_cycle"
-        RETIREMENT_HELD = "retirement_held"
-        SHAPE_CHANGED = "shape_changed"
-        MAPPING_UNUSED = "mapping_unused"
 
     class Outcome(models.TextChoices):
         KEPT = "kept"

@@ -8,20 +8,22 @@ from django.db import connection, models
 from django.utils import timezone
 
 from catalog.models import CommodityPrice
-from etl.engine.outcome import Outcome
-from etl.engine.step import Step
-from etl.models import Absence, Change, CommodityCategoryMap, DataWarning, Mapping, Run, RunState
+from etl.models import Absence, Change, DataWarning, Mapping, Run, RunState
 from etl.sample.history import invent_history
-from etl.steps import STEPS
+from etl.steps import STEP_OF_MODEL, STEPS
 from etl.uex.folder import FolderSource
-from etl.uex.source import Reply, Request
+from etl.uex.source import NotRecordedError, RefusedError, Reply, Request, Source
 
 WORLD = Path(__file__).with_name("world")
 WRITTEN_FOR = datetime(2027, 1, 1, tzinfo=UTC)
-
-
-class RealDataError(Exception):
-    pass
+EMPTIED = [*apps.get_app_config("catalog").get_models(), Absence, Change, DataWarning]
+# The foreign keys that would stop a DELETE, from tables that Station did not make.
+OUTSIDE_KEYS = """
+SELECT conrelid::regclass::text, quote_ident(attname)
+FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = conkey[1]
+WHERE contype = 'f' AND confdeltype IN ('a', 'r')
+  AND confrelid::regclass::text = ANY(%s) AND conrelid::regclass::text <> ALL(%s)
+"""
 
 
 class SampleSource(FolderSource):
@@ -36,15 +38,39 @@ class SampleSource(FolderSource):
                 record["date_modified"] += days * 24 * 3600
         return reply
 
+    def after_write(self, state: RunState) -> None:
+        """Give the sample's prices a past, so that the charts have something to show."""
+        is_prices = state.step_name == STEP_OF_MODEL[CommodityPrice].name
+        if is_prices and (state.created or state.updated):
+            invent_history()
+
+
+class ReplacingSample(Source):
+    """A real source, whose first records take the sample's place."""
+
+    starts_afresh = True
+
+    def __init__(self, real: Source) -> None:
+        self.real, self.kind = real, real.kind
+
+    def prefetch(self, request: Request) -> None:
+        self.real.prefetch(request)
+
+    def fetch(self, request: Request) -> Reply:
+        return self.real.fetch(request)
+
+    def before_write(self, run: Run, reply: Reply | None) -> None:
+        if holds_sample():
+            if not (reply and reply.records):
+                raise NotRecordedError("nothing to replace the sample with")
+            remove_sample(keep=run)
+
+    def close(self, run: Run) -> None:
+        self.real.close(run)
+
 
 def sample_source() -> SampleSource:
     return SampleSource(WORLD)
-
-
-def add_history(step: Step, outcome: Outcome) -> None:
-    """Give the sample's prices a past, so that the charts have something to show."""
-    if step.model is CommodityPrice and (outcome.created or outcome.updated):
-        invent_history()
 
 
 def holds_sample() -> bool:
@@ -52,21 +78,49 @@ def holds_sample() -> bool:
     return sample_runs.filter(steps__status=RunState.Status.COMPLETED).exists()
 
 
-def refuse_over_real_data() -> None:
-    if not holds_sample() and any(step.model.objects.exists() for step in STEPS.values()):
-        raise RealDataError(
-            "This database holds real data, so the sample was not loaded. "
-            "To try it, point STATION_DATA_DIR or DATABASE_URL somewhere else."
-        )
+def kept_apart(source: Source) -> Source:
+    """The source to sync from. Raises `RefusedError` if the sample and real data would mix."""
+    if source.kind == Run.Source.SAMPLE:
+        if not holds_sample() and any(step.model.objects.exists() for step in STEPS.values()):
+            raise RefusedError(
+                "This database holds real data, so the sample was not loaded. "
+                "To try it, point STATION_DATA_DIR or DATABASE_URL somewhere else."
+            )
+    elif holds_sample():
+        if tables := outside_tables_in_the_way():
+            raise RefusedError(
+                f"The sample cannot make way for real data while rows of {', '.join(tables)} "
+                "point at it. Delete those rows or clear their references, then sync again."
+            )
+        return ReplacingSample(source)
+    return source
+
+
+def outside_tables_in_the_way() -> list[str]:
+    emptied = [model._meta.db_table for model in EMPTIED]
+    found = set()
+    with connection.cursor() as cursor:
+        cursor.execute(OUTSIDE_KEYS, [emptied, connection.introspection.django_table_names()])
+        for table, column in cursor.fetchall():
+            cursor.execute(f"SELECT FROM {table} WHERE {column} IS NOT NULL LIMIT 1")
+            if cursor.rowcount:
+                found.add(table)
+    return sorted(found)
 
 
 def remove_sample(*, keep: Run) -> None:
     """Remove the sample, and all that was said about it, inside the caller's transaction."""
     sample_runs = Run.objects.filter(source=Run.Source.SAMPLE, dry_run=False)
     Mapping.objects.filter(created_at__gte=sample_runs.earliest("started_at").started_at).delete()
-    said: list[type[models.Model]] = [Absence, Change, CommodityCategoryMap, DataWarning]
+    for model in apps.get_models(include_auto_created=True):
+        for key in model._meta.fields:
+            if key.related_model in EMPTIED and model not in EMPTIED:
+                pointing = model._base_manager.exclude(**{key.name: None})
+                if key.remote_field.on_delete is models.SET_NULL:  # type: ignore[union-attr]
+                    pointing.update(**{key.name: None})
+                else:
+                    pointing.delete()
     with connection.cursor() as cursor:
-        # Foreign keys are checked at commit, so the order does not matter.
-        for model in [*said, *apps.get_app_config("catalog").get_models()]:
+        for model in EMPTIED:  # Foreign keys are checked at commit, so the order does not matter.
             cursor.execute(f"DELETE FROM {model._meta.db_table}")
     Run.objects.exclude(pk=keep.pk).delete()

@@ -2,19 +2,24 @@
 
 import re
 from difflib import get_close_matches
-from graphlib import TopologicalSorter
 
 from etl.engine.step import Step
 from etl.steps import distances, goods, jump_points, markets, places, reference, space, terminals
 
-# Every Step in these modules, as declared. One that refers to a later one is moved after it.
-DECLARED = [
-    step
-    for module in (reference, space, places, jump_points, terminals, distances, goods, markets)
-    for step in vars(module).values()
-    if isinstance(step, Step)
+# Each comes after those that it reads.
+IN_ORDER = [
+    *reference.STEPS,
+    *space.STEPS,
+    *places.STEPS,
+    *jump_points.STEPS,
+    *terminals.STEPS,
+    *distances.STEPS,
+    *goods.STEPS,
+    *markets.STEPS,
 ]
-STEP_OF_MODEL = {step.model: step for step in DECLARED}
+FILTERED = ("retired_at", "is_available_live")  # What most queries filter on.
+STEPS = {step.name: step for step in IN_ORDER}
+STEP_OF_MODEL = {step.model: step for step in IN_ORDER}
 
 
 def sources_of(step: Step) -> list[Step]:
@@ -27,21 +32,6 @@ def prerequisites_of(step: Step) -> list[Step]:
     """Those of its sources without whose data it cannot run."""
     needed = {column.target for column in step.parents}.union(step.needs)
     return [source for source in sources_of(step) if source.model in needed]
-
-
-def in_running_order(steps: list[Step]) -> list[Step]:
-    sorter = TopologicalSorter({step: sources_of(step) for step in steps})
-    sorter.prepare()
-    ready: list[Step] = []
-    ordered = []
-    while sorter.is_active():
-        ready = sorted([*ready, *sorter.get_ready()], key=steps.index)
-        ordered.append(ready.pop(0))
-        sorter.done(ordered[-1])
-    return ordered
-
-
-STEPS = {step.name: step for step in in_running_order(DECLARED)}
 
 
 class UnknownStepError(ValueError):

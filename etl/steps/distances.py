@@ -5,7 +5,7 @@ from itertools import product
 from django.db import connection
 
 from catalog.models import KM_PER_GM, OrbitDistance, StarSystem, Terminal, TerminalDistance
-from etl.engine.outcome import Outcome
+from etl.engine.results import StepResult
 from etl.engine.step import Step
 from etl.steps.cache_times import DAY, HALF_DAY
 from etl.uex.source import Query
@@ -60,26 +60,28 @@ def pairs_of_live_systems() -> list[Query]:
     ]
 
 
-def derive_terminal_distances(outcome: Outcome) -> None:
+def derive_terminal_distances(result: StepResult) -> None:
     with connection.cursor() as cursor:
         cursor.execute(DERIVE_TERMINAL_DISTANCES)
         rows, created, updated, deleted = cursor.fetchone()
-    outcome.add(rows, created=created, updated=updated, retired=deleted)
+    result.add(rows, created=created, updated=updated, retired=deleted)
 
 
-ORBIT_DISTANCES = Step(
-    OrbitDistance,
-    "orbits_distances",
-    DAY,
-    identity=("orbit_origin_id", "orbit_destination_id"),
-    keys={"distance_gm": "distance"},
-    queries=pairs_of_live_systems,
-    needs=(StarSystem,),
-)
-TERMINAL_DISTANCES = Step(
-    TerminalDistance,
-    None,
-    HALF_DAY,
-    needs=(Terminal, OrbitDistance),
-    derive=derive_terminal_distances,
-)
+STEPS = [
+    Step(
+        OrbitDistance,
+        "orbits_distances",
+        DAY,
+        identity=("orbit_origin_id", "orbit_destination_id"),
+        keys={"distance_gm": "distance"},
+        queries=pairs_of_live_systems,
+        needs=(StarSystem,),
+    ),
+    Step(
+        TerminalDistance,
+        None,
+        HALF_DAY,
+        needs=(Terminal, OrbitDistance),
+        derive=derive_terminal_distances,
+    ),
+]

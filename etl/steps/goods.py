@@ -1,10 +1,9 @@
 """Commodities, vehicles and items."""
 
 from catalog.models import Category, Commodity, Item, Vehicle
-from etl.engine.known import Known
-from etl.engine.rows import Row
+from etl.engine.parse import Draft
 from etl.engine.step import Step
-from etl.engine.table import select
+from etl.engine.tables import Lookup, select
 from etl.models import CommodityCategoryMap
 from etl.steps.cache_times import DAY, EACH_TICK, HALF_DAY
 from etl.uex.source import Query
@@ -14,8 +13,8 @@ def mapped_categories() -> dict[int, str]:
     return dict(select(CommodityCategoryMap.objects.all(), ["commodity__uex_id", "category_id"]))
 
 
-def use_mapped_category(row: Row, known: Known) -> None:
-    if category_id := known.once(mapped_categories).get(row["uex_id"]):
+def use_mapped_category(row: Draft, lookup: Lookup) -> None:
+    if category_id := lookup.once(mapped_categories).get(row["uex_id"]):
         row["category_id"] = category_id
         row.unknown.pop("category_id", None)
 
@@ -25,18 +24,21 @@ def item_categories() -> list[Query]:
     return [{"id_category": uex_id} for uex_id in categories.values_list("uex_id", flat=True)]
 
 
-COMMODITIES = Step(
-    Commodity,
-    "commodities",
-    EACH_TICK,
-    keys={
-        "manufacturer": "id_company",
-        "item_uex_id": "id_item",
-        "is_minable": "is_minable is_extractable",
-        "buy_price_avg": "buy_price_avg price_buy",
-        "sell_price_avg": "sell_price_avg price_sell",
-    },
-    rules=(use_mapped_category,),
-)
-VEHICLES = Step(Vehicle, "vehicles", HALF_DAY)
-ITEMS = Step(Item, "items", DAY, queries=item_categories, needs=(Category,))
+STEPS = [
+    Step(
+        Commodity,
+        "commodities",
+        EACH_TICK,
+        keys={
+            "manufacturer": "id_company",
+            "item_uex_id": "id_item",
+            "is_minable": "is_minable is_extractable",
+            "buy_price_avg": "buy_price_avg price_buy",
+            "sell_price_avg": "sell_price_avg price_sell",
+        },
+        rules=(use_mapped_category,),
+        is_root=lambda row: row["is_raw"],
+    ),
+    Step(Vehicle, "vehicles", HALF_DAY),
+    Step(Item, "items", DAY, queries=item_categories, needs=(Category,)),
+]

@@ -12,7 +12,7 @@ from catalog.models import (
     VehiclePurchasePrice,
     VehicleRentalPrice,
 )
-from etl.engine.outcome import Outcome
+from etl.engine.results import StepResult
 from etl.engine.step import Step
 from etl.steps.cache_times import EACH_TICK, HALF_DAY
 
@@ -30,19 +30,19 @@ ORDER BY reported_at
 """
 
 
-def extend_history(outcome: Outcome) -> None:
-    if outcome.created or outcome.updated:
+def extend_history(result: StepResult) -> None:
+    if result.created or result.updated:
         with connection.cursor() as cursor:
-            cursor.execute(EXTEND_HISTORY, [outcome.now])
+            cursor.execute(EXTEND_HISTORY, [result.now])
 
 
 prices = partial(Step, keys={"reported_at": "date_modified"}, logs_changes=False)
 
-COMMODITY_PRICES = prices(
-    CommodityPrice, "commodities_prices_all", EACH_TICK, derive=extend_history
-)
-RAW_PRICES = prices(RawCommodityPrice, "commodities_raw_prices_all", EACH_TICK)
-FUEL_PRICES = prices(FuelPrice, "fuel_prices_all", EACH_TICK)
-ITEM_PRICES = prices(ItemPrice, "items_prices_all", HALF_DAY)
-PURCHASE_PRICES = prices(VehiclePurchasePrice, "vehicles_purchases_prices_all", HALF_DAY)
-RENTAL_PRICES = prices(VehicleRentalPrice, "vehicles_rentals_prices_all", HALF_DAY)
+STEPS = [
+    prices(CommodityPrice, "commodities_prices_all", EACH_TICK, derive=extend_history),
+    prices(RawCommodityPrice, "commodities_raw_prices_all", EACH_TICK),
+    prices(FuelPrice, "fuel_prices_all", EACH_TICK),
+    prices(ItemPrice, "items_prices_all", HALF_DAY),
+    prices(VehiclePurchasePrice, "vehicles_purchases_prices_all", HALF_DAY),
+    prices(VehicleRentalPrice, "vehicles_rentals_prices_all", HALF_DAY),
+]

@@ -3,11 +3,10 @@
 from collections import defaultdict
 
 from catalog.models import Moon, Orbit, Planet, StarSystem
-from etl.engine.findings import Code, shown
-from etl.engine.known import Known
-from etl.engine.rows import Row
+from etl.engine.parse import Draft
+from etl.engine.results import Code, quoted
 from etl.engine.step import Step
-from etl.engine.table import select
+from etl.engine.tables import Lookup, select
 from etl.steps.cache_times import DAY
 from etl.steps.rules import inherit_star_system
 
@@ -22,11 +21,11 @@ def orbits_by_name() -> dict[str, list[tuple[str, str, bool]]]:
     return found
 
 
-def orbit_named(name: str, row: Row, known: Known) -> str | None:
+def orbit_named(name: str, row: Draft, lookup: Lookup) -> str | None:
     """The one orbit of that name, within the record's system if it gives one."""
     matches = [
         (orbit_id, is_planet)
-        for orbit_id, system_id, is_planet in known.once(orbits_by_name)[name.casefold()]
+        for orbit_id, system_id, is_planet in lookup.once(orbits_by_name)[name.casefold()]
         if "star_system_id" not in row.sent or system_id == row["star_system_id"]
     ]
     if len(matches) > 1:
@@ -34,14 +33,14 @@ def orbit_named(name: str, row: Row, known: Known) -> str | None:
     return matches[0][0] if len(matches) == 1 else None
 
 
-def find_orbit(row: Row, known: Known, *, last_resort: str | None, lack: str) -> None:
+def find_orbit(row: Draft, lookup: Lookup, *, last_resort: str | None, lack: str) -> None:
     if "orbit_id" in row.sent or row["orbit_id"]:
         pass  # The engine has looked it up, and warns if that failed.
     elif name := row["orbit_name"]:
-        row["orbit_id"] = orbit_named(name, row, known)
+        row["orbit_id"] = orbit_named(name, row, lookup)
         if not row["orbit_id"]:
             key = row.step.columns_by_key["orbit_name"].key_in(row.record)
-            row.warn(Code.UNKNOWN_REFERENCE, f"{key} {shown(name)} names no single orbit", key)
+            row.warn(Code.UNKNOWN_REFERENCE, f"{key} {quoted(name)} names no single orbit", key)
     elif last_resort:
         row["orbit_id"] = last_resort
     else:
@@ -51,29 +50,31 @@ def find_orbit(row: Row, known: Known, *, last_resort: str | None, lack: str) ->
         return
 
     if not row["orbit_name"]:
-        orbit = known.rows(Orbit).get(row["orbit_id"])
+        orbit = lookup.rows(Orbit).get(row["orbit_id"])
         row["orbit_name"] = orbit["name"] if orbit else f"Unknown orbit {row.sent['orbit_id']}"
 
 
-def find_planet_orbit(row: Row, known: Known) -> None:
-    own = orbit_named(row["name"], row, known)
-    find_orbit(row, known, last_resort=own, lack="no single orbit bears its name")
+def find_planet_orbit(row: Draft, lookup: Lookup) -> None:
+    own = orbit_named(row["name"], row, lookup)
+    find_orbit(row, lookup, last_resort=own, lack="no single orbit bears its name")
 
 
-def find_moon_orbit(row: Row, known: Known) -> None:
-    planet = known.rows(Planet).get(row["parent_planet_id"], {})
-    find_orbit(row, known, last_resort=planet.get("orbit_id"), lack="no planet with an orbit")
+def find_moon_orbit(row: Draft, lookup: Lookup) -> None:
+    planet = lookup.rows(Planet).get(row["parent_planet_id"], {})
+    find_orbit(row, lookup, last_resort=planet.get("orbit_id"), lack="no planet with an orbit")
 
 
-STAR_SYSTEMS = Step(StarSystem, "star_systems", DAY)
-ORBITS = Step(Orbit, "orbits", DAY)
-PLANETS = Step(
-    Planet, "planets", DAY, keys=ORBIT_NAME_KEYS, rules=(find_planet_orbit, inherit_star_system)
-)
-MOONS = Step(
-    Moon,
-    "moons",
-    DAY,
-    keys=ORBIT_NAME_KEYS | {"parent_planet": "id_planet"},
-    rules=(find_moon_orbit, inherit_star_system),
-)
+STEPS = [
+    Step(StarSystem, "star_systems", DAY),
+    Step(Orbit, "orbits", DAY),
+    Step(
+        Planet, "planets", DAY, keys=ORBIT_NAME_KEYS, rules=(find_planet_orbit, inherit_star_system)
+    ),
+    Step(
+        Moon,
+        "moons",
+        DAY,
+        keys=ORBIT_NAME_KEYS | {"parent_planet": "id_planet"},
+        rules=(find_moon_orbit, inherit_star_system),
+    ),
+]

@@ -23,7 +23,7 @@ def latest_of_each_step(states: QuerySet[RunState]) -> dict[str, RunState]:
     return {state.step_name: state for state in RunState.objects.filter(id__in=ids)}
 
 
-class Ledger:
+class SyncHistory:
     def __init__(self) -> None:
         completed = RunState.objects.filter(status=RunState.Status.COMPLETED)
         self.successes = latest_of_each_step(completed)
@@ -39,6 +39,10 @@ class Ledger:
         if state.run.source == Run.Source.API:
             self.fetches[state.step_name] = state
         self._outdated.clear()
+
+    def forget(self) -> None:
+        self.successes.clear()
+        self.fetches.clear()
 
     def has_data(self, step: Step) -> bool:
         return step.name in self.successes

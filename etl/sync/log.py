@@ -4,10 +4,11 @@ import hashlib
 import json
 from datetime import datetime
 
-from etl.engine import table
-from etl.engine.findings import Finding, payload
-from etl.engine.table import Values
-from etl.models import Change, DataWarning, RunState
+from etl.engine import tables
+from etl.engine.results import Finding, payload
+from etl.engine.step import Step
+from etl.engine.values import Values
+from etl.models import Absence, Change, DataWarning, RunState
 
 
 def save_warnings(state: RunState, findings: list[Finding], now: datetime) -> list[Values]:
@@ -26,15 +27,15 @@ def save_warnings(state: RunState, findings: list[Finding], now: datetime) -> li
 
     of_step = DataWarning.objects.filter(step_name=state.step_name)
     columns = ["id", "first_seen_at", "value", "resolved_at", "acknowledged_at"]
-    stored = table.select(of_step.select_for_update(), [*columns, "record", "code", "key"])
+    stored = tables.select(of_step.select_for_update(), [*columns, "record", "code", "key"])
     for row_id, first_seen_at, value, resolved_at, acknowledged_at, *cause in stored:
         if again := raised.get(tuple(cause)):
             again |= {"id": row_id, "first_seen_at": first_seen_at}
             if not resolved_at and value == again["value"]:
                 again["acknowledged_at"] = acknowledged_at
 
-    table.insert(DataWarning, [row for row in raised.values() if "id" not in row])
-    table.update(DataWarning, [row for row in raised.values() if "id" in row])
+    tables.insert(DataWarning, [row for row in raised.values() if "id" not in row])
+    tables.update(DataWarning, [row for row in raised.values() if "id" in row])
     of_step.open().exclude(run_id=state.run_id).update(resolved_at=now)
     return list(raised.values())
 
@@ -64,4 +65,14 @@ def save_changes(state: RunState, changes: list[Values], now: datetime) -> None:
         change | context | {side: json.dumps(change[side]) for side in ("old_values", "new_values")}
         for change in changes
     ]
-    table.insert(Change, rows)
+    tables.insert(Change, rows)
+
+
+def absences_of(step: Step) -> dict[str, datetime]:
+    return dict(tables.select(Absence.objects.filter(step_name=step.name), ["row_id", "since"]))
+
+
+def save_absences(step: Step, absent_since: dict[str, datetime]) -> None:
+    Absence.objects.filter(step_name=step.name).delete()
+    rows = [{"step_name": step.name, "row_id": pk, "since": at} for pk, at in absent_since.items()]
+    tables.insert(Absence, rows)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from etl.engine.table import Values
+from etl.engine.values import Values
 from etl.models import Run, RunState
 
 WARNING_KEYS = ("severity", "code", "uex_id", "key", "value", "outcome", "message")

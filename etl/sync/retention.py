@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from etl.models import Change, DataWarning, Run, RunState
-from etl.sync.due import Ledger
+from etl.sync.due import SyncHistory
 
 
 @transaction.atomic
@@ -20,8 +20,8 @@ def prune() -> dict[str, int]:
     changes, _ = Change.objects.filter(run__started_at__lt=cutoff).delete()
 
     # However old, a run stays while a warning names it or it holds a step's latest success.
-    ledger = Ledger()
-    needed = {state.run_id for state in [*ledger.successes.values(), *ledger.fetches.values()]}
+    history = SyncHistory()
+    needed = {state.run_id for state in [*history.successes.values(), *history.fetches.values()]}
     old = Run.objects.filter(started_at__lt=cutoff).exclude(id__in=needed)
     old = old.exclude(Exists(DataWarning.objects.filter(run=OuterRef("pk"))))
     RunState.objects.filter(run__in=old).delete()

@@ -9,14 +9,14 @@ from pathlib import Path
 from django.db import connection, transaction
 from django.utils import timezone
 
-from etl import sample
+from etl.engine import tables
 from etl.engine.load import load
-from etl.engine.outcome import Outcome
+from etl.engine.results import StepResult
 from etl.engine.step import Step
 from etl.models import Run, RunState
-from etl.steps import STEP_OF_MODEL, STEPS, prerequisites_of, sources_of
+from etl.steps import FILTERED, STEP_OF_MODEL, STEPS, prerequisites_of, sources_of
 from etl.sync import log
-from etl.sync.due import Ledger
+from etl.sync.due import SyncHistory
 from etl.sync.report import StepReport
 from etl.uex import folder
 from etl.uex.source import NotRecordedError, Reply, Source, SourceError
@@ -37,11 +37,9 @@ class Options:
 class Runner:
     def __init__(self, run: Run, source: Source, steps: list[Step], options: Options) -> None:
         self.run, self.source, self.options = run, source, options
-        self.ledger = Ledger()
-        self.replaces_sample = source.kind != Run.Source.SAMPLE and sample.holds_sample()
-        if self.replaces_sample:
-            self.ledger.successes.clear()
-            self.ledger.fetches.clear()
+        self.history = SyncHistory()
+        if source.starts_afresh:
+            self.history.forget()
         self.reports = {
             step: StepReport(RunState(run=run, step_name=step.name))
             for step in self._with_sources(steps)
@@ -54,7 +52,7 @@ class Runner:
             state, started = report.state, time.perf_counter()
             self._prefetch()
             if not self._is_due(step):
-                report.next_due = self.ledger.due_at(step)
+                report.next_due = self.history.due_at(step)
                 logger.debug("%s skipped: fresh until %s", step.name, report.next_due)
                 end(state, Status.SKIPPED, f"fresh until {report.next_due:%Y-%m-%d %H:%M} UTC")
             elif blocker := self._blocker(step):
@@ -71,7 +69,7 @@ class Runner:
         wanted = set(steps)
         for step in reversed(STEPS.values()):
             if step in wanted:
-                wanted |= {each for each in sources_of(step) if not self.ledger.has_data(each)}
+                wanted |= {each for each in sources_of(step) if not self.history.has_data(each)}
         return [step for step in STEPS.values() if step in wanted]
 
     def _is_due(self, step: Step) -> bool:
@@ -80,7 +78,7 @@ class Runner:
         unguarded = options.force or options.dry_run or options.record_to or options.allow_retire
         if unguarded or self.source.kind != Run.Source.API:
             return True
-        due_at = self.ledger.due_at(step)
+        due_at = self.history.due_at(step)
         return due_at is None or due_at <= timezone.now()
 
     def _status(self, step: Step) -> str | None:
@@ -89,7 +87,7 @@ class Runner:
     def _blocker(self, step: Step) -> Step | None:
         for source in prerequisites_of(step):
             broken = self._status(source) in (Status.FAILED, Status.BLOCKED)
-            if broken and not self.ledger.has_data(source):
+            if broken and not self.history.has_data(source):
                 return source
         return None
 
@@ -115,15 +113,11 @@ class Runner:
             end(state, Status.FAILED, str(error), time.perf_counter() - started)
         except Exception as error:
             logger.exception("%s failed", step.name)
-            end(
-                state,
-                Status.FAILED,
-                f"{type(error).__name__}: {error}",
-                time.perf_counter() - started,
-            )
+            cause = f"{type(error).__name__}: {error}"
+            end(state, Status.FAILED, cause, time.perf_counter() - started)
         else:
-            self.ledger.note_success(state)
-            report.next_due = None if self.options.dry_run else self.ledger.due_at(step)
+            self.history.note_success(state)
+            report.next_due = None if self.options.dry_run else self.history.due_at(step)
 
     def _fetch(self, step: Step) -> Reply | None:
         if not (request := step.request()):
@@ -134,38 +128,39 @@ class Runner:
         return reply
 
     def _write(self, step: Step, report: StepReport, reply: Reply | None, started: float) -> None:
-        state, ledger = report.state, self.ledger
-        if self.replaces_sample and not (reply and reply.records):
-            # The sample goes only when there is real data to put in its place.
-            raise NotRecordedError("nothing to replace the sample with")
+        state = report.state
         with transaction.atomic():
-            if self.replaces_sample:
-                sample.remove_sample(keep=self.run)
-                ledger = Ledger()
-            previous = ledger.successes.get(step.name)
-            outcome = load(
+            self.source.before_write(self.run, reply)
+            history = SyncHistory() if self.source.starts_afresh else self.history
+            previous, absent_since = history.successes.get(step.name), log.absences_of(step)
+            result = load(
                 step,
                 reply,
-                mappings=ledger.mappings[step.name],
+                mappings=history.mappings[step.name],
                 known_keys=previous.known_keys if previous else [],
+                absent_since=absent_since,
                 allow_retire=self.options.allow_retire,
             )
-            if self.source.kind == Run.Source.SAMPLE:
-                sample.add_history(step, outcome)
-            warnings = log.save_warnings(state, outcome.findings, outcome.now)
-            log.save_changes(state, outcome.changes, outcome.now)
+            if result.created and not (result.unchanged or result.updated):
+                # A first load: autovacuum would be too late for the next step.
+                tables.analyze(step.model, FILTERED)
+            if result.absent_since != absent_since:
+                log.save_absences(step, result.absent_since)
+            warnings = log.save_warnings(state, result.findings, result.now)
+            log.save_changes(state, result.changes, result.now)
 
             connection.check_constraints()  # Now, so that dry runs and the step's time include it.
-            state.warnings, state.basis = len(warnings), ledger.basis(step)
-            complete(state, outcome, time.perf_counter() - started)
-        self.ledger, self.replaces_sample = ledger, False
+            state.warnings, state.basis = len(warnings), history.basis(step)
+            complete(state, result, time.perf_counter() - started)
+            self.source.after_write(state)
+        self.history = history
         if self.options.dry_run:
-            report.changes, report.warnings = outcome.changes, warnings
+            report.changes, report.warnings = result.changes, warnings
 
 
-def complete(state: RunState, outcome: Outcome, seconds: float) -> None:
+def complete(state: RunState, result: StepResult, seconds: float) -> None:
     for name in ("created", "updated", "unchanged", "retired", "skipped", "rows", "known_keys"):
-        setattr(state, name, getattr(outcome, name))
+        setattr(state, name, getattr(result, name))
     state.status, state.completed_at, state.seconds = Status.COMPLETED, timezone.now(), seconds
     state.save()
 

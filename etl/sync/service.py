@@ -28,8 +28,7 @@ def sync(
     options = options or Options()
     with sync_lock(started_by) as holder:
         mark_interrupted()  # Whatever is still "running" died, or it would hold the lock.
-        if source.kind == Run.Source.SAMPLE:
-            sample.refuse_over_real_data()
+        source = sample.kept_apart(source)
         run = Run.objects.create(source=source.kind, dry_run=options.dry_run, started_by=holder)
         run.status = Run.Status.INTERRUPTED
         try:

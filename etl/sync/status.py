@@ -9,7 +9,7 @@ from django.utils import timezone
 from etl.engine.step import Step
 from etl.models import DataWarning, RunState
 from etl.steps import STEPS
-from etl.sync.due import Ledger, latest_of_each_step
+from etl.sync.due import SyncHistory, latest_of_each_step
 
 # A due step waits up to an hour for the next tick, and one missed tick is no alarm.
 GRACE = timedelta(hours=2, minutes=30)
@@ -31,7 +31,7 @@ class StepStatus:
 
 
 def step_statuses() -> list[StepStatus]:
-    ledger = Ledger()
+    history = SyncHistory()
     ends = ["completed", "failed", "blocked", "interrupted"]
     attempts = latest_of_each_step(RunState.objects.filter(status__in=ends))
     by_step = DataWarning.objects.open().values("step_name")
@@ -40,9 +40,9 @@ def step_statuses() -> list[StepStatus]:
     return [
         StepStatus(
             step,
-            ledger.successes.get(name),
+            history.successes.get(name),
             attempts.get(name),
-            ledger.due_at(step),
+            history.due_at(step),
             *warnings.get(name, (0, 0)),
         )
         for name, step in STEPS.items()

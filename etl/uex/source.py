@@ -1,10 +1,11 @@
-"""The interface that both sources share."""
+"""The interface that every source shares."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from etl.models import Run
+if TYPE_CHECKING:
+    from etl.models import Run, RunState
 
 Query = dict[str, int]
 
@@ -15,6 +16,10 @@ class SourceError(Exception):
 
 class NotRecordedError(SourceError):
     """A folder has no file for the endpoint."""
+
+
+class RefusedError(Exception):
+    """The source must not be loaded into this database, so no run starts."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +42,9 @@ class Reply:
 
 
 class Source:
-    kind: Run.Source
+    kind: "Run.Source"
     is_unreachable = False
+    starts_afresh = False  # Its first write clears away what earlier runs stored.
 
     def prefetch(self, request: Request) -> None:
         """Start on a request that will be fetched later, if that saves time."""
@@ -46,5 +52,11 @@ class Source:
     def fetch(self, request: Request) -> Reply:
         raise NotImplementedError
 
-    def close(self, run: Run) -> None:
+    def before_write(self, run: "Run", reply: Reply | None) -> None:
+        """Called in a step's transaction, before its table is read."""
+
+    def after_write(self, state: "RunState") -> None:
+        """Called in a step's transaction, once its table is written."""
+
+    def close(self, run: "Run") -> None:
         """Stop any work, and leave on `run` what the next one must know."""

@@ -1,5 +1,9 @@
 """Invented records, and the two shapes that they come in."""
 
+from devkit.folders import read_world
+from etl.sample import WORLD
+from etl.steps import STEP_OF_MODEL, STEPS
+
 UEX_SPELLINGS = {
     "id_orbit_entry": "id_orbit_origin",
     "id_orbit_exit": "id_orbit_destination",
@@ -68,7 +72,19 @@ def space():
 
 
 def world():
-    """A little of every endpoint, with no gaps."""
+    """A little of every endpoint, with no gaps. One that is not written here gets the sample's
+    first record, pointed at this world's rows."""
+    records = written_world()
+    for step in STEPS.values():
+        if step.endpoint and step.endpoint not in records:
+            record = read_world(WORLD)[step.endpoint][0]
+            for column in step.references:
+                record[column.keys[0]] = records[STEP_OF_MODEL[column.target].endpoint][0]["id"]
+            records[step.endpoint] = [record]
+    return records
+
+
+def written_world():
     sale = {"id": 1, "id_terminal": 1, "price_buy": 900, "date_modified": 100}
     return space() | {
         "game_versions": [{"live": "9.1", "ptu": None}],

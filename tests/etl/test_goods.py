@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog.models import Category, Commodity, Company, Faction, GameVersion, Item, Vehicle
-from etl.engine.forest import link_parents
+from etl.engine.write import link_parents
 from etl.steps import STEPS
 from tests.etl.records import named
 from tests.support.tables import current_ids, row, warnings
@@ -75,7 +75,7 @@ def test_a_retired_parent_leaves_a_root(sync):
 @given(st.dictionaries(st.integers(1, 9), st.integers(1, 10)))
 def test_any_parents_give_a_forest(sent):
     rows = {i: {"id": i, "uex_id": i, "parent_uex_id": parent} for i, parent in sent.items()}
-    link_parents(STEPS["commodities-sync"], list(rows.values()), {})
+    link_parents(STEPS["vehicles-sync"], list(rows.values()), {})
     for node in rows:
         assert rows[node]["parent_id"] in (None, sent[node])
         for _ in rows:

@@ -1,9 +1,10 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from catalog.models import Category, Commodity, Planet
+from catalog.models import Category, Commodity, Moon, Planet
 from etl.corrections import assign_category, check_mapping
 from etl.models import CommodityCategoryMap, Mapping
+from etl.sync.status import step_statuses
 from tests.etl.records import named, space, world
 from tests.support.tables import current_ids, row, warnings
 
@@ -60,6 +61,13 @@ def test_adding_or_removing_a_mapping_makes_the_step_and_its_dependants_due(fetc
     assert ran(fetch("planets")) == {"planets"}
     assert ran(fetch()) == due - {"planets"}
     assert (row(Planet, 10).orbit.uex_id, warnings()) == (10, [])
+
+
+def test_a_step_is_due_while_a_step_that_it_reads_has_yet_to_use_its_mapping(fetch):
+    fetch()
+    map_planet(uex_id=10)
+    assert [status.due_at for status in step_statuses() if status.step.model is Moon] == [None]
+    assert ran(fetch("moons")) == {"moons"}
 
 
 @pytest.mark.parametrize(

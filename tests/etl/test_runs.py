@@ -9,7 +9,7 @@ from catalog.models import Company, Terminal
 from devkit.uex_server import Answer
 from etl import tasks
 from etl.models import Change, DataWarning, Run, RunState
-from etl.steps import STEPS, in_running_order, sources_of
+from etl.steps import STEPS, sources_of
 from etl.sync import log
 from tests.etl.records import named, world
 from tests.support.tables import current_ids, row, row_versions, warnings
@@ -21,6 +21,10 @@ TWICE_DAILY |= {"vehicle-purchase-prices", "vehicle-rental-prices"}
 
 def with_status(states, status):
     return {name for name, state in states.items() if state.status == status}
+
+
+def fresh_for(**span):
+    return {name[:-5] for name, step in STEPS.items() if step.fresh_for == timedelta(**span)}
 
 
 @pytest.fixture
@@ -35,8 +39,8 @@ def test_steps_run_in_the_tiers_of_the_specification():
     assert [name for name in STEPS if name[:-5] in tiers] == [f"{name}-sync" for name in tiers]
 
 
-def test_a_step_runs_after_its_sources_however_they_are_declared():
-    order = in_running_order(list(reversed(STEPS.values())))
+def test_a_step_runs_after_its_sources():
+    order = list(STEPS.values())
     assert all(order.index(s) < order.index(step) for step in order for s in sources_of(step))
 
 
@@ -55,9 +59,9 @@ def test_each_step_is_due_after_its_cache_time(fetch, clock):
     clock(minutes=29)
     assert with_status(fetch(), "completed") == set()
     clock(hours=11, minutes=30)
-    assert with_status(fetch(), "completed") == HOURLY
+    assert with_status(fetch(), "completed") == fresh_for(minutes=30) >= HOURLY
     clock(minutes=2)
-    assert with_status(fetch(), "completed") == TWICE_DAILY
+    assert with_status(fetch(), "completed") == fresh_for(hours=12) >= TWICE_DAILY
     clock(hours=12, minutes=1)
     assert with_status(fetch(), "completed") == everything
 
@@ -85,11 +89,9 @@ def test_replays_and_dry_runs_neither_heed_the_guard_nor_count_for_it(fetch, syn
 def test_a_failure_blocks_only_steps_that_need_its_data_and_lack_it(fetch, uex):
     uex.always("terminals", Answer(code=500))
     states = fetch()
-    needing = {name for name in states if name.endswith("prices")} | {"terminal-distances"}
-    assert (with_status(states, "failed"), with_status(states, "blocked")) == (
-        {"terminals"},
-        needing,
-    )
+    needing = {name[:-5] for name, step in STEPS.items() if hasattr(step.model, "terminal")}
+    assert with_status(states, "failed") == {"terminals"}
+    assert with_status(states, "blocked") == needing > {"commodity-prices", "terminal-distances"}
 
     uex.faults.clear()
     fetch()

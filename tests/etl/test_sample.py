@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from catalog.models import Category, Commodity, CommodityPrice, CommodityPriceHistory, Faction
@@ -10,14 +11,15 @@ from devkit.uex_server import Answer
 from etl import tasks
 from etl.corrections import assign_category
 from etl.models import CommodityCategoryMap, Mapping
-from etl.sample import RealDataError, holds_sample, sample_source
+from etl.sample import holds_sample, sample_source
 from etl.sync import service
+from etl.uex.source import RefusedError
 from tests.support.tables import current_rows, row, row_versions, warnings
 
 
 def test_the_sample_refuses_to_load_over_real_data(fetch):
     fetch("factions")
-    with pytest.raises(RealDataError):
+    with pytest.raises(RefusedError):
         service.sync(source=sample_source())
     assert row(Faction).name == "Lantern League"
 
@@ -36,6 +38,19 @@ def test_the_first_real_sync_replaces_the_sample_whole(fetch):
     assert (CommodityPriceHistory.objects.count(), warnings("code")) == (2, ["mapping_unused"])
     assert (list(Mapping.objects.all()), CommodityCategoryMap.objects.count()) == ([earlier], 0)
     assert not holds_sample()
+
+
+def test_a_users_table_that_points_at_the_sample_is_named_once(sample, fetch, uex):
+    with connection.cursor() as cursor:
+        connection.check_constraints()
+        cursor.execute('CREATE TABLE "My cargo" (good uuid REFERENCES station_commodities)')
+        cursor.execute("CREATE TABLE unused (good uuid REFERENCES station_commodities)")
+        cursor.execute('INSERT INTO "My cargo" SELECT id FROM station_commodities')
+        with pytest.raises(RefusedError, match='rows of "My cargo" point at it'):
+            fetch()
+        assert (holds_sample(), uex.calls) == (True, [])
+        cursor.execute('UPDATE "My cargo" SET good = NULL')
+    assert {state.status for state in fetch().values()} == {"completed"}
 
 
 def test_an_outage_or_a_dry_run_leaves_the_sample(sample, fetch, uex):

@@ -3,12 +3,14 @@
 from decimal import Decimal
 
 import pytest
-from django.db import connection
+from django.core.validators import MinValueValidator
+from django.db import connection, models
 from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from catalog.models import Commodity, Company, Terminal, Vehicle
+from etl.engine.values import BadValueError, reader_for
 from etl.models import DataWarning
 from tests.etl.records import many, named, world
 from tests.support.tables import current_ids, row, row_versions, warnings
@@ -77,6 +79,27 @@ def test_a_bad_record_alone_is_lost_and_its_warning_names_key_and_value(sync, ke
     assert (warning.key, warning.outcome) == (key, "skipped")
     assert key in warning.message
     assert quoted in warning.message
+
+
+def decimal(*validators):
+    return models.DecimalField(max_digits=5, decimal_places=2, null=True, validators=validators)
+
+
+@pytest.mark.parametrize(
+    ("field", "least", "zero"),
+    [
+        (models.IntegerField(null=True), -(2**31), 0),
+        (models.SmallIntegerField(), -(2**15), 0),
+        (models.PositiveIntegerField(null=True), 0, None),
+        (decimal(MinValueValidator(-100)), -100, 0),
+        (decimal(), 0, None),
+    ],
+)
+def test_a_number_is_signed_where_its_field_says_so(field, least, zero):
+    read = reader_for(field)
+    assert (read(0), read(least), read(str(least))) == (zero, least or zero, least or zero)
+    with pytest.raises(BadValueError):
+        read(least - 1)
 
 
 def test_one_bad_record_among_thousands(sync):

@@ -17,7 +17,7 @@ from etl.sync.report import Report
 from etl.sync.runner import Options
 from etl.uex.api import ApiSource
 from etl.uex.folder import FolderSource, file_in
-from etl.uex.source import Source
+from etl.uex.source import RefusedError, Source
 from toolkit.console import BAD_USAGE, printable
 
 LOCKED = 75  # EX_TEMPFAIL: try again later.
@@ -53,7 +53,7 @@ class Command(BaseCommand):
             return
         try:
             report = self.sync(given)
-        except (SyncInProgressError, sample.RealDataError, UnknownStepError, CommandError) as error:
+        except (SyncInProgressError, RefusedError, UnknownStepError, CommandError) as error:
             locked = isinstance(error, SyncInProgressError)
             if given["json"]:
                 status = "locked" if locked else "refused"

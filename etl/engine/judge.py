@@ -2,29 +2,31 @@
 
 from datetime import datetime, timedelta
 
-from etl.engine.findings import Code, Finding, Severity
-from etl.engine.known import Known
 from etl.engine.parse import Parsed
+from etl.engine.results import Code, Finding, Severity
 from etl.engine.step import Step
-from etl.engine.stored import RETIRED_AT, Stored
-from etl.engine.table import Values, insert, select
-from etl.models import Absence
+from etl.engine.tables import RETIRED_AT, Lookup, StoredRows
+from etl.engine.values import Values
 from etl.uex.source import Query
 
 LARGEST_SHARE = 1 / 5
 ALWAYS_ALLOWED = 5
 PATIENCE = timedelta(hours=24)
+Clocks = dict[str, datetime]  # Since when each held row has been absent.
 
 
 class Retirement:
     """`rows` are the ones to retire, and `findings` tell of those held back."""
 
-    def __init__(self, step: Step, known: Known, now: datetime) -> None:
-        self.step, self.known, self.now = step, known, now
+    def __init__(self, step: Step, lookup: Lookup, now: datetime, since: Clocks) -> None:
+        self.step, self.lookup, self.now = step, lookup, now
+        self.absent_since = since
         self.rows: list[Values] = []
         self.findings: list[Finding] = []
 
-    def decide(self, stored: Stored, parsed: Parsed, empty: list[Query], *, allow: bool) -> None:
+    def decide(
+        self, stored: StoredRows, parsed: Parsed, empty: list[Query], *, allow: bool
+    ) -> None:
         absent, current = [], 0
         for identity, row in stored.rows.items():
             if row[RETIRED_AT]:
@@ -50,7 +52,7 @@ class Retirement:
     def _is_orphan(self, row: Values) -> bool:
         """Whether the row belongs to one that is retired, and so follows it."""
         return any(
-            self.known.rows(column.target)[row[column.name]]["retired_at"]
+            self.lookup.rows(column.target)[row[column.name]]["retired_at"]
             for column in self.step.parents
             if row[column.name]
         )
@@ -58,7 +60,7 @@ class Retirement:
     def _answered_for(self, absent: list[Values], empty: list[Query]) -> list[Values]:
         """Leave out the rows of a call that came back empty, such as one item category's."""
         unanswered = {
-            (column.name, self.known.ids(column.target).get(uex_id))
+            (column.name, self.lookup.ids(column.target).get(uex_id))
             for query in empty
             for key, uex_id in query.items()
             if (column := self.step.columns_by_key.get(key)) and column.is_reference
@@ -70,8 +72,7 @@ class Retirement:
 
     def _waiting(self, absent: list[Values], current: int) -> set[str]:
         """The ids of absent rows that are too many to retire yet. Keeps their clocks."""
-        absences = Absence.objects.filter(step_name=self.step.name)
-        since = dict(select(absences, ["row_id", "since"]))
+        since = self.absent_since
         held = [
             row
             for row in absent
@@ -80,12 +81,8 @@ class Retirement:
         if len(held) <= max(ALWAYS_ALLOWED, current * LARGEST_SHARE):
             held = []
         self._hold(held, Severity.ERROR, "Over a fifth of the table is missing", "many")
-        clocks = {row["id"]: since.get(row["id"], self.now) for row in held}
-        if clocks != since:
-            absences.delete()
-            step = {"step_name": self.step.name}
-            insert(Absence, [step | {"row_id": pk, "since": at} for pk, at in clocks.items()])
-        return set(clocks)
+        self.absent_since = {row["id"]: since.get(row["id"], self.now) for row in held}
+        return set(self.absent_since)
 
     def _hold(self, rows: list[Values], severity: Severity, cause: str, key: str) -> None:
         if rows:

@@ -1,0 +1,131 @@
+"""Reading and writing many rows at once, in a fixed number of statements."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, TypeVar
+
+from django.db import connection, models
+from psycopg import adapters, pq
+from psycopg.types.string import TextLoader
+
+from etl.engine.step import Identity, Step, picker
+from etl.engine.values import Values
+
+Result = TypeVar("Result")
+ID, RETIRED_AT = 0, 1  # Their places in a stored row, which is a tuple to save memory.
+# psycopg's own, in C. Django swaps in one that is ten times slower.
+TIME_LOADER = adapters.get_loader(adapters.types["timestamptz"].oid, pq.Format.TEXT)
+
+
+def select(rows: "models.QuerySet[Any]", columns: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    """Like `values_list`, with UUIDs as text, which is far cheaper to make, hash and compare."""
+    with connection.cursor() as cursor:
+        cursor.adapters.register_loader("uuid", TextLoader)
+        cursor.adapters.register_loader("timestamptz", TIME_LOADER)
+        cursor.execute(*rows.values_list(*columns).query.sql_with_params())
+        while batch := cursor.fetchmany(1000):
+            yield from batch
+
+
+class StoredRows:
+    """What a step's own table holds before the step writes."""
+
+    def __init__(self, step: Step) -> None:
+        self.step = step
+        self.names = ["id", "retired_at", *(column.name for column in step.columns)]
+
+    @cached_property
+    def rows(self) -> dict[Identity, tuple[Any, ...]]:
+        """By identity. Synthetic rows have none, and are left out."""
+        identified = {f"{name}__isnull": False for name in self.step.identity}
+        identify = picker([self.names.index(name) for name in self.step.identity])
+        rows = select(self.step.model.objects.filter(**identified), self.names)
+        return {identify(row): row for row in rows}
+
+    def version_of(self, values: Values) -> Values | None:
+        """The stored row with the same identity."""
+        row = self.rows.get(self.step.identify(values))
+        return self.named(row) if row else None
+
+    def named(self, row: tuple[Any, ...]) -> Values:
+        return dict(zip(self.names, row, strict=True))
+
+
+class Lookup:
+    """What other tables hold when a step starts. Each is read once, when first asked for."""
+
+    def __init__(self) -> None:
+        self._results: dict[tuple[Any, ...], Any] = {}
+
+    def once(self, query: Callable[..., Result], *arguments: Any) -> Result:
+        if (query, *arguments) not in self._results:
+            self._results[query, *arguments] = query(*arguments)
+        result: Result = self._results[query, *arguments]
+        return result
+
+    def ids(self, model: Any) -> dict[int, str]:
+        """The UUID of each current row, by UEX id."""
+        return self.once(current_ids, model)
+
+    def rows(self, model: Any) -> dict[str, Values]:
+        """Each row's name and references, by UUID, retired rows included."""
+        return self.once(summaries, model)
+
+    def label(self, model: Any, row_id: str) -> str:
+        row = self.rows(model)[row_id]
+        return f"{row['name']} ({row['uex_id']})"
+
+
+def current_ids(model: Any) -> dict[int, str]:
+    return dict(select(model.objects.current(), ["uex_id", "id"]))
+
+
+def summaries(model: Any) -> dict[str, Values]:
+    wanted = ("id", "uex_id", "name", "retired_at")
+    names = [f.attname for f in model._meta.fields if f.name in wanted or f.is_relation]
+    rows = (dict(zip(names, row, strict=True)) for row in select(model.objects.all(), names))
+    return {row["id"]: row for row in rows}
+
+
+def insert(model: type[models.Model], rows: Sequence[Values]) -> None:
+    if rows:
+        copy_into(model._meta.db_table, list(rows[0]), rows)
+
+
+def update(model: type[models.Model], rows: Sequence[Values]) -> None:
+    """Set the given columns of the rows with the given ids."""
+    if not rows:
+        return
+    table, columns = model._meta.db_table, list(rows[0])
+    assignments = ", ".join(f'"{name}" = changed."{name}"' for name in columns if name != "id")
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"CREATE TEMP TABLE changed AS SELECT {column_list(columns)} FROM {table} LIMIT 0"
+        )
+        copy_into("changed", columns, rows)
+        cursor.execute(
+            f"UPDATE {table} SET {assignments} FROM changed WHERE {table}.id = changed.id;"
+            "DROP TABLE changed"
+        )
+
+
+def copy_into(table: str, columns: list[str], rows: Iterable[Values]) -> None:
+    with (
+        connection.cursor() as cursor,
+        connection.wrap_database_errors,
+        cursor.copy(f"COPY {table} ({column_list(columns)}) FROM STDIN") as copy,
+    ):
+        for row in map(itemgetter(*columns), rows):
+            copy.write_row(row)
+
+
+def analyze(model: type[models.Model], filtered: Sequence[str]) -> None:
+    """Tell the planner about the columns that queries join and filter on."""
+    columns = [f.column for f in model._meta.concrete_fields if f.is_relation or f.name in filtered]
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE {model._meta.db_table} ({column_list(map(str, columns))})")
+
+
+def column_list(columns: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in columns)
