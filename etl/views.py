@@ -1,5 +1,7 @@
 """Endpoints for monitors. They need no login, so they give counts and times only."""
 
+from collections.abc import Callable
+
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -10,6 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, gen
 from etl.sync.status import step_statuses
 
 NO_DATABASE = (DatabaseError, ImproperlyConfigured)
+View = Callable[[HttpRequest], HttpResponse]
 
 
 @require_safe
@@ -49,3 +52,15 @@ def metrics(request: HttpRequest) -> HttpResponse:
         rows.labels(name).set(last.rows if last else 0)
         warnings.labels(name).set(status.open_warnings)
     return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
+
+
+MONITORS: dict[str, View] = {"/health": health, "/metrics": metrics}
+
+
+def monitors_answer_any_host(get_response: View) -> View:
+    """A middleware. Probes ask by an address that ALLOWED_HOSTS cannot foresee."""
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        return MONITORS.get(request.path_info, get_response)(request)
+
+    return respond

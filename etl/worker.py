@@ -1,39 +1,105 @@
-"""The worker and its queue, as the shared database shows them from any machine."""
+"""The worker, its queue and its schedules, as the shared database shows them from any machine."""
 
-from datetime import timedelta
+import logging
+from datetime import datetime, timedelta
+from enum import StrEnum
 
-from django.db import connection
-from django.db.models import Q
+from croniter import CroniterBadDateError, croniter
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Min, Q
 from django.utils import timezone
-from django_q.conf import Conf
-from django_q.models import OrmQ
+from django_q.models import OrmQ, Schedule, Task
 from django_q.tasks import async_task
 
-APPLICATION_NAME = "Station worker"
+from etl import notices
+
 SYNC_TASK = "etl.tasks.sync"
-TIME_TO_START = timedelta(seconds=30)
+RUNNING = "running"  # The queue of tasks that have started. No worker takes from it.
+CUT_OFF = "The worker was stopped or killed while this task ran."
+
+logger = logging.getLogger(__name__)
+
+
+class WorkerState(StrEnum):
+    LIVE = "live"
+    DEAD = "dead"  # Its command is still there, but the heartbeat has stopped.
+    ABSENT = "absent"
+
+
+def state() -> WorkerState:
+    """Of the best worker, if there are several."""
+    good_until, is_good = notices.read(notices.WORKER_IS_GOOD)
+    if is_good:
+        return WorkerState.LIVE
+    return WorkerState.DEAD if good_until else WorkerState.ABSENT
 
 
 def is_running() -> bool:
-    """A worker polls the queue over a connection that it keeps open, and names."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT FROM pg_stat_activity "
-            "WHERE datname = current_database() AND application_name = %s",
-            [APPLICATION_NAME],
-        )
-        return bool(cursor.rowcount)
+    return state() == WorkerState.LIVE
+
+
+def quota_wait() -> datetime | None:
+    """Until when a sync, in any process, is waiting for UEX's quota."""
+    until, is_waiting = notices.read(notices.WAITING_FOR_QUOTA)
+    return until if is_waiting else None
+
+
+def queue_sync(*, started_by: str, force: bool = False) -> None:
+    async_task(SYNC_TASK, force=force, started_by=started_by)
 
 
 def sync_is_queued() -> bool:
-    """Whether one is waiting, or was just taken. A killed worker's task is neither."""
+    """Whether a sync's task is waiting or in a worker's hands. One that was cut off is neither."""
     now = timezone.now()
-    # Taking a task locks it for RETRY seconds.
-    just_taken = Q(lock__gt=now + timedelta(seconds=Conf.RETRY) - TIME_TO_START)
-    return any(
-        task.func() == SYNC_TASK for task in OrmQ.objects.filter(Q(lock__lte=now) | just_taken)
-    )
+    # A task's `lock` is when it may be taken, or when its worker's hold on it runs out.
+    tasks = ~Q(key=RUNNING) & Q(lock__lte=now + timedelta(hours=1))
+    if is_running():
+        tasks |= Q(key=RUNNING, lock__gt=now)
+    return any(task.func() == SYNC_TASK for task in OrmQ.objects.filter(tasks))
 
 
-def queue_sync(*, force: bool, started_by: str) -> None:
-    async_task(SYNC_TASK, force=force, started_by=started_by)
+def mark_running(queued_id: int, *, until: datetime) -> None:
+    OrmQ.objects.filter(pk=queued_id).update(key=RUNNING, lock=until)
+
+
+@transaction.atomic
+def fail_cut_off_tasks() -> None:
+    """They are not run again: one that kills its worker would do so for ever."""
+    now = timezone.now()
+    for queued in OrmQ.objects.filter(key=RUNNING, lock__lt=now).select_for_update():
+        task = queued.task
+        if "func" in task:  # Not so if the secret key has changed.
+            given = {key: task.get(key) for key in ("name", "func", "kwargs", "group", "started")}
+            outcome = {"stopped": now, "success": False, "result": CUT_OFF}
+            Task.objects.get_or_create(id=task["id"], defaults=given | outcome)
+        queued.delete()
+
+
+def next_sync_at() -> datetime | None:
+    """When the schedule next syncs. None means that it is paused."""
+    active = Schedule.objects.filter(func=SYNC_TASK).exclude(repeats=0)
+    soonest: datetime | None = active.aggregate(at=Min("next_run"))["at"]
+    return soonest
+
+
+def next_time_of(cron: str | None) -> datetime:
+    try:
+        return croniter(cron or "", timezone.now()).get_next(datetime)
+    except CroniterBadDateError:
+        raise ValidationError("That time never comes. To pause, set Repeats to 0.") from None
+    except ValueError:
+        raise ValidationError(
+            "Give the minute, hour, day, month and weekday, such as 0 * * * * for every hour. "
+            "To pause, set Repeats to 0."
+        ) from None
+
+
+def pause_broken_schedules() -> None:
+    """One schedule that has no next time would stop all the others."""
+    for schedule in Schedule.objects.filter(schedule_type=Schedule.CRON).exclude(repeats=0):
+        try:
+            next_time_of(schedule.cron)
+        except ValidationError:
+            logger.error("Pausing %r: its cron, %r, never comes.", schedule.name, schedule.cron)
+            Schedule.objects.filter(pk=schedule.pk).update(repeats=0)

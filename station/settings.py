@@ -20,6 +20,8 @@ STATION_DATA_DIR = (
     Path(env.text("STATION_DATA_DIR", platformdirs.user_data_dir("station"))).expanduser().resolve()
 )
 STATION_RETENTION_DAYS = env.count("STATION_RETENTION_DAYS", 90, most=36_500)
+STATION_WEB_PROCESSES = env.count("STATION_WEB_PROCESSES", 2, most=64)
+STATION_WORKER_PATIENCE_SECONDS = env.count("STATION_WORKER_PATIENCE_SECONDS", 45, most=3000)
 STATION_API_TOKEN = env.text("STATION_API_TOKEN")
 STATION_PUBLIC_API = env.switch("STATION_PUBLIC_API")
 
@@ -69,6 +71,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "etl.views.monitors_answer_any_host",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -119,12 +122,13 @@ Q_CLUSTER = {
     "workers": 2,
     "poll": 1,
     "timeout": 50 * 60,
-    # A task that is queued or running for longer than `retry` is handed out again.
-    "retry": 24 * 3600,
+    "retry": 24 * 3600,  # Must exceed `timeout`. station.heartbeat has its own leases.
     "max_attempts": 1,
     "ack_failures": True,
+    "scheduler": False,  # station.heartbeat runs it, at each beat.
     "catch_up": False,
     "recycle": 24,
+    "log_level": "WARNING",  # Or it would log each heartbeat.
 }
 
 LOGGING = {

@@ -26,6 +26,8 @@ os.environ |= {
     "STATION_HTTPS": "",
     "STATION_PUBLIC_API": "",
     "STATION_RETENTION_DAYS": "",
+    "STATION_WEB_PROCESSES": "",
+    "STATION_WORKER_PATIENCE_SECONDS": "",
 }
 
 from station.settings import *  # noqa: E402, F403

@@ -19,6 +19,12 @@ def test_health_follows_how_overdue_each_step_is(client, fetch, uex, time_machin
     assert client.get("/health").json() == {"status": "overdue", "overdue": ["fuel-prices-sync"]}
 
 
+def test_monitors_answer_to_any_host_and_nothing_else_does(client, sample):
+    probe = {"Host": "pod-7.invalid:8000"}
+    codes = [client.get(path, headers=probe).status_code for path in ("/health", "/metrics", "/")]
+    assert codes == [200, 200, 400]
+
+
 def test_a_lost_database_is_a_503_that_tells_nothing_more(client, db):
     def refuse(*arguments):
         raise OperationalError("private detail")

@@ -1,6 +1,7 @@
 """The lock, `kill -9` and the worker, with real processes."""
 
 import json
+import signal
 from importlib import import_module
 from threading import Event
 
@@ -9,10 +10,12 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.utils import timezone
-from django_q.models import Schedule, Task
+from django_q.models import Schedule
 
 from catalog.models import Company, Faction
-from etl.models import Run, RunState
+from devkit.uex_server import Answer
+from etl import worker
+from etl.models import Run
 from etl.sync.lock import sync_holder
 from tests.etl.records import many, named, world
 from tests.support.processes import finish, manage, start, wait_until
@@ -64,6 +67,28 @@ def test_a_kill_in_mid_write_leaves_whole_tables_and_the_next_run_goes_on(fetch,
     assert current_ids(Company) == list(range(2, 61))
 
 
+def test_ctrl_c_ends_a_sync_that_is_being_dripped_its_headers(uex):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would ignore it.
+    uex.always("factions", Answer((b"HTTP/1.1 200 OK\r\nX: ",) + (b"x",) * 600, None, pause=0.1))
+    process = start("sync_uex", "factions", UEX_API_URL=uex.url)
+    wait_until(lambda: uex.calls)
+    process.send_signal(signal.SIGINT)
+    process.communicate(timeout=30)
+    assert (process.returncode, Run.objects.get().status) == (130, "interrupted")
+
+
+def test_a_wait_for_the_quota_shows_in_other_processes_until_it_ends(uex):
+    uex.always("factions", Answer(code=429, headers={"Retry-After": 100}))
+    assert worker.quota_wait() is None
+    process = start("sync_uex", "factions", UEX_API_URL=uex.url)
+    try:
+        assert 60 < (wait_until(worker.quota_wait) - timezone.now()).total_seconds() <= 100
+    finally:
+        process.kill()
+        finish(process)
+    wait_until(lambda: not (worker.quota_wait() or sync_holder()))
+
+
 def test_schedules_install_once_and_keep_an_operators_edits():
     schedules.install(apps, None)
     hourly = Schedule.objects.filter(func="etl.tasks.sync")
@@ -72,21 +97,3 @@ def test_schedules_install_once_and_keep_an_operators_edits():
     schedules.install(apps, None)
     call_command("migrate", verbosity=0)
     assert (hourly.get().cron, Schedule.objects.count()) == ("15 */2 * * *", 2)
-
-
-def test_two_real_workers_run_each_due_schedule_once(uex, settings):
-    uex.world = world()
-    schedules.install(apps, None)
-    Schedule.objects.update(next_run=timezone.now())
-    key = settings.SECRET_KEY
-    workers = [start("qcluster", UEX_API_URL=uex.url, STATION_SECRET_KEY=key) for _ in range(2)]
-    try:
-        wait_until(lambda: Task.objects.count() == 2, seconds=120)
-    finally:
-        for worker in workers:
-            worker.terminate()
-        logs = [finish(worker).stderr for worker in workers]
-    assert all(task.success for task in Task.objects.all()), logs
-    assert Run.objects.get().started_by.startswith("the schedule")
-    assert set(RunState.objects.values_list("status", flat=True)) == {"completed"}
-    assert len(uex.calls_to("terminals")) == 1

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 from urllib.parse import quote
 
+import psutil
 from django.db import connection
 
 ROOT = Path(__file__).parents[2]
@@ -52,3 +53,14 @@ def wait_until(condition, seconds=30):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.02)
     return result
+
+
+def family_of(process):
+    return psutil.Process(process.pid).children(recursive=True)
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -1,18 +1,20 @@
+import sys
 from typing import Any
 
-from django.db import connection
-from django_q.management.commands import qcluster
+from django.core.management.base import BaseCommand
 
 from etl.schema import migrate_if_needed
-from etl.worker import APPLICATION_NAME
+from station.heartbeat import Worker
+from station.supervisor import on_stop_signals, supervise
 
 
-class Command(qcluster.Command):  # type: ignore[misc]
+class Command(BaseCommand):
     help = "Run the worker, which syncs on a schedule and when the admin asks. `serve` starts one."
-    requires_system_checks: list[str] = []
+    requires_system_checks = []
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, **options: Any) -> None:
+        on_stop_signals(sys.exit)
         migrate_if_needed()
-        connection.close()  # Forked processes must not share it.
-        connection.settings_dict["OPTIONS"]["application_name"] = APPLICATION_NAME
-        super().handle(*args, **options)
+        self.stdout.write("The worker is running (Ctrl-C stops it)")
+        self.stdout.flush()
+        supervise([Worker()])

@@ -1,11 +1,13 @@
-from contextlib import closing, nullcontext
+import sys
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from etl.schema import migrate_if_needed
-from station import serving
+from station import accounts, web
+from station.heartbeat import Worker
+from station.supervisor import Service, on_stop_signals, supervise
 
 
 class Command(BaseCommand):
@@ -19,26 +21,27 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, no_worker: bool, **options: Any) -> None:
         try:
-            listener = serving.listen(host, port)
+            listener = web.listen(host, port)
         except (OSError, OverflowError) as error:
             reason = getattr(error, "strerror", error)
             raise CommandError(
                 f"Cannot listen on {host} port {port}: {reason}. Try another --port or --host."
             ) from None
-        serving.exit_on_signals()
+        on_stop_signals(sys.exit)
         migrate_if_needed()
-        server = serving.web_server(listener)
-        if password := serving.create_first_administrator():
-            self.say(f"Log in as {serving.ADMINISTRATOR} with password {password}")
+        services: list[Service] = [web.WebServer(listener)]
+        if not no_worker:
+            services.append(Worker())
+        if password := accounts.create_first_administrator():
+            self.say(f"Log in as {accounts.ADMINISTRATOR} with password {password}")
             self.say(
                 "It is shown only this once. To set another: "
-                f"{settings.STATION_COMMAND} changepassword {serving.ADMINISTRATOR}"
+                f"{settings.STATION_COMMAND} changepassword {accounts.ADMINISTRATOR}"
             )
-        with nullcontext() if no_worker else serving.worker(), closing(server):
-            self.say(f"Station is at {serving.address_of(listener)} (Ctrl-C stops it)")
-            if host != "127.0.0.1":
-                self.say(f"It answers to STATION_ALLOWED_HOSTS: {' '.join(settings.ALLOWED_HOSTS)}")
-            server.run()
+        self.say(f"Station is at {web.address_of(listener)} (Ctrl-C stops it)")
+        if host != "127.0.0.1":
+            self.say(f"It answers to STATION_ALLOWED_HOSTS: {' '.join(settings.ALLOWED_HOSTS)}")
+        supervise(services)
 
     def say(self, line: str) -> None:
         self.stdout.write(line)

@@ -1,0 +1,45 @@
+"""Schedules and tasks, without a worker's processes."""
+
+from datetime import timedelta
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+from django_q.models import Schedule
+
+from etl import tasks, worker
+
+
+@pytest.fixture
+def edit_schedule(admin_client):
+    import_module("etl.migrations.0002_schedules").install(apps, None)
+    schedule = Schedule.objects.get(func=worker.SYNC_TASK)
+    form = {"name": schedule.name, "cron": schedule.cron, "repeats": -1}
+    for prefix in ("", "initial-"):
+        form[f"{prefix}next_run_0"] = f"{schedule.next_run:%Y-%m-%d}"
+        form[f"{prefix}next_run_1"] = f"{schedule.next_run:%H:%M:%S}"
+    url = f"/admin/django_q/schedule/{schedule.pk}/change/"
+    return lambda **changes: admin_client.post(url, form | changes)
+
+
+@pytest.mark.parametrize("cron", ["", "  ", "0 0 31 2 *", "hourly", "61 * * * *"])
+def test_a_cron_that_never_comes_is_refused(edit_schedule, cron):
+    assert "To pause, set Repeats to 0" in edit_schedule(cron=cron).text
+    assert Schedule.objects.get(func=worker.SYNC_TASK).cron == "0 * * * *"
+
+
+def test_the_next_sync_follows_a_new_cron_and_a_pause(edit_schedule):
+    assert worker.next_sync_at().minute == 0
+    edit_schedule(cron="17 * * * *")
+    assert worker.next_sync_at().minute == 17
+    edit_schedule(repeats=0)
+    assert worker.next_sync_at() is None
+
+
+def test_pruning_clears_expired_sessions(db):
+    for key, days in (("expired", -1), ("current", 1)):
+        Session.objects.create(session_key=key, expire_date=timezone.now() + timedelta(days=days))
+    tasks.prune()
+    assert Session.objects.get().session_key == "current"
