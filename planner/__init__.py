@@ -1,1 +1,1 @@
-"""Routes and trades: `forms` takes a question, and `answers` says what comes back."""
+"""Players' questions. Each has one module, from which its command, page and endpoint are made."""

@@ -1,52 +1,54 @@
-"""The planners. Each takes its parameters from its form."""
+"""An API endpoint for each question."""
 
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest
 from ninja import Router
-from pydantic import BaseModel, Field, create_model
+from ninja.errors import ValidationError
 
-from catalog.api.filters import querying
-from planner.answers import NearestPlan, RoutePlan, TradePlan
-from planner.fields import NamesField
-from planner.forms import NearestForm, Question, RouteForm, TradeForm
-from toolkit.api.errors import refuse
+from planner.question import Question
+from planner.questions import QUESTIONS
+from toolkit.api.errors import fault
 from toolkit.permissions import require_view
 
 router = Router(tags=["planners"])
 
 
-def parameters_of(question: type[Question]) -> type[BaseModel]:
-    """Amounts stay text, so that the form reads `250k` here as it does everywhere."""
-    fields: dict[str, Any] = {}
-    for bound in question():
-        field = bound.field
-        kind: Any = str
-        default: Any = ... if field.required else str(field.initial or "")
-        if isinstance(field, forms.BooleanField):
-            kind, default = bool, False
-        elif isinstance(field, NamesField):
-            kind, default = list[str], []
-        fields[bound.html_name] = kind, Field(default, description=str(field.help_text))
-    return create_model(question.__name__, **fields)
+def parameter_for(bound: forms.BoundField) -> dict[str, Any]:
+    """For the OpenAPI document. Amounts are text, so that `250k` reads as it does everywhere."""
+    field = bound.field
+    schema: dict[str, Any] = {"type": "string"}
+    if isinstance(field, forms.BooleanField):
+        schema = {"type": "boolean", "default": False}
+    elif getattr(field, "takes_several", False):
+        schema = {"type": "array", "items": schema}
+    elif field.initial:
+        schema["default"] = str(field.initial)
+    about = {"required": field.required, "description": str(field.help_text), "schema": schema}
+    return {"in": "query", "name": bound.html_name} | about
 
 
-def add_planner(name: str, question: type[Question], plan: type, summary: str) -> None:
-    operation = f"plan_{name}"
+def add_endpoint(question: type[Question]) -> None:
+    parameters = [parameter_for(bound) for bound in question()]
+    names = [parameter["name"] for parameter in parameters]
 
     @router.get(
-        f"/{name}", response=plan, operation_id=operation, url_name=operation, summary=summary
+        f"/{question.name}",
+        response=question.answer_type,
+        operation_id=f"plan_{question.name}",
+        url_name=f"plan_{question.name}",
+        summary=question.title,
+        description=question.purpose,
+        openapi_extra={"parameters": parameters},
     )
-    @querying(parameters_of(question))
-    def answer(request: HttpRequest, parameters: BaseModel) -> Any:
-        form = question.asked(parameters.model_dump())
+    def answer(request: HttpRequest) -> Any:
+        form = question.asked({name: sent for name, sent in request.GET.lists() if name in names})
         require_view(request, *form.tables())
-        if not form.is_valid():
-            raise refuse(*form.faults()[0])
+        if faults := form.faults():
+            raise ValidationError([fault(name, message) for name, message in faults])
         return form.answer()
 
 
-add_planner("route", RouteForm, RoutePlan, "The shortest way between two places or terminals")
-add_planner("nearest", NearestForm, NearestPlan, "The closest pad, facility or commodity")
-add_planner("trade", TradeForm, TradePlan, "The most profitable mixed loads")
+for each in QUESTIONS:
+    add_endpoint(each)

@@ -1,31 +1,36 @@
 """Form fields that take amounts, choices and names as people type them."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.core.exceptions import ValidationError
 
-from toolkit.matching import LONGEST_QUERY, words_of
+from catalog.queries.facilities import FACILITY_NAMES, facility_label, facility_named
+from catalog.queries.kinds import KINDS, Named
+from catalog.queries.names import MOST_LISTED, Tables, resolve, search, spellings_of, whereabouts
+from toolkit.matching import LONGEST_QUERY, squeezed
 
-MULTIPLES = {"k": 10**3, "m": 10**6, "mil": 10**6, "million": 10**6, "b": 10**9, "bn": 10**9}
-AMOUNT = re.compile(
-    rf"(?P<figure>[\d.,][\d.,' _]*?) ?(?P<multiple>{'|'.join(MULTIPLES)})? ?(?P<unit>[a-z]*)",
-    re.ASCII,
-)
+MULTIPLES = {
+    **dict.fromkeys(["k", "thousand"], 10**3),
+    **dict.fromkeys(["m", "mn", "mil", "mill", "mio", "million", "millions"], 10**6),
+    **dict.fromkeys(["b", "bn", "bil", "billion", "billions"], 10**9),
+}
+SWITCHES = dict.fromkeys(["on", "true", "1", "yes"], True)
+SWITCHES |= dict.fromkeys(["off", "false", "0", "no", ""], False)
 # The ways to write a figure, each as its whole part and its fraction.
 FIGURES = (
     re.compile(r"(?P<whole>[1-9]\d{0,2}([,' _])\d{3}(?:\2\d{3})*)(?:\.(?P<fraction>\d+))?"),
     re.compile(r"(?P<whole>[1-9]\d{0,2}([.' _])\d{3}(?:\2\d{3})*)(?:,(?P<fraction>\d+))?"),
     re.compile(r"(?P<whole>\d+|(?=.\d))(?:[.,](?P<fraction>\d+))?"),
 )
-THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+# Such as 250.000 or 2000,000. Thousands that are marked well, as in 250,000, are read first.
+THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d*\.\d{3}|[1-9]\d{3,},\d{3}|[1-9]\d*,\d{4,}")
 
 
-class TextField(forms.CharField):
+class TypedField(forms.CharField):
     """Text that stands for something else. Left blank, it stands for the field's `initial`."""
 
     def __init__(self, *, required: bool = False, **options: Any) -> None:
@@ -39,23 +44,30 @@ class TextField(forms.CharField):
         raise NotImplementedError
 
 
-class AmountField(TextField):
+class AmountField(TypedField):
     def __init__(
         self, *, most: int, least: Decimal | int = 0, units: Iterable[str] = (), **options: Any
     ) -> None:
         super().__init__(**options)
-        self.least, self.most, self.units = least, most, {"", *units}
+        self.least, self.most = least, most
+        self.pattern = re.compile(
+            rf"(?P<figure>[\d.,][\d.,' _]*?) ?(?P<multiple>{'|'.join(MULTIPLES)})?"
+            rf" ?(?:{'|'.join(units)})?",
+            re.ASCII,
+        )
         self.widget.attrs |= {"size": 10, "placeholder": self.initial or False}
 
     def read(self, typed: str) -> Decimal:
-        parts = AMOUNT.fullmatch(typed.lower().removeprefix("-").replace("\u2019", "'"))
+        parts = self.pattern.fullmatch(typed.lower().removeprefix("-").replace("\u2019", "'"))
         figure = parts and next(filter(None, (f.fullmatch(parts["figure"]) for f in FIGURES)), None)
-        if not parts or not figure or parts["unit"] not in self.units:
+        if not parts or not figure:
             raise ValidationError(f"“{typed}” is not a number such as 46, 250,000 or 1.5m.")
         if THOUSANDS_OR_FRACTION.fullmatch(figure[0]):
+            before, after = re.split("[.,]", figure[0])
             raise ValidationError(
-                f"In “{typed}” the dot could mark thousands or a fraction. Write "
-                f"{typed.replace('.', ',')} or {typed.replace(figure[0], figure[0] + '0')}."
+                f"In “{typed}” the mark could be for thousands or for a fraction. Write "
+                f"{int(before + after):,} or "
+                f"{before}.{after.ljust(4, '0')}."
             )
         whole = re.sub(r"\D", "", figure["whole"])
         amount = Decimal(f"0{whole}.{figure['fraction'] or 0}")
@@ -65,63 +77,105 @@ class AmountField(TextField):
         return amount
 
 
-class NameField(TextField):
-    """`suggests` is the kind of name that the admin's pages complete it with."""
+class Suggestion(NamedTuple):
+    value: str  # What goes in the field.
+    name: str
+    detail: str = ""
 
-    def __init__(self, find: Callable[[str], Any], *, suggests: str, **options: Any) -> None:
+
+class SuggestingField(TypedField):
+    """Takes a name, or several between commas. A page completes them as they are typed."""
+
+    takes_several = False
+
+    def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.find = find
-        self.widget.attrs["data-suggests"] = suggests
+        self.widget.attrs |= {"data-suggests": True, "data-several": self.takes_several}
+
+    def clean(self, value: Any) -> Any:
+        found = super().clean(value)
+        return found or () if self.takes_several else found
 
     def read(self, typed: str) -> Any:
-        return self.find(typed)
+        names = [name.strip() for name in typed.split(",")] if self.takes_several else [typed]
+        found, faults = [], []
+        for name in filter(None, names):
+            try:
+                found.append(self.find(name))
+            except ValueError as error:
+                faults.append(str(error))
+        if faults:
+            raise ValidationError(faults)
+        return tuple(found) if self.takes_several else found[0]
+
+    def find(self, name: str) -> Any:
+        """What the name stands for, or a ValueError."""
+        raise NotImplementedError
+
+    def suggestions(self, typed: str) -> list[Suggestion]:
+        raise NotImplementedError
+
+
+class NameField(SuggestingField):
+    def __init__(self, tables: Tables, noun: str, **options: Any) -> None:
+        super().__init__(**options)
+        self.tables, self.noun = tables, noun
+
+    def find(self, name: str) -> Any:
+        return resolve(name, self.tables, self.noun)
+
+    def suggestions(self, typed: str) -> list[Suggestion]:
+        rows = [hit.row for hit in search(typed, self.tables)[:MOST_LISTED]]
+        spellings = spellings_of(rows, self.tables)
+        return [Suggestion(spellings[row], row.name, self.detail(row)) for row in rows]
+
+    def detail(self, row: Named) -> str:
+        kind = str(KINDS[row.kind]._meta.verbose_name) if len(self.tables) > 1 else ""
+        return ", ".join(filter(None, [kind, whereabouts(row), "" if row.is_live else "not live"]))
 
 
 class NamesField(NameField):
-    """Several, between commas."""
-
-    def __init__(self, find: Callable[[str], Any], **options: Any) -> None:
-        super().__init__(find, initial=(), **options)
-        self.widget.attrs["data-several"] = True
-
-    def read(self, typed: str) -> tuple[Any, ...]:
-        return tuple(self.find(name.strip()) for name in typed.split(",") if name.strip())
+    takes_several = True
 
 
-def one_of(choices: Iterable[str]) -> Callable[[str], str]:
-    """Finds a choice in any case and spacing, with or without a leading `has_`."""
-    by_spelling = {"".join(words_of(choice.removeprefix("has_"))): choice for choice in choices}
+class FacilitiesField(SuggestingField):
+    takes_several = True
 
-    def find(typed: str) -> str:
-        if choice := by_spelling.get("".join(words_of(typed)).removeprefix("has")):
-            return choice
-        listed = ", ".join(choice.removeprefix("has_") for choice in by_spelling.values())
-        raise ValidationError(f"“{typed}” is not one of {listed}.")
+    def find(self, name: str) -> str:
+        return facility_named(name)
 
-    return find
+    def suggestions(self, typed: str) -> list[Suggestion]:
+        labels = map(facility_label, FACILITY_NAMES.meant_by(typed))
+        return [Suggestion(label, label) for label in labels]
 
 
-class ChoiceField(TextField):
+class ChoiceField(TypedField):
     def __init__(self, choices: dict[str, str], **options: Any) -> None:
         super().__init__(widget=forms.Select(choices=choices.items()), **options)
-        self.find = one_of(filter(None, choices))
+        self.by_spelling = {squeezed(choice): choice for choice in choices if choice}
 
     def read(self, typed: str) -> str:
-        return self.find(typed)
+        if choice := self.by_spelling.get(squeezed(typed)):
+            return choice
+        raise ValidationError(f"“{typed}” is not one of {', '.join(self.by_spelling.values())}.")
 
     def prepare_value(self, value: Any) -> Any:
         """So that a page shows the choice, however its address spelt it."""
-        with suppress(ValidationError):
-            return self.find(str(value))
-        return value
+        return self.by_spelling.get(squeezed(str(value)), value)
 
 
 class Switch(forms.CheckboxInput):
-    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> bool:
-        """Django would take "0" and "no" for on."""
-        return str(data.get(name)).lower() in ("on", "true", "1", "yes")
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> Any:
+        """Django would take "0" and "no" for on. What is neither, the field refuses."""
+        typed = str(data.get(name) or "").strip().lower()
+        return SWITCHES.get(typed, typed)
 
 
 class SwitchField(forms.BooleanField):
     def __init__(self, **options: Any) -> None:
         super().__init__(required=False, widget=Switch, **options)
+
+    def to_python(self, value: Any) -> bool:
+        if not isinstance(value, bool):
+            raise ValidationError(f"“{value}” is not true or false.")
+        return value

@@ -1,172 +1,127 @@
-"""Current offers from the database, and the rules that keep some out of a plan."""
+"""The offers that can be hauled, and the restrictions that keep some out of a plan."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime, timedelta
+from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
-from uuid import UUID
 
-from django.db.models import F, Q
-from django.utils import timezone
+from catalog.models import Commodity, Vehicle
+from catalog.queries.atlas import LocationNode, atlas
+from catalog.queries.offers import LeftOut, Offer, OfferShelf, Side, shelf_of
+from catalog.queries.ships import pad_needed
+from planner.solver.trades import OrderBook, Quote
+from planner.solver.units import to_parts
 
-from catalog.models import PAD_SIZES, Commodity, CommodityPrice, Terminal, Vehicle
-from catalog.queries.cache import until_changed
-from catalog.queries.kinds import LOCATIONS
-from catalog.queries.locations import LocationNode
-from planner.solver.trades import Quote
-from planner.solver.units import PARTS
-from planner.stops import Stop, read_stops
-
-FULL = 7  # The `status_sell` of a terminal that wants no more.
+Test = Callable[[Offer], bool]
 
 
-def read_offers(commodity: UUID | None = None) -> tuple[list[Quote], list[Quote]]:
-    """Supply and demand, from the newest row of each commodity at each terminal."""
-    rows = CommodityPrice.objects.browsable().filter(Q(commodity=commodity) if commodity else Q())
-    columns = rows.order_by(F("reported_at").asc(nulls_first=True), "uex_id").values_list(
-        "terminal__uex_id",
-        "commodity__uex_id",
-        "price_buy",
-        "price_sell",
-        "scu_buy",
-        "scu_sell",
-        "scu_sell_stock",
-        "status_sell",
-        "container_sizes",
-        "reported_at",
-    )
-    supply, demand = [], []
-    for row in {row[:2]: row for row in columns}.values():
-        terminal, good, buy, sell, stock, capacity, held, status, sizes, at = row
-        if buy and buy > 0:
-            scu = max(int(stock), 0)
-            supply.append(Quote(terminal, good, int(buy * PARTS), scu, tuple(sizes), at))
-        if sell and sell > 0:
-            room = 0 if status == FULL else max(int(capacity - held), 0) if capacity > 0 else None
-            demand.append(Quote(terminal, good, int(sell * PARTS), room, tuple(sizes), at))
-    return supply, demand
+class Haulage:
+    """Commodities and ore. Fuel goes into a tank, not a hold."""
+
+    def __init__(self, shelf: OfferShelf) -> None:
+        self.offers = [offer for offer in shelf.everything() if offer.market != "fuel"]
+        self.illegal = set(Commodity.objects.filter(is_illegal=True).values_list("id", flat=True))
+        self._quotes = {
+            o: Quote(
+                o.terminal.uex_id, o.good.uex_id, to_parts(o.price), o.scu, o.sizes, o.reported_at
+            )
+            for o in self.offers
+        }
+        self._by_key = {(o.side, o.terminal.uex_id, o.good.uex_id): o for o in self.offers}
+        self.matches = count_matches(self.offers)
+
+    def order_book(self, offers: list[Offer]) -> OrderBook:
+        """The one way by which offers reach the solver."""
+        supply = (self._quotes[offer] for offer in offers if offer.side == "buy")
+        demand = (self._quotes[offer] for offer in offers if offer.side == "sell")
+        return OrderBook(supply, demand)
+
+    def offer_behind(self, quote: Quote, side: Side) -> Offer:
+        return self._by_key[side, quote.terminal, quote.commodity]
 
 
-def count_matches(supply: list[Quote], demand: list[Quote]) -> int:
+haulage_on = lru_cache(maxsize=1)(Haulage)
+
+
+def current_haulage() -> Haulage:
+    return haulage_on(shelf_of("commodity"))
+
+
+def count_matches(offers: list[Offer]) -> int:
     """The pairs of an offer to sell and a dearer one to buy. A plan's time grows with these."""
     bids = defaultdict(list)
-    for offer in sorted(demand, key=lambda offer: offer.price):
-        bids[offer.commodity].append(offer.price)
-    return sum(len(bids[o.commodity]) - bisect_right(bids[o.commodity], o.price) for o in supply)
+    for offer in sorted(offers, key=lambda offer: offer.price):
+        if offer.side == "sell":
+            bids[offer.good].append(offer.price)
+    supply = (offer for offer in offers if offer.side == "buy")
+    return sum(len(bids[o.good]) - bisect_right(bids[o.good], o.price) for o in supply)
 
 
-class Exchange:
-    """All that trades are planned from. Terminals and commodities go by their UEX ids."""
-
-    def __init__(self) -> None:
-        self.supply, self.demand = read_offers()
-        self.matches = count_matches(self.supply, self.demand)
-        offers = self.supply + self.demand
-        self.newest = max(filter(None, (offer.reported_at for offer in offers)), default=None)
-        self.stops = read_stops({offer.terminal for offer in offers})
-        goods = list(Commodity.objects.values_list("uex_id", "name", "is_illegal"))
-        self.names = {good: name for good, name, _ in goods}
-        self.illegal = {good for good, _, is_illegal in goods if is_illegal}
+class Restriction(NamedTuple):
+    blame: str  # What to say if it rules out the last trade.
+    allows: Test
 
 
-current_exchange = until_changed(Exchange, CommodityPrice, Commodity, *LOCATIONS.values())
-
-
-class Voyage(NamedTuple):
+class OfferFilter(NamedTuple):
     """What decides which offers count."""
 
     ship: Vehicle | None
     origin: LocationNode | None
     destination: LocationNode | None
-    max_age: Decimal
+    max_age: Decimal | None
     illegal: bool
     known_demand: bool
 
+    def offers(self, haulage: Haulage) -> list[Offer]:
+        offers = haulage.offers
+        for restriction in self.restrictions(haulage):
+            offers = list(filter(restriction.allows, offers))
+        return offers
 
-Test = Callable[[Quote], bool]
+    def restrictions(self, haulage: Haulage) -> Iterator[Restriction]:
+        """From those that a trader is least able to change, so that the last to blame is of use."""
+        if origin := self.origin:
+            blame = f"Nothing on sale in {origin.name} sells for more elsewhere."
+            yield Restriction(blame, only_in(origin, "buy"))
+        if end := self.destination:
+            source = f" in {origin.name}" if origin else ""
+            blame = f"Nothing on sale{source} sells for more in {end.name}."
+            yield Restriction(blame, only_in(end, "sell"))
+        yield self._unless(
+            "not live", "Every profitable trade here needs a terminal that is not live."
+        )
+        yield self._unless("sold out", "Every profitable good here is out of stock.")
+        yield self._unless("full", "Every buyer who pays more here has no room.")
+        yield self._unless("suspect", "Every profitable trade here rests on a suspect price.")
+        if self.ship:
+            yield from restrictions_of(self.ship)
+        if not self.illegal:
+            blame = "Every profitable good here is illegal, and those are left out."
+            yield Restriction(blame, lambda offer: offer.good.id not in haulage.illegal)
+        yield self._unless("stale", "Every profitable trade here has a price over the max age.")
+        if self.known_demand:
+            blame = "No buyer who pays more here has known demand, and the rest are left out."
+            yield Restriction(blame, lambda offer: offer.side == "buy" or offer.is_scu_known)
 
-
-class Rule(NamedTuple):
-    blame: str  # What to say if it rules out the last trade.
-    supply: Test | None = None
-    demand: Test | None = None
-
-    def applied(self, supply: list[Quote], demand: list[Quote]) -> tuple[list[Quote], list[Quote]]:
-        return list(filter(self.supply, supply)), list(filter(self.demand, demand))
-
-
-def rules_for(voyage: Voyage, exchange: Exchange) -> Iterator[Rule]:
-    """From those that a trader is least able to change, so that the last to blame is of use."""
-
-    def at_stops(blame: str, suits: Callable[[Stop], bool]) -> Rule:
-        test = at({terminal for terminal, stop in exchange.stops.items() if suits(stop)})
-        return Rule(f"Every profitable trade here {blame}.", test, test)
-
-    if origin := voyage.origin:
-        blame = f"Nothing on sale in {origin.name} sells for more elsewhere."
-        yield Rule(blame, supply=at(terminals_in(origin)))
-    if end := voyage.destination:
-        source = f" in {origin.name}" if origin else ""
-        blame = f"Nothing on sale{source} sells for more in {end.name}."
-        yield Rule(blame, demand=at(terminals_in(end)))
-    yield at_stops("needs a terminal that is not live", lambda stop: stop.is_live)
-    yield Rule("Every profitable good here is out of stock.", supply=lambda o: o.scu != 0)
-    yield Rule("Every buyer who pays more here has no room.", demand=lambda o: o.scu != 0)
-    if (ship := voyage.ship) and ship.pad_type and (pad := ship.pad_type.upper()) in PAD_SIZES:
-        blame = f"stops where no pad takes the {ship}, which needs size {pad}"
-        yield at_stops(blame, lambda stop: stop.may_land(pad))
-    if ship and ship.is_loading_dock:
-        blame = f"stops where there is no loading dock, which the {ship} needs"
-        yield at_stops(blame, lambda stop: stop.has_dock)
-    if not voyage.illegal:
-
-        def is_legal(offer: Quote) -> bool:
-            return offer.commodity not in exchange.illegal
-
-        yield Rule("Every profitable good here is illegal, and those are left out.", is_legal)
-    if newest := exchange.newest:
-        max_age = timedelta(days=float(voyage.max_age))
-
-        def is_recent(offer: Quote) -> bool:
-            return offer.reported_at is None or newest - offer.reported_at <= max_age
-
-        blame = f"has a price over the max age of {float(voyage.max_age):g} days"
-        yield Rule(f"Every profitable trade here {blame}.", is_recent, is_recent)
-    if voyage.known_demand:
-        blame = "No buyer who pays more here has known demand, and the rest are left out."
-        yield Rule(blame, demand=lambda offer: offer.scu is not None)
+    def _unless(self, reason: LeftOut, blame: str) -> Restriction:
+        return Restriction(blame, lambda offer: offer.left_out(self.max_age) != reason)
 
 
-def offers_for(voyage: Voyage, exchange: Exchange) -> tuple[list[Quote], list[Quote]]:
-    offers = exchange.supply, exchange.demand
-    for rule in rules_for(voyage, exchange):
-        offers = rule.applied(*offers)
-    return offers
+def restrictions_of(ship: Vehicle) -> Iterator[Restriction]:
+    stops = "Every profitable trade here stops where"
+    if pad := pad_needed(ship):
+        too_small = {
+            node for node in atlas().by_kind["terminal"].values() if not node.may_land(pad)
+        }
+        blame = f"{stops} no pad takes the {ship}, which needs size {pad}."
+        yield Restriction(blame, lambda offer: offer.terminal not in too_small)
+    if ship.is_loading_dock:
+        blame = f"{stops} there is no loading dock, which the {ship} needs."
+        yield Restriction(blame, lambda offer: "has_loading_dock" in offer.terminal.facilities)
 
 
-def has_more_matches(voyage: Voyage, limit: int) -> bool:
-    exchange = current_exchange()
-    return exchange.matches > limit and count_matches(*offers_for(voyage, exchange)) > limit
-
-
-def at(terminals: set[int]) -> Test:
-    return lambda offer: offer.terminal in terminals
-
-
-def terminals_in(location: LocationNode) -> set[int]:
-    """By a terminal's own link of that kind or, where it has none, by the location tree."""
-    below = [node.uex_id for node in location.walk() if node.kind == "terminal"]
-    if location.kind == "terminal":
-        return set(below)
-    within = Q((location.kind, location.id)) | Q((location.kind, None), uex_id__in=below)
-    return set(Terminal.objects.filter(within).values_list("uex_id", flat=True))
-
-
-def age_in_days(offers: Iterable[Quote]) -> float | None:
-    """Of the oldest. None if any has no date."""
-    times: list[datetime | None] = [offer.reported_at for offer in offers]
-    if None in times:
-        return None
-    return round(max((timezone.now() - min(filter(None, times))) / timedelta(days=1), 0), 2)
+def only_in(location: LocationNode, side: Side) -> Test:
+    terminals = atlas().terminals_in(location)
+    return lambda offer: offer.side != side or offer.terminal in terminals

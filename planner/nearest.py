@@ -1,105 +1,206 @@
-"""The closest places with a pad, a facility or a commodity."""
+"""Where is the closest pad, facility, seller or buyer?"""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
-from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.core.exceptions import ValidationError
+from django.db.models import Model
+from typing_extensions import TypedDict
 
-from catalog.models import Terminal
-from catalog.queries.filters import Where
-from catalog.queries.kinds import LOCATIONS
-from catalog.queries.locations import PLACES, LocationNode, atlas
-from catalog.queries.search import Hit
-from planner import wording
-from planner.answers import NearbyPlace, NearestPlan
-from planner.charts import current_chart
-from planner.market import age_in_days, read_offers
-from planner.routes import (
-    Spot,
-    gigametres,
-    place_of,
-    spot_of,
-    spots_of,
-    way_between,
-    why_unavoidable,
+from catalog.models import PAD_SIZES, CommodityPrice, Terminal
+from catalog.queries.atlas import LocationNode, atlas
+from catalog.queries.facilities import facility_label
+from catalog.queries.kinds import GOODS, PLACES, Named
+from catalog.queries.offers import (
+    MARKETS,
+    Basis,
+    Offer,
+    Side,
+    age_in_days,
+    best_prices,
+    missing_prices,
 )
+from planner.fields import ChoiceField, FacilitiesField, NameField, SwitchField
+from planner.question import Question, avoid_field, location_field, max_age_field, top_field
+from planner.route import avoiding
 from planner.solver.routes import Way
-from planner.solver.trades import Quote
-from planner.solver.units import from_parts
+from planner.solver.units import from_parts, to_parts
+from planner.travel import Length, Navigator, Number, Waypoint, length_of, waypoint, waypoint_name
+from planner.wording import age, distance, figure, indented_table, volume
+
+good_field = partial(NameField, GOODS.values(), "commodity, item or ship")
 
 
-def nearest(
-    origin: LocationNode,
-    where: Where,
-    *,
-    commodity: Hit | None = None,
-    is_selling: bool = False,
-    avoid: Sequence[LocationNode] = (),
-    top: int,
-) -> NearestPlan:
-    """Places or, for a commodity, terminals. Those at an unknown distance come last."""
-    chart, known = current_chart(), atlas()
-    start, avoided = spot_of(chart, origin), frozenset(system.uex_id for system in avoid)
-    offers: dict[int, Quote] = {}
-    if commodity:
-        offers = {o.terminal: o for o in read_offers(commodity.id)[is_selling] if o.scu != 0}
-        terminals = where.narrow(Terminal.objects.browsable()).filter(uex_id__in=offers)
-        spots = spots_of(chart, "terminal", terminals)
-    else:
-        spots = [spot for kind in PLACES for spot in spots_of(chart, kind, places(kind, where))]
-    spots = [spot for spot in spots if spot.id in known.nodes]  # A sync may have just added one.
+class NearbyPlace(Waypoint, Length):
+    jumps: int | None
+    pads: list[str]  # Empty is unknown.
+    price: Number | None
+    price_age_days: float | None
+    scu: int | None  # The seller's stock or the buyer's room.
+    basis: Basis | None
 
-    def lineage(spot: Spot) -> set[UUID]:
-        return {spot.id, *(each.id for each in known.ancestors(spot.id))}
 
-    home = lineage(start)
+NearestPlan = TypedDict(
+    "NearestPlan",
+    {
+        "from": Waypoint,
+        "good": str | None,
+        "side": Side | None,
+        "pad": str | None,
+        "facilities": list[str],
+        "avoid": list[str],
+        "places": list[NearbyPlace],
+        "note": str | None,
+    },
+)
 
-    def remoteness(found: tuple[Spot, Way | None]) -> tuple[Any, ...]:
-        spot, way = found
-        gm = way.distance if way else None
-        # Where distances cannot tell, what shares the moon, orbit or system is nearer.
-        apart = -len(home & lineage(spot))
-        return gm is None, gm or 0, not way, apart, spot.waypoint["name"], spot.id
 
-    def described(spot: Spot, way: Way | None) -> NearbyPlace:
-        offer = offers.get(spot.waypoint["uex_id"])
+class NearestQuestion(Question):
+    name, title, icon = "nearest", "Find the nearest", "near_me"
+    purpose = "The closest places with a pad or a facility, or that sell or buy something."
+    answer_type, needs, positional = NearestPlan, (Terminal,), ("from",)
+
+    origin = location_field(required=True, label="From", help_text="a place or terminal")
+    commodity = good_field(
+        label="To buy", help_text="a commodity, fuel, item or ship on sale there"
+    )
+    sell = good_field(label="To sell", help_text="a commodity, ore or item that sells there")
+    facility = FacilitiesField(help_text="such as refuel, between commas")
+    pad = ChoiceField(
+        {"": "Any"} | {size: size for size in PAD_SIZES},
+        help_text=f"the ship's pad size: {', '.join(PAD_SIZES)}",
+    )
+    known_pads = SwitchField(label="Known pads only", help_text="leave out unknown pads")
+    avoid = avoid_field()
+    max_age = max_age_field()
+    top = top_field()
+
+    @property
+    def good(self) -> Named | None:
+        good: Named | None = self.cleaned_data.get("commodity") or self.cleaned_data.get("sell")
+        return good
+
+    @property
+    def side(self) -> Side:
+        return "sell" if self.cleaned_data["sell"] else "buy"
+
+    def tables(self) -> list[type[Model]]:
+        if not (self.data.get("commodity") or self.data.get("sell")):
+            return [Terminal]
+        self.is_valid()  # Reads the good, if it can be read.
+        kind = self.good.kind if self.good else None
+        return [Terminal, next((m.model for m in MARKETS if m.goods == kind), CommodityPrice)]
+
+    def clean_origin(self) -> Any:
+        if (origin := self.cleaned_data["origin"]).kind == "star_system":
+            raise ValidationError(f"{origin.name} is a whole star system. Name a place in it.")
+        return origin
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("commodity") and self.cleaned_data.get("sell"):
+            self.add_error("sell", "Give something to buy or something to sell, not both.")
+
+    def answer(self) -> NearestPlan:
+        given, good = self.cleaned_data, self.good
+        start, navigator = given["origin"], Navigator(given["avoid"])
+        offers: dict[LocationNode, Offer] = {}
+        left_out: list[str] = []
+        if good:
+            for offer in best_prices(good)[self.side]:
+                if reason := offer.left_out(given["max_age"]):
+                    left_out.append(reason)
+                else:
+                    offers[offer.terminal] = offer
+        places = (node for kind in PLACES for node in atlas().by_kind[kind].values())
+        suiting = list(filter(self.suits, offers if good else places))
+        ways = {node: navigator.way(start, node) for node in suiting}
+        found = [node for node in suiting if ways[node] or not navigator.avoid]
+        found.sort(key=lambda node: remoteness(start, node, ways[node]))
+
+        notes = [missing_prices(good) if good else None, counted(left_out)]
+        if not suiting:
+            notes.insert(0, self.why_none(has_offers=bool(offers)))
+        elif not found:
+            notes.insert(0, navigator.why_no_way(start))
         return {
-            **spot.waypoint,
-            "distance_gm": gigametres(way.distance) if way else None,
-            "jumps": sum(leg.kind.endswith("jump") for leg in way.legs) if way else None,
-            "pads": known.nodes[place_of(known, spot)].pad_types,
-            "price": from_parts(offer.price) if offer else None,
-            "price_age_days": age_in_days([offer]) if offer else None,
+            "from": waypoint(start),
+            "good": good.name if good else None,
+            "side": self.side if good else None,
+            "pad": given["pad"],
+            "facilities": [facility_label(flag) for flag in given["facility"]],
+            "avoid": [system.name for system in navigator.avoid],
+            "places": [described(n, ways[n], offers.get(n)) for n in found[: int(given["top"])]],
+            "note": " ".join(filter(None, notes)) or None,
         }
 
-    ways = [(spot, way_between(chart, known, start, spot, avoided)) for spot in spots]
-    found = sorted(((spot, way) for spot, way in ways if way or not avoid), key=remoteness)
-    note = None
-    if not spots:
-        note = why_none(where, commodity, is_selling=is_selling, has_offers=bool(offers))
-    elif not found:
-        note = why_unavoidable([start], avoid)
-    return {"from": start.waypoint, "places": [described(*f) for f in found[:top]], "note": note}
+    def suits(self, node: LocationNode) -> bool:
+        given = self.cleaned_data
+        if given["known_pads"] and not node.pads:
+            return False
+        may_land = not given["pad"] or node.may_land(given["pad"])
+        return node.is_live and may_land and node.facilities.issuperset(given["facility"])
+
+    def why_none(self, *, has_offers: bool) -> str:
+        given = self.cleaned_data
+        needs = [facility_label(flag) for flag in given["facility"]]
+        if given["pad"] or given["known_pads"]:
+            needs.append(f"a pad of size {given['pad'] or PAD_SIZES[0]} or larger")
+        having = f"is known to have {' and '.join(needs)}" if needs else "is known"
+        if not self.good:
+            return f"No live place {having}."
+        name = self.good.name
+        deals = f"room for {name}" if self.side == "sell" else f"{name} in stock"
+        if has_offers:
+            return f"No live terminal with {deals} {having}."
+        return f"No terminal is known to have {deals}."
+
+    def lines(self, answer: NearestPlan) -> Iterator[str]:
+        yield search_terms(answer)
+        headers, rows = [">distance", ">jumps", "place", "pads"], []
+        for place in answer["places"]:
+            pads = " ".join(place["pads"]) or "unknown"
+            rows.append([distance(place), figure(place["jumps"]), waypoint_name(place), pads])
+            if basis := place["basis"]:
+                scu = volume(place["scu"], basis)
+                rows[-1] += [figure(place["price"]), scu, age(place["price_age_days"])]
+        if answer["good"]:
+            headers += [">price", ">room" if answer["side"] == "sell" else ">stock", "price is"]
+        yield from indented_table(headers, rows)
 
 
-def places(kind: str, where: Where) -> QuerySet[Any]:
-    """A facility counts if the place has it, or one of its terminals."""
-    rows = Where(live=where.live, pad=where.pad).narrow(LOCATIONS[kind].objects.browsable())
-    for facility in where.facilities:
-        has_it = Q((facility, True))
-        if hasattr(Terminal, facility):
-            terminals = Terminal.objects.browsable().filter(has_it, location_type=kind)
-            has_it |= Q(pk__in=terminals.values(kind))
-        rows = rows.filter(has_it)
-    return rows
+def remoteness(start: LocationNode, node: LocationNode, way: Way | None) -> tuple[Any, ...]:
+    # Where distances cannot tell, what shares the place, moon, orbit or system is nearer.
+    shared = len({start, *start.ancestors()} & {node, *node.ancestors()})
+    return not way, way.estimate if way else 0, -shared, not node.pads, node.name, node.uex_id
 
 
-def why_none(where: Where, commodity: Hit | None, *, is_selling: bool, has_offers: bool) -> str:
-    needs = [wording.facility(flag) for flag in where.facilities]
-    needs += [f"a pad of size {where.pad} or larger"] if where.pad else []
-    having = f"is known to have {' and '.join(needs)}" if needs else "is known"
-    if not commodity:
-        return f"No live place {having}."
-    deals = f"has room for {commodity.name}" if is_selling else f"has {commodity.name} in stock"
-    return f"No live terminal that {deals} {having}." if has_offers else f"No terminal {deals}."
+def described(node: LocationNode, way: Way | None, offer: Offer | None) -> NearbyPlace:
+    return {
+        **waypoint(node),
+        **length_of(way),
+        "jumps": way.jumps if way else None,
+        "pads": list(node.pads),
+        "price": from_parts(to_parts(offer.price)) if offer else None,
+        "price_age_days": age_in_days([offer]) if offer else None,
+        "scu": offer.scu if offer else None,
+        "basis": offer.basis if offer else None,
+    }
+
+
+def counted(left_out: list[str]) -> str | None:
+    counts = ", ".join(f"{count} {reason}" for reason, count in Counter(left_out).most_common())
+    return f"Offers left out: {counts}." if counts else None
+
+
+def search_terms(answer: NearestPlan) -> str:
+    """The question as it was understood."""
+    parts = [f"Nearest to {waypoint_name(answer['from'])}"]
+    if answer["good"]:
+        parts.append(f"to {answer['side']} {answer['good']}")
+    if answer["facilities"]:
+        parts.append(f"with {' and '.join(answer['facilities'])}")
+    if answer["pad"]:
+        parts.append(f"for a ship of size {answer['pad']}")
+    return ", ".join(parts) + avoiding(answer)

@@ -1,22 +1,26 @@
-"""How the figures in an answer read, in a terminal and on a page alike."""
+"""How the figures that several answers have read, in a terminal and on a page alike."""
 
-from planner.answers import PlannedTrade, TradePlan
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-LEG_KINDS = {
-    "flight": "fly",
-    "derived_flight": "fly (derived)",
-    "jump": "jump",
-    "synthetic_jump": "jump (synthetic)",
-    "unlisted": "way not listed",
-}
+from toolkit.console import table_lines
 
 
 def figure(number: float | None) -> str:
     return "unknown" if number is None else f"{number:,.4f}".rstrip("0").rstrip(".")
 
 
-def gm(distance: float | None) -> str:
-    return "unknown" if distance is None else f"{figure(distance)} Gm"
+def distance(measured: Mapping[str, Any]) -> str:
+    """Of anything with a `distance_gm` and an `estimated_gm`."""
+    if measured["distance_gm"] is not None:
+        return f"{figure(measured['distance_gm'])} Gm"
+    estimate = measured["estimated_gm"]
+    return "unknown" if estimate is None else f"about {estimate:,.0f} Gm"
+
+
+def volume(scu: int | None, basis: str) -> str:
+    """A seller's stock or a buyer's room."""
+    return f"about {figure(scu)}" if basis == "estimated" else figure(scu)
 
 
 def age(days: float | None) -> str:
@@ -29,24 +33,10 @@ def boxes(counts: dict[int, int]) -> str:
     return " + ".join(f"{count:,}\u00d7{size}" for size, count in counts.items())
 
 
-def facility(flag: str) -> str:
-    return flag.removeprefix("has_").replace("_", " ")
+def placed(name: str, system: str | None) -> str:
+    return f"{name} [{system}]" if system and system != name else name
 
 
-def leg_kind(kind: str) -> str:
-    return LEG_KINDS[kind]
-
-
-def trip(trade: PlannedTrade) -> str:
-    if (per_gm := trade["profit_per_gm"]) is None:
-        return "distance unknown"
-    return f"{gm(trade['distance_gm'])}, {per_gm:,.0f} per Gm"
-
-
-def terms(plan: TradePlan) -> str:
-    """The question as it was understood."""
-    parts = [plan["ship"], f"{plan['hold']:,} SCU", f"budget {figure(plan['budget'])}"]
-    parts += [plan["origin"] and f"from {plan['origin']}"]
-    parts += [plan["destination"] and f"to {plan['destination']}"]
-    stops = f" Profit per Gm counts each of the two stops as {gm(plan['stop_gm'])}."
-    return f"{', '.join(filter(None, parts))}.{stops if plan['trades'] else ''}"
+def indented_table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    if rows:
+        yield from (f"    {line}" for line in table_lines(headers, rows))

@@ -9,9 +9,10 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.text import capfirst
 
-from catalog.models import Commodity, CommodityPrice, Terminal
+from catalog.models import Commodity
 from catalog.queries.kinds import LOCATIONS
 from etl.sample import holds_sample
+from planner.questions import QUESTIONS
 from toolkit.admin.display import list_url
 from toolkit.permissions import may_view
 
@@ -31,11 +32,11 @@ def navigation(request: HttpRequest) -> list[Item]:
         *item("Dashboard", reverse("admin:index"), "dashboard"),
         *item("Location tree", reverse("admin:location-tree"), "public", *LOCATIONS.values()),
         *item("Commodity tree", reverse("admin:commodity-tree"), "account_tree", Commodity),
-        *item("Plan a route", reverse("plan-route"), "route", Terminal),
-        *item("Find the nearest", reverse("plan-nearest"), "near_me", Terminal),
-        *item("Plan a trade", reverse("plan-trade"), "local_shipping", CommodityPrice),
-        *item("API", "/api/docs", "data_object"),
     ]
+    for question in QUESTIONS:
+        url = reverse(f"admin:plan-{question.name}")
+        pages += item(question.title, url, question.icon, *question.needs)
+    pages += item("API", "/api/docs", "data_object")
     tables: dict[str, list[Item]] = {title: [] for title in SECTIONS}
     for model in filter(admin.site.is_registered, apps.get_models()):
         table: Any = admin.site.get_model_admin(model)

@@ -16,7 +16,7 @@ from ninja.openapi.docs import DocsBase
 from ninja.renderers import BaseRenderer
 from pydantic_core import to_json
 
-from catalog.api import browsing, offers, resources
+from catalog.api import browsing, history, offers, resources
 from etl import api as syncs
 from planner import api as planners
 from toolkit.api.access import READERS
@@ -62,6 +62,7 @@ for decorator in (strict_parameters, conditional_page, cache_control(private=Tru
     api.add_decorator(decorator, mode="view")
 api.add_router("", browsing.router)
 api.add_router("", offers.router)
+api.add_router("", history.router)
 api.add_router("/plan", planners.router)
 api.add_router("", resources.router)
 api.add_router("/etl", syncs.router)

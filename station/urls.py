@@ -7,7 +7,6 @@ admin.autodiscover()
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("", include("etl.urls")),
-    path("admin/plan/", include("planner.urls")),
     path("admin/", admin.site.urls),
     path("api/", include("station.api")),
 ]

@@ -12,19 +12,36 @@ from rapidfuzz.distance import OSA
 Thing = TypeVar("Thing")
 
 LONGEST_QUERY = 255  # No name is longer, so a longer query matches nothing.
-# A match scores up to 10 above its grade, by how much of the name was typed.
-EXACT, WORDS, PART, TYPO = 100, 80, 60, 40
 WORD = re.compile(r"[^\W\d_]+|\d+")
 UNSPOKEN = re.compile("['\u2019\u0300-\u036f]")  # Apostrophes and accents.
+
+# The grades of a match. What was typed is:
+EXACT = 100  # the whole name
+NICKNAME = 90  # all of another name that it goes by
+CODE = 80  # its whole code
+PHRASE = 70  # whole words of a name, in order
+WORDS = 60  # the starts of its words
+PART = 50  # any part of it
+MISSPELT = 40  # all of it, with a typo
+TYPO = 30  # words of it, with typos
 
 
 class Match(NamedTuple, Generic[Thing]):
     thing: Thing
-    score: float
+    score: float  # Its grade, and up to 9 more by how much of the name was typed.
+
+    @property
+    def grade(self) -> int:
+        return int(self.score) // 10 * 10
 
 
 def words_of(text: str) -> list[str]:
     return WORD.findall(UNSPOKEN.sub("", unicodedata.normalize("NFKD", text)).casefold())
+
+
+def squeezed(text: str) -> str:
+    """Without case, spaces or punctuation."""
+    return "".join(words_of(text))
 
 
 def misspellings(typed: str, spellings: list[str]) -> list[int]:
@@ -35,35 +52,52 @@ def misspellings(typed: str, spellings: list[str]) -> list[int]:
 
 
 class NameIndex(Generic[Thing]):
-    """Things, each with the names that it goes by."""
+    """Things, each with the names that it goes by, its own first."""
 
-    def __init__(self, named: Iterable[tuple[Thing, Iterable[str | None]]]) -> None:
+    def __init__(self, named: Iterable[tuple[Thing, Iterable[str | None]]] = ()) -> None:
         self._things: list[Thing] = []
-        self._names: list[str] = []  # Without case, spaces or punctuation.
+        self._wholes: dict[str, list[tuple[int, int]]] = defaultdict(list)  # Owners and grades.
+        # These three have an entry for each name.
+        self._names: list[str] = []
+        self._phrases: list[str] = []
         self._owners: list[int] = []
-        self._names_with: dict[str, list[int]] = defaultdict(list)
-        for owner, (thing, names) in enumerate(named):
-            self._things.append(thing)
-            for name in filter(None, set(names)):
-                words = words_of(name)
-                for word in words:
-                    self._names_with[word].append(len(self._names))
-                self._names.append("".join(words))
-                self._owners.append(owner)
-        self._words = list(self._names_with)
+        self._names_with: dict[str, list[int]] = defaultdict(list)  # By word.
+        for thing, names in named:
+            self.add(thing, names)
+
+    def add(self, thing: Thing, names: Iterable[str | None], code: str | None = None) -> None:
+        owner = len(self._things)
+        self._things.append(thing)
+        for position, name in enumerate(dict.fromkeys(filter(None, names))):
+            words = words_of(name)
+            for word in words:
+                self._names_with[word].append(len(self._names))
+            self._names.append("".join(words))
+            self._phrases.append(f" {' '.join(words)} ")
+            self._owners.append(owner)
+            self._wholes[self._names[-1]].append((owner, NICKNAME if position else EXACT))
+        if code:
+            self._wholes[squeezed(code)].append((owner, CODE))
+
+    def namesakes(self, name: str) -> list[Thing]:
+        """Those whose own name this is."""
+        wholes = self._wholes.get(squeezed(name), [])
+        return [self._things[owner] for owner, grade in wholes if grade == EXACT]
 
     def matches(self, typed: str) -> list[Match[Thing]]:
-        """Best first, and equals in the order given. Only a whole name scores `EXACT`."""
+        """Best first, and equals in the order given."""
         words = words_of(typed) if len(typed) <= LONGEST_QUERY else []
         if not words:
             return []
         whole = "".join(words)
-        scores: dict[int, float] = {}
+        found: list[tuple[int, float]] = [*self._wholes.get(whole, [])]
         for position, grade in self._grades(words, whole).items():
-            name, owner = self._names[position], self._owners[position]
-            score = EXACT if name == whole else grade + 10 * min(len(whole) / len(name), 1)
+            share = min(len(whole) / len(self._names[position]), 1)
+            found.append((self._owners[position], grade + 9 * share))
+        scores: dict[int, float] = {}
+        for owner, score in found:
             scores[owner] = max(score, scores.get(owner, 0))
-        best_first = sorted(sorted(scores), key=scores.__getitem__, reverse=True)
+        best_first = sorted(scores, key=lambda owner: (-scores[owner], owner))
         return [Match(self._things[owner], scores[owner]) for owner in best_first]
 
     def meant_by(self, typed: str) -> list[Thing]:
@@ -73,16 +107,19 @@ class NameIndex(Generic[Thing]):
         return [match.thing for match in as_typed or matches]
 
     def _grades(self, words: list[str], whole: str) -> dict[int, int]:
-        begun, misspelt = [], []
+        """By each name's position. A better grade overwrites a worse."""
+        known, begun, misspelt = list(self._names_with), [], []
         for word in set(words):
-            begun.append(self._having(each for each in self._words if each.startswith(word)))
-            close = (self._words[position] for position in misspellings(word, self._words))
+            begun.append(self._having(each for each in known if each.startswith(word)))
+            close = (known[position] for position in misspellings(word, known))
             misspelt.append(begun[-1] | self._having(close))
-        grades = dict.fromkeys(
-            [*set.intersection(*misspelt), *misspellings(whole, self._names)], TYPO
-        )
+        grades = dict.fromkeys(set.intersection(*misspelt), TYPO)
+        grades |= dict.fromkeys(misspellings(whole, self._names), MISSPELT)
         grades |= {position: PART for position, name in enumerate(self._names) if whole in name}
-        return grades | dict.fromkeys(set.intersection(*begun), WORDS)
+        phrase = f" {' '.join(words)} "
+        for position in set.intersection(*begun):
+            grades[position] = PHRASE if phrase in self._phrases[position] else WORDS
+        return grades
 
     def _having(self, words: Iterable[str]) -> set[int]:
         return {position for word in words for position in self._names_with[word]}

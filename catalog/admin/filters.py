@@ -7,9 +7,9 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils.text import capfirst
 
-from catalog.models import CatalogRow, JumpPoint, Price, StarSystem, Terminal
+from catalog.models import CatalogRow, StarSystem
 from catalog.models.places import FACILITIES, PAD_SIZES, Place
-from catalog.queries.filters import Where
+from catalog.queries.filters import Where, conditions_for
 from toolkit.admin.filters import Choice, Choices
 
 PADS = [(size, f"{size} or larger") for size in PAD_SIZES[:-1]] + [(PAD_SIZES[-1],) * 2]
@@ -82,15 +82,13 @@ class Flag(Choice):
 
 def filters_for(model: type[Model]) -> list[Any]:
     """Those that mean something for this table."""
-    is_listed = issubclass(model, CatalogRow)
-    is_a_stop = issubclass(model, Place | Terminal)
-    is_a_price = issubclass(model, Price)
+    conditions = conditions_for(model)
     applies = {
         "is_available_live": hasattr(model, "is_available_live"),
-        System: is_a_price or hasattr(model, "star_system") or model is JumpPoint,
-        Pad: is_a_price or is_a_stop,
-        Listing: is_listed,
-        Facility: is_a_stop,
+        System: "system" in conditions and model is not StarSystem,
+        Pad: "pad" in conditions,
+        Listing: issubclass(model, CatalogRow),
+        Facility: "facility" in conditions,
         Flag: True,
     }
     return [each for each, suits in applies.items() if suits]

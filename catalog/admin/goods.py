@@ -4,7 +4,8 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from catalog.admin.offers import history_widgets, offer_widgets
+from catalog.admin.history import history_widgets
+from catalog.admin.offers import offer_widgets
 from catalog.admin.tables import CatalogAdmin
 from catalog.models import Category, Commodity, Item, Vehicle
 from toolkit.admin.display import list_url

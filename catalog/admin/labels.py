@@ -3,9 +3,7 @@
 from django.db.models import Model
 from django.utils.safestring import SafeString
 
-from catalog.queries.kinds import KINDS
-from catalog.queries.locations import LocationNode
-from catalog.queries.search import Hit
+from catalog.queries.kinds import KINDS, Named
 from toolkit.admin.display import badge, joined, link, page_url
 
 
@@ -20,7 +18,7 @@ def flags_of(row: Model, prefix: str = "is_") -> list[str]:
     ]
 
 
-def located(found: LocationNode | Hit) -> SafeString:
+def located(found: Named) -> SafeString:
     """A link to what a tree or the search found, marked if it is not live."""
     name = link(page_url(KINDS[found.kind], found.id), found.name)
     return name if found.is_live else joined([name, badge("not live")])

@@ -12,8 +12,9 @@ from django.utils.safestring import SafeString
 
 from catalog.admin.forms import LocationTreeForm
 from catalog.admin.labels import located
+from catalog.queries.atlas import LocationNode, atlas
+from catalog.queries.filters import location_tree
 from catalog.queries.kinds import LOCATIONS
-from catalog.queries.locations import LocationNode, atlas, location_tree
 from toolkit.admin.display import badge
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page

@@ -6,12 +6,13 @@ from django.http import HttpRequest
 
 from catalog import models
 from catalog.admin.jump_map import jump_widgets
-from catalog.admin.labels import flags_of, located
+from catalog.admin.labels import located
 from catalog.admin.offers import terminal_widgets
 from catalog.admin.tables import CatalogAdmin
+from catalog.queries.atlas import atlas
 from catalog.queries.distances import nearest_orbits
+from catalog.queries.facilities import facility_label
 from catalog.queries.kinds import LOCATIONS
-from catalog.queries.locations import atlas
 from toolkit.admin.display import list_url
 from toolkit.admin.widgets import SideBySide, Table, Widget
 from toolkit.permissions import may_view
@@ -23,13 +24,18 @@ class LocationAdmin(CatalogAdmin):
     menu = "Places"
 
     def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
-        # A planet's orbit bears its name, and once is enough.
-        trail = [*{node.name: located(node) for node in atlas().ancestors(row.pk)}.values()]
-        return super().page_context(request, row) | {"trail": trail}
+        context = super().page_context(request, row)
+        if node := atlas().nodes.get(row.pk):
+            # A planet's orbit bears its name, and once is enough.
+            context["trail"] = [*{each.name: located(each) for each in node.ancestors()}.values()]
+            context["facilities"] = sorted(map(facility_label, node.facilities))
+            context["pads"] = node.pads
+        return context
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
         tables = [children_table(request, row)]
-        orbit_id = row.pk if isinstance(row, models.Orbit) else getattr(row, "orbit_id", None)
+        node = atlas().nodes.get(row.pk)
+        orbit_id = node.orbit.id if node and node.orbit else None
         if orbit_id and may_view(request, models.OrbitDistance):
             near = [(n.orbit, n.orbit.star_system, n.distance_gm) for n in nearest_orbits(orbit_id)]
             more = list_url(models.OrbitDistance, orbit_origin=orbit_id)
@@ -45,7 +51,7 @@ def children_table(request: HttpRequest, row: Any) -> Table:
         (located(child), LOCATIONS[child.kind]._meta.verbose_name)
         for child in children[:MOST_CHILDREN]
     ]
-    cut = f" (the first {MOST_CHILDREN} of {len(children):,})" * (len(rows) < len(children))
+    cut = f" (the first {MOST_CHILDREN} of {len(children):,})" if len(rows) < len(children) else ""
     return Table(f"What is here{cut}", ["Name", "Kind"], rows)
 
 
@@ -84,13 +90,6 @@ class PlaceAdmin(LocationAdmin):
 class TerminalAdmin(LocationAdmin):
     columns = ("name", "terminal_type", "star_system", "orbit", "is_available_live", "uex_id")
     list_filter = ("terminal_type",)
-
-    def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
-        context = super().page_context(request, row)
-        if row.place and may_view(request, type(row.place)):
-            both = [*context["facilities"], *flags_of(row.place, "has_")]
-            context |= {"facilities": list(dict.fromkeys(both)), "pads": row.place.pad_types}
-        return context
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
         yield from terminal_widgets(request, row)

@@ -1,119 +1,108 @@
-"""Prices on the pages of goods and terminals."""
+"""Offers on the pages of goods and terminals."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any, ClassVar
 
 from django.http import HttpRequest
 from django.utils.text import capfirst
 
 from catalog.admin.forms import OffersForm
-from catalog.models import Commodity, CommodityPriceHistory, Terminal
+from catalog.admin.labels import located
+from catalog.models import Terminal
+from catalog.queries.kinds import named
 from catalog.queries.offers import (
-    DEALS,
     MARKETS,
-    Deal,
+    SIDES,
     Offer,
+    Side,
     best_prices,
-    daily_prices,
-    price_history,
-    traded_at,
+    missing_prices,
+    offers_at,
 )
 from toolkit.admin.display import badge, joined, list_url, shown
-from toolkit.admin.widgets import Chart, Table, Widget
+from toolkit.admin.widgets import Table, Widget
 from toolkit.permissions import may_view
 
 MOST_OFFERS, MOST_WARES = 25, 150
-CHARTED = timedelta(days=365)
-VOLUMES = {"buy": ">Stock (SCU)", "sell": ">Takes (SCU)"}
+VOLUMES = {"buy": ">Stock (SCU)", "sell": ">Room (SCU)"}
 
 
 @dataclass(frozen=True)
-class Offers:
+class OfferTables:
     template: ClassVar[str] = "admin/parts/offers.html"
 
     form: OffersForm
     tables: list[Table]
 
 
-def offer_widgets(request: HttpRequest, goods: Any) -> Iterator[Widget]:
-    kind = goods._meta.model_name
-    markets = {m.name: m for m in MARKETS if m.goods == kind and may_view(request, m.model)}
+def offer_widgets(request: HttpRequest, row: Any) -> Iterator[Widget]:
+    good = named(row)
+    markets = {m.name: m for m in MARKETS if m.goods == good.kind and may_view(request, m.model)}
     if not markets:
         return
     form = OffersForm(request)
-    best = best_prices(goods, form.where)
+    best, empty = best_prices(good, form.where), missing_prices(good) or "No terminal is known."
     tables = []
-    for deal in DEALS:
-        if any(deal in market.deals for market in markets.values()):
-            offers = [offer for offer in best[deal] if offer.market in markets]
-            more = offers and list_url(markets[offers[0].market].model, **{kind: goods.pk})
-            tables.append(offers_table(deal, offers, more or "", in_scu=kind == "commodity"))
-    yield Offers(form, tables)
+    for side in SIDES:
+        if any(side in market.sides for market in markets.values()):
+            offers = [offer for offer in best[side] if offer.market in markets]
+            more = (
+                list_url(markets[offers[0].market].model, **{good.kind: good.id}) if offers else ""
+            )
+            tables.append(offers_table(side, offers, more, empty))
+    yield OfferTables(form, tables)
 
 
-def offers_table(deal: Deal, offers: list[Offer], more_url: str, *, in_scu: bool) -> Table:
-    def seller(offer: Offer) -> str:
-        notes = [offer.market] * (offer.market in ("raw ore", "fuel"))
-        notes += ["not live"] * (not offer.terminal.is_available_live)
-        return joined([shown(offer.terminal), *map(badge, notes)])
+def offers_table(side: Side, offers: list[Offer], more_url: str, empty: str) -> Table:
+    # The best of each kind, so that a buyer who is full is not merely missing.
+    usable = [offer for offer in offers if not offer.left_out()][:MOST_OFFERS]
+    listed = usable + [offer for offer in offers if offer.left_out()][:MOST_OFFERS]
+    columns: dict[str, list[Any]] = {
+        "Terminal": [marked(located(offer.terminal), offer) for offer in listed],
+        "System": [offer.terminal.system and located(offer.terminal.system) for offer in listed],
+        ">aUEC": [offer.price for offer in listed],
+    }
+    if any(offer.good.kind == "commodity" for offer in listed):
+        columns[VOLUMES[side]] = [volume(offer) for offer in listed]
+    columns[">Reported"] = [offer.reported_at for offer in listed]
+    cut = f" ({len(listed)} of {len(offers):,})" if len(listed) < len(offers) else ""
+    rows = list(zip(*columns.values(), strict=True))
+    return Table(f"Where to {side}{cut}", list(columns), rows, more_url, empty)
 
-    rows = [
-        (seller(o), o.terminal.star_system, o.price, *[o.scu] * in_scu, o.reported_at)
-        for o in offers[:MOST_OFFERS]
-    ]
-    headers = ["Terminal", "System", ">aUEC", *([VOLUMES[deal]] if in_scu else []), ">Reported"]
-    cut = f" (the best {len(rows)} of {len(offers):,})" * (len(rows) < len(offers))
-    return Table(f"Where to {deal}{cut}", headers, rows, more_url, empty="No terminal is known.")
+
+def marked(name: str, offer: Offer) -> str:
+    badges = [badge(offer.market)] if offer.market in ("raw ore", "fuel") else []
+    if offer.left_out() not in (None, "not live"):  # A terminal's own name says that.
+        badges.append(badge(offer.left_out(), "warn"))
+    return joined([name, *badges])
+
+
+def volume(offer: Offer) -> str:
+    if offer.scu is None:
+        return badge("unknown")
+    figure = shown(offer.scu)
+    return joined([badge("estimated"), figure]) if offer.basis == "estimated" else figure
 
 
 def terminal_widgets(request: HttpRequest, terminal: Terminal) -> Iterator[Widget]:
-    for market, prices in traded_at(terminal).items():
-        if not may_view(request, market.model):
-            continue
-        figures = {f">{deal.title()} (aUEC)": f"price_{deal}" for deal in market.deals}
-        if hasattr(market.model, "scu_buy"):
-            figures[VOLUMES["buy"]] = "scu_buy"
-        rows = [
-            [
-                getattr(price, name) or None
-                for name in (market.goods, *figures.values(), "reported_at")
+    for market in MARKETS:
+        offers = offers_at(terminal.pk, market) if may_view(request, market.model) else []
+        listed = offers[:MOST_WARES]
+        columns: dict[str, list[Any]] = {
+            market.goods.title(): [marked(located(offer.good), offer) for offer in listed]
+        }
+        for side in market.sides:
+            columns[f">{side.title()} (aUEC)"] = [
+                o.price if o.side == side else None for o in listed
             ]
-            for price in prices[: MOST_WARES + 1]
-        ]
-        cut = f" (the first {MOST_WARES})" * (len(rows) > MOST_WARES)
+        if market.name == "commodity":
+            columns[">Stock or room (SCU)"] = [volume(offer) for offer in listed]
+        columns[">Reported"] = [offer.reported_at for offer in listed]
+        cut = f" (the first {MOST_WARES})" if len(listed) < len(offers) else ""
         yield Table(
             f"{capfirst(market.model._meta.verbose_name_plural)}{cut}",
-            [market.goods.title(), *figures, ">Reported"],
-            rows[:MOST_WARES],
+            list(columns),
+            list(zip(*columns.values(), strict=True)),
             list_url(market.model, terminal=terminal.pk),
         )
-
-
-def history_widgets(
-    request: HttpRequest, commodity: Commodity, terminal: Terminal | None = None
-) -> Iterator[Widget]:
-    latest = (
-        may_view(request, CommodityPriceHistory)
-        and price_history(commodity, terminal=terminal).last()
-    )
-    if not latest:
-        return
-    history = price_history(commodity, terminal=terminal, since=latest.reported_at - CHARTED)
-    reported = {price.day: price for price in daily_prices(history)}
-    first, last = min(reported), max(reported)
-    days = [first + timedelta(days=passed) for passed in range((last - first).days + 1)]
-    series = {
-        deal.title(): [getattr(reported.get(day), deal, None) for day in days]
-        for deal in ("buy", "sell")
-    }
-    at_terminal = {"terminal": terminal.pk} if terminal else {}
-    yield Chart(
-        "Price history",
-        "line",
-        [day.isoformat() for day in days],
-        {name: prices for name, prices in series.items() if any(prices)},
-        "The mean of the prices reported each day, in aUEC, for up to a year.",
-        list_url(CommodityPriceHistory, commodity=commodity.pk, **at_terminal),
-    )

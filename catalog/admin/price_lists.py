@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from unfold.paginator import InfinitePaginator
 
 from catalog import models
-from catalog.admin.offers import history_widgets
+from catalog.admin.history import history_widgets
 from catalog.admin.tables import CatalogAdmin
 from catalog.queries.offers import MARKETS
 from toolkit.admin.widgets import Widget
@@ -22,7 +22,7 @@ class PriceAdmin(CatalogAdmin):
     def __init__(self, model: Any, admin_site: admin.AdminSite) -> None:
         super().__init__(model, admin_site)
         market = MARKET_OF[model]
-        prices = [f"price_{deal}" for deal in market.deals]
+        prices = [f"price_{side}" for side in market.sides]
         self.columns = (market.goods, "terminal", *prices, "reported_at")
         self.search_fields = (market.goods, "terminal")
 

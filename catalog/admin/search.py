@@ -6,8 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from catalog.admin.forms import SearchForm
 from catalog.admin.labels import located
 from catalog.queries.kinds import KINDS
-from catalog.queries.locations import atlas
-from catalog.queries.search import search
+from catalog.queries.names import search, whereabouts
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page
 from toolkit.admin.widgets import Table
@@ -18,19 +17,13 @@ MOST_HITS = 50
 
 @admin_page("search/", "search")
 def search_everything(request: HttpRequest) -> HttpResponse:
-    kinds = [kind for kind, model in KINDS.items() if may_view(request, model)]
-    if not kinds:
+    tables = [model for model in KINDS.values() if may_view(request, model)]
+    if not tables:
         raise PermissionDenied
     form = SearchForm(request)
-    hits = search(form.text, kinds=kinds, limit=MOST_HITS) if form.text else []
-    known = atlas()
+    hits = search(form.text, tables)[:MOST_HITS] if form.text else []
     rows = [
-        (
-            located(hit),
-            KINDS[hit.kind]._meta.verbose_name,
-            " / ".join(dict.fromkeys(node.name for node in known.ancestors(hit.id))),
-        )
-        for hit in hits
+        (located(row), KINDS[row.kind]._meta.verbose_name, whereabouts(row)) for row, *_ in hits
     ]
     nothing = form.text and f"Nothing is called anything like “{form.text}”."
     results = Table("Best matches", ["Name", "Kind", "Where"], rows, empty=nothing)

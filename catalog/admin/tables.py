@@ -1,6 +1,7 @@
 """What every catalog table has in the admin: search, filters, export and a page for each row."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -74,7 +75,8 @@ class CatalogAdmin(ReadOnlyAdmin):
             if target := self.opts.get_field(name).related_model:
                 found |= Q((f"{name}__in", ids_of(target.objects.filter(name__icontains=word))))
             else:
-                for text in names_of(self.model) if name == "name" else [name]:
+                texts = [*names_of(self.model), "code"] if name == "name" else [name]
+                for text in filter(partial(hasattr, self.model), texts):
                     found |= Q((f"{text}__icontains", word))
         return found
 

@@ -1,5 +1,6 @@
 """Search, and the two trees."""
 
+from dataclasses import fields
 from typing import Any
 
 from django.http import HttpRequest
@@ -9,10 +10,10 @@ from pydantic import BaseModel, Field
 from catalog.api.filters import WHERE_FILTERS, Filter, parameters_for, querying, where_in
 from catalog.models import Commodity
 from catalog.queries.commodities import commodity_tree
-from catalog.queries.kinds import KINDS, LOCATIONS
-from catalog.queries.locations import LocationNode, location_tree
-from catalog.queries.search import Hit, search
-from toolkit.api.parameters import Limit, Text, any_of
+from catalog.queries.filters import location_tree
+from catalog.queries.kinds import KINDS, LOCATIONS, Named
+from catalog.queries.names import search
+from toolkit.api.parameters import Limit, Text, one_of, several
 from toolkit.api.rows import Reference
 from toolkit.permissions import may_view, require_view
 
@@ -20,12 +21,25 @@ router = Router(tags=["search and trees"])
 NAMED = {"q": Filter(Text, "A name, whole or in part. Typos are forgiven.")}
 
 
-class Search(BaseModel):
+class SearchQuery(BaseModel):
     q: Text = Field(description=NAMED["q"].meaning)
     limit: Limit = 20
 
 
-class Member(Reference):
+class SearchResult(Reference):
+    kind: str
+    is_live: bool
+    score: float
+
+
+class LocationBranch(Reference):
+    kind: str
+    is_live: bool
+    pad_types: list[str]
+    children: list["LocationBranch"]
+
+
+class TreeCommodity(Reference):
     code: str | None
     kind: str | None
     category: Reference | None
@@ -34,24 +48,33 @@ class Member(Reference):
     is_illegal: bool
 
 
-class Lineage(BaseModel, from_attributes=True):
-    commodity: Member
-    children: list["Lineage"]
+class CommodityBranch(BaseModel, from_attributes=True):
+    commodity: TreeCommodity
+    children: list["CommodityBranch"]
 
 
-@router.get("/search", response=list[Hit], operation_id="search", summary="Search by name")
-@querying(parameters_for("SearchFilters", {"kind": Filter(any_of(KINDS), "Only these.")}, Search))
+@router.get("/search", response=list[SearchResult], operation_id="search", summary="Search by name")
+@querying(
+    parameters_for(
+        "SearchFilters", {"kind": Filter(several(one_of(KINDS)), "Only these.")}, SearchQuery
+    )
+)
 def search_by_name(request: HttpRequest, parameters: Any) -> Any:
     """Places, terminals, commodities, vehicles and items, best match first."""
     asked = dict.fromkeys(parameters.kind or ())
     require_view(request, *(KINDS[kind] for kind in asked))
     kinds = asked or [kind for kind, model in KINDS.items() if may_view(request, model)]
-    return search(parameters.q, kinds=kinds, limit=parameters.limit)
+    hits = search(parameters.q, [KINDS[kind] for kind in kinds])[: parameters.limit]
+    return [
+        {field.name: getattr(row, field.name) for field in fields(Named)}
+        | {"score": round(score, 1)}
+        for row, score, _ in hits
+    ]
 
 
 @router.get(
     "/trees/locations",
-    response=list[LocationNode],
+    response=list[LocationBranch],
     operation_id="location_tree",
     summary="Location tree",
 )
@@ -64,7 +87,7 @@ def tree_of_locations(request: HttpRequest, parameters: Any) -> Any:
 
 @router.get(
     "/trees/commodities",
-    response=list[Lineage],
+    response=list[CommodityBranch],
     operation_id="commodity_tree",
     summary="Commodity tree",
 )

@@ -7,12 +7,13 @@ from uuid import UUID
 
 from django.db.models import BooleanField, CharField, Model, Q
 from ninja import Query
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, BeforeValidator, Field, create_model
 
 from catalog.api.lookup import find
 from catalog.models import FACILITIES, PAD_SIZES, Entity, StarSystem
-from catalog.queries.filters import Where
-from toolkit.api.parameters import Key, Text, any_of, one_of
+from catalog.queries.facilities import facility_named
+from catalog.queries.filters import Where, conditions_for
+from toolkit.api.parameters import Key, Text, one_of, several
 from toolkit.api.rows import names_an_entity
 
 LONGEST_LABEL = 100  # Shorter text columns hold a type or a code, and longer ones prose.
@@ -26,17 +27,13 @@ class Filter:
     condition: Callable[[Any], Q] = lambda value: Q()
 
 
-# The parameters that make a `Where`, each with one that asks for it alone.
-WHERE = {
-    "system": (
-        Filter(Key, "In this star system: a UUID, UEX id or name."),
-        Where(system=UUID(int=0)),
-    ),
-    "live": (Filter(bool, "In the live game, or not."), Where(live=True)),
-    "pad": (Filter(one_of(PAD_SIZES), "With a pad this size or larger."), Where(pad=PAD_SIZES[0])),
-    "facility": (Filter(any_of(FACILITIES), "With all of these."), Where(facilities=FACILITIES)),
+Facility = Annotated[one_of(FACILITIES), BeforeValidator(facility_named)]  # type: ignore[valid-type]
+WHERE_FILTERS = {
+    "system": Filter(Key, "In this star system: a UUID, UEX id or name."),
+    "live": Filter(bool, "In the live game, or not."),
+    "pad": Filter(one_of(PAD_SIZES), "With a pad this size or larger."),
+    "facility": Filter(several(Facility), "With all of these."),
 }
-WHERE_FILTERS = {name: declared for name, (declared, _) in WHERE.items()}
 
 
 def parameters_for(name: str, filters: dict[str, Filter], base: type[BaseModel] = BaseModel) -> Any:
@@ -69,7 +66,7 @@ def where_in(parameters: BaseModel) -> Where:
 
 
 def filters_of(model: type[Model]) -> dict[str, Filter]:
-    filters = {name: each for name, (each, asked) in WHERE.items() if asked.condition(model)}
+    filters = {name: WHERE_FILTERS[name] for name in conditions_for(model)}
     if issubclass(model, Entity):
         filters["name"] = Filter(Text, "Part of the name.", lambda text: Q(name__icontains=text))
     return filters | dict(field_filters(model))

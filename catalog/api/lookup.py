@@ -1,31 +1,36 @@
 """Finding the row that a client means by a UUID, a number or a name."""
 
-from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 from uuid import UUID
 
 from django.db.models import Model, Q, QuerySet, UUIDField
 from ninja.errors import HttpError
 
 from catalog.models import CatalogRow, Entity
-from catalog.queries.kinds import names_of
+from catalog.queries.names import AmbiguousNameError, NoMatchError, resolve
 from toolkit.api.errors import refuse
+from toolkit.matching import PHRASE
 
 Row = TypeVar("Row", bound=Model)
-MOST_NAMED = 10
 
 
 def find(model: type[Row], key: str, parameter: str, *, source: str = "query") -> Row:
     """A key that names nothing is a 404 in the path, and a 422 in the query."""
-    noun = model._meta.verbose_name
-    for condition in readings(model, key):
-        match list(findable(model).filter(condition)[:MOST_NAMED]):
-            case [row]:
-                return row
-            case [*rows] if rows:
-                listed = ", ".join(sorted(f"{row} ({row.pk})" for row in rows))
-                raise refuse(parameter, f"{key!r} could be any of: {listed}.", source=source)
-    message = f"There is no {noun} {key!r}."
+    noun = str(model._meta.verbose_name)
+    message, condition = f"There is no {noun} {key!r}.", by_id(model, key)
+    if condition is None and issubclass(model, Entity):
+        try:
+            # A program must not be handed another row for a slip, so only whole words will do.
+            condition = Q(pk=resolve(key, [model], noun, worst_grade=PHRASE).id)
+        except AmbiguousNameError as error:
+            raise refuse(parameter, str(error), source=source) from None
+        except NoMatchError as error:
+            message += f" Did you mean {error.closest.name}?" if error.closest else ""
+    match list(findable(model).filter(condition)[:2]) if condition else []:
+        case [row]:
+            return row
+        case [_, _]:
+            raise refuse(parameter, f"Several rows have the id {key}. Give a UUID.", source=source)
     raise HttpError(404, message) if source == "path" else refuse(parameter, message)
 
 
@@ -37,19 +42,14 @@ def findable(model: type[Row]) -> QuerySet[Row]:
     return rows
 
 
-def readings(model: Any, key: str) -> Iterator[Q]:
-    """What the key may mean, likeliest first."""
-    has_uuid = isinstance(model._meta.pk, UUIDField)
-    if has_uuid and (uuid := as_uuid(key)):
-        yield Q(pk=uuid)
-    elif key.isascii() and key.isdigit():
-        if not has_uuid:
-            yield Q(pk=int(key))
-        elif hasattr(model, "uex_id"):
-            yield Q(uex_id=int(key))
-    elif issubclass(model, Entity):
-        for column in names_of(model):
-            yield Q((f"{column}__iexact", key), retired_at=None)
+def by_id(model: type[Model], key: str) -> Q | None:
+    """None unless the key is a UUID or a number that this table could have."""
+    is_number = key.isascii() and key.isdigit()
+    if not isinstance(model._meta.pk, UUIDField):
+        return Q(pk=int(key)) if is_number else None
+    if uuid := as_uuid(key):
+        return Q(pk=uuid)
+    return Q(uex_id=int(key)) if is_number and hasattr(model, "uex_id") else None
 
 
 def as_uuid(key: str) -> UUID | None:

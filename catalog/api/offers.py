@@ -1,61 +1,88 @@
-"""Where to buy, sell and rent, and what a commodity cost before."""
+"""Where to buy, sell and rent."""
 
-from datetime import date, datetime
+from datetime import datetime
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
-from ninja import Path, Query, Router
+from ninja import Path, Router
 from pydantic import BaseModel, Field
 
 from catalog.api.filters import WHERE_FILTERS, parameters_for, querying, where_in
 from catalog.api.lookup import find
 from catalog.api.resources import path_of
-from catalog.models import Commodity, CommodityPriceHistory, Terminal
-from catalog.queries.kinds import GOODS
-from catalog.queries.offers import MARKETS, best_prices, daily_prices, price_history
-from toolkit.api.paging import Paging, page
-from toolkit.api.parameters import DEFAULT_PAGE, Key, Limit, Time
-from toolkit.api.rows import Reference, schema_of
+from catalog.queries.kinds import GOODS, Named, named
+from catalog.queries.offers import (
+    MARKETS,
+    Basis,
+    LeftOut,
+    Offer,
+    age_in_days,
+    best_prices,
+    missing_prices,
+)
+from toolkit.api.parameters import DEFAULT_PAGE, Key, Limit
+from toolkit.api.rows import Reference
 from toolkit.permissions import require_view
 
 router = Router(tags=["prices"])
-HISTORY = schema_of(CommodityPriceHistory, ())
 
 
 class Shop(Reference):
     star_system: Reference | None
+    place: Reference | None
 
 
-class Offer(BaseModel, from_attributes=True):
+class ListedOffer(BaseModel):
     market: str
     terminal: Shop
     price: float
     scu: float | None = Field(
-        description="Stock to buy, or the buyer's whole capacity. Null is unknown."
+        description="The seller's stock or the buyer's room. Null is unknown."
     )
+    basis: Basis = Field(description="How `scu` is known.")
+    container_sizes: list[int] = Field(description="Empty is any.")
     reported_at: datetime | None
+    age_days: float | None
+    left_out: LeftOut | None = Field(description="Why plans leave it out. Such offers come last.")
 
 
 class BestPrices(BaseModel):
-    buy: list[Offer]
-    sell: list[Offer]
-    rent: list[Offer]
+    good: Reference = Field(description="What the key was understood to be.")
+    buy: list[ListedOffer]
+    sell: list[ListedOffer]
+    rent: list[ListedOffer]
+    note: str | None = Field(description="Says so if prices of this kind have not been synced.")
 
 
-class DailyPrice(BaseModel, from_attributes=True):
-    day: date
-    buy: float | None
-    sell: float | None
+class OfferQuery(BaseModel):
+    limit: Limit = Field(DEFAULT_PAGE, description="Offers on each side.")
+    max_age: float | None = Field(
+        None,
+        ge=0,
+        allow_inf_nan=False,
+        description="Days before the newest report at which an offer is stale: 15 for "
+        "commodities and 60 for items and vehicles, unless given.",
+    )
 
 
-class Best(BaseModel):
-    limit: Limit = Field(DEFAULT_PAGE, description="Offers for each deal.")
+def reference_to(row: Named | None) -> dict[str, Any] | None:
+    return {"id": row.id, "uex_id": row.uex_id, "name": row.name} if row else None
 
 
-class Period(BaseModel):
-    terminal: Key | None = None
-    since: Time | None = Field(None, description="Reported at this time or later.")
+def listed(offer: Offer, max_age: float | None) -> dict[str, Any]:
+    terminal = offer.terminal
+    where = {"star_system": reference_to(terminal.system), "place": reference_to(terminal.place)}
+    return {
+        "market": offer.market,
+        "terminal": (reference_to(terminal) or {}) | where,
+        "price": offer.price,
+        "scu": offer.scu,
+        "basis": offer.basis,
+        "container_sizes": offer.sizes,
+        "reported_at": offer.reported_at,
+        "age_days": age_in_days([offer]),
+        "left_out": offer.left_out(max_age),
+    }
 
 
 def add_best_prices(kind: str, model: Any) -> None:
@@ -66,44 +93,17 @@ def add_best_prices(kind: str, model: Any) -> None:
         url_name=f"best_{kind}_prices",
         summary=f"Best prices of one {kind}",
     )
-    @querying(parameters_for("OfferFilters", WHERE_FILTERS, Best))
+    @querying(parameters_for("OfferFilters", WHERE_FILTERS, OfferQuery))
     def best(request: HttpRequest, key: Path[Key], parameters: Any) -> Any:
         """Best first, from the player's side: `buy` is what the player pays."""
         require_view(request, model, *(market.model for market in MARKETS if market.goods == kind))
-        goods = find(model, key, "key", source="path")
-        return best_prices(goods, where_in(parameters), limit=parameters.limit)
+        good, max_age = named(find(model, key, "key", source="path")), parameters.max_age
+        sides = {
+            side: [listed(offer, max_age) for offer in offers[: parameters.limit]]
+            for side, offers in best_prices(good, where_in(parameters), max_age=max_age).items()
+        }
+        return {"good": reference_to(good), "note": missing_prices(good), **sides}
 
 
 for goods_kind, goods_model in GOODS.items():
     add_best_prices(goods_kind, goods_model)
-
-
-def history_of(request: HttpRequest, key: str, period: Period) -> QuerySet[CommodityPriceHistory]:
-    require_view(request, CommodityPriceHistory)
-    commodity = find(Commodity, key, "key", source="path")
-    terminal = find(Terminal, period.terminal, "terminal") if period.terminal else None
-    return price_history(commodity, terminal=terminal, since=period.since)
-
-
-@router.get(
-    "/commodities/{key}/history",
-    response=HISTORY.page,
-    operation_id="price_history",
-    summary="Price history",
-)
-def history(
-    request: HttpRequest, key: Path[Key], period: Query[Period], paging: Query[Paging]
-) -> Any:
-    """Each change of price or stock, oldest first."""
-    return page(request, history_of(request, key, period), ("reported_at", "id"), HISTORY, paging)
-
-
-@router.get(
-    "/commodities/{key}/daily-prices",
-    response=list[DailyPrice],
-    operation_id="daily_prices",
-    summary="Daily prices",
-)
-def daily(request: HttpRequest, key: Path[Key], period: Query[Period]) -> Any:
-    """The mean of the prices reported on each day, in UTC, that has a report."""
-    return daily_prices(history_of(request, key, period))

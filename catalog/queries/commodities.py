@@ -20,9 +20,15 @@ def load_families() -> tuple[list[Lineage], NameIndex[Commodity]]:
     commodities = sorted(rows, key=lambda row: (row.name.casefold(), row.uex_id))
     nodes = {commodity.pk: Lineage(commodity) for commodity in commodities}
     roots: list[Lineage] = []
+    parents = {row.pk: row.parent_id if row.parent_id in nodes else None for row in commodities}
+    for ore in commodities:
+        # UEX makes some ores the child of their metal. Raw still comes before refined.
+        metal = parents.get(ore.pk)
+        if metal and ore.is_raw and not nodes[metal].commodity.is_raw:
+            parents[ore.pk], parents[metal] = parents.get(metal), ore.pk
     for commodity in commodities:
-        parent = commodity.parent_id and nodes.get(commodity.parent_id)
-        (parent.children if parent else roots).append(nodes[commodity.pk])
+        parent = parents.get(commodity.pk)
+        (nodes[parent].children if parent else roots).append(nodes[commodity.pk])
     return roots, NameIndex((each, (each.name, each.code)) for each in commodities)
 
 

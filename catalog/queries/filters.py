@@ -1,14 +1,14 @@
-"""Narrowing places, terminals and prices by system, availability, pad size and facility."""
+"""Narrowing locations and prices by system, availability, pad size and facility."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db.models import Model, Q, QuerySet
 
-from catalog.models import JumpPoint, StarSystem, Terminal
-from catalog.models.places import PAD_SIZES, Place
-from catalog.models.prices import Price
+from catalog.models import JumpPoint, Place, Price, StarSystem, Terminal
+from catalog.queries.atlas import LocationNode, atlas
+from catalog.queries.kinds import kind_of
 
 Rows = TypeVar("Rows", bound=QuerySet[Any])
 
@@ -22,6 +22,14 @@ class Where:
     pad: str | None = None  # One of PAD_SIZES. A larger pad will do; unknown pads will not.
     facilities: tuple[str, ...] = ()  # Of FACILITIES, and all are needed.
 
+    def admits(self, node: LocationNode) -> bool:
+        return (
+            self.system in (None, node.system and node.system.id)
+            and self.live in (None, node.is_live)
+            and (not self.pad or node.has_pad(self.pad))
+            and node.facilities.issuperset(self.facilities)
+        )
+
     def narrow(self, rows: Rows) -> Rows:
         return rows.filter(self.condition(rows.model))
 
@@ -32,11 +40,9 @@ class Where:
         condition = self._in_system(model)
         if self.live is not None and hasattr(model, "is_available_live"):
             condition &= Q(is_available_live=self.live)
-        for need in self._needs():
-            if issubclass(model, Place):
-                condition &= Q(need)
-            elif model is Terminal:
-                condition &= at_place_with(*need)
+        if (self.pad or self.facilities) and issubclass(model, Place | Terminal):
+            nodes = atlas().by_kind[kind_of(model)].values()
+            condition &= Q(uex_id__in=[node.uex_id for node in nodes if self.admits(node)])
         return condition
 
     def _in_system(self, model: type[Model]) -> Q:
@@ -48,21 +54,35 @@ class Where:
             return Q(star_system_origin=self.system)
         return Q(star_system=self.system) if hasattr(model, "star_system") else Q()
 
-    def _needs(self) -> list[tuple[str, Any]]:
-        needs: list[tuple[str, Any]] = [(facility, True) for facility in self.facilities]
-        if self.pad:
-            needs.append(("pad_types__overlap", list(PAD_SIZES[PAD_SIZES.index(self.pad) :])))
-        return needs
-
 
 ANYWHERE = Where()
 
 
-def at_place_with(lookup: str, value: Any) -> Q:
-    """Terminals that have this themselves, or whose `place` has it."""
-    condition = Q((lookup, value)) if hasattr(Terminal, lookup) else Q()
-    at_no_earlier_kind = Q()
-    for kind in Terminal.LocationType.values:
-        condition |= at_no_earlier_kind & Q((f"{kind}__{lookup}", value))
-        at_no_earlier_kind &= Q((kind, None))
-    return condition
+def conditions_for(model: type[Model]) -> list[str]:
+    """The parts of a `Where` that mean something for this table."""
+    if issubclass(model, Price | Place | Terminal):
+        return ["system", "live", "pad", "facility"]
+    alone = {"system": Where(system=UUID(int=0)), "live": Where(live=True)}
+    return [name for name, where in alone.items() if where.condition(model)]
+
+
+def location_tree(
+    where: Where = ANYWHERE, *, text: str = "", within: UUID | None = None
+) -> list[LocationNode]:
+    """The locations that meet `where`, and their ancestors. With `text`, only those that match it
+    or lie inside one that does. With `within`, only that location's branch, from its children."""
+    known = atlas()
+    named = set(known.names.meant_by(text) if text else ())
+
+    def pruned(nodes: list[LocationNode], within_match: bool) -> list[LocationNode]:
+        kept = []
+        for node in nodes:
+            matches = within_match or node in named
+            children = pruned(node.children, matches)
+            if children or (matches and where.admits(node)):
+                kept.append(replace(node, children=children) if node.children else node)
+        return kept
+
+    above = [*known.nodes[within].ancestors(), known.nodes[within]] if within else []
+    within_match = not text.strip() or not named.isdisjoint(above)
+    return pruned(above[-1].children if above else known.roots, within_match)

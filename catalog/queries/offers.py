@@ -1,104 +1,175 @@
-"""Where things are bought, sold and rented, and what they cost before."""
+"""Where things are bought, sold and rented.
 
+The rules are those of the view `station_offers`, in catalog/migrations/0002_offers.sql.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import Any, Literal
+from functools import partial
+from typing import Literal
+from uuid import UUID
 
-from django.db.models import Avg, F, QuerySet
-from django.db.models.functions import TruncDate
+from django.db import connection
+from django.utils import timezone
 
 from catalog import models
-from catalog.models import Commodity, CommodityPriceHistory, Item, Terminal, Vehicle
-from catalog.models.prices import Price
+from catalog.queries.atlas import Atlas, LocationNode, atlas
+from catalog.queries.cache import until_changed
 from catalog.queries.filters import ANYWHERE, Where
+from catalog.queries.kinds import GOODS, Named
 
-Deal = Literal["buy", "sell", "rent"]  # What the player does.
-DEALS: tuple[Deal, ...] = ("buy", "sell", "rent")
+Side = Literal["buy", "sell", "rent"]  # What the player does.
+Basis = Literal["reported", "estimated", "full", "unknown"]
+LeftOut = Literal["not live", "suspect", "sold out", "full", "stale"]
+SIDES: tuple[Side, ...] = ("buy", "sell", "rent")
 
 
 @dataclass(frozen=True)
 class Market:
     name: str
-    model: type[Price]
-    goods: str  # The foreign key to what is traded.
+    model: type[models.Price]
+    goods: str  # The kind that is traded, and the foreign key to it.
+    flag: str = ""  # That of the commodities to expect here, if not all.
 
     @property
-    def deals(self) -> list[Deal]:
-        return [deal for deal in DEALS if hasattr(self.model, f"price_{deal}")]
+    def sides(self) -> list[Side]:
+        return [side for side in SIDES if hasattr(self.model, f"price_{side}")]
 
 
 MARKETS = (
     Market("commodity", models.CommodityPrice, "commodity"),
-    Market("raw ore", models.RawCommodityPrice, "commodity"),
-    Market("fuel", models.FuelPrice, "commodity"),
+    Market("raw ore", models.RawCommodityPrice, "commodity", "is_raw"),
+    Market("fuel", models.FuelPrice, "commodity", "is_fuel"),
     Market("item", models.ItemPrice, "item"),
     Market("vehicle", models.VehiclePurchasePrice, "vehicle"),
     Market("rental", models.VehicleRentalPrice, "vehicle"),
 )
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class Offer:
+    """One good at one terminal on one side. Shared between callers: never change it."""
+
+    good: Named
+    terminal: LocationNode
+    sizes: tuple[int, ...]  # Of boxes. Empty is any.
     market: str
-    terminal: Terminal  # With its star system loaded.
+    side: Side
     price: Decimal
-    scu: Decimal | None  # Stock to buy, or estimated capacity to sell into. None is unknown.
+    scu: int | None  # The seller's stock or the buyer's room. None is unknown, and caps nothing.
+    basis: Basis
     reported_at: datetime | None
+    days_behind: float | None  # Before the newest report of its market.
+    usually_left_out: LeftOut | None
+
+    def left_out(self, max_age: float | Decimal | None = None) -> LeftOut | None:
+        """Why a plan would not use it. `max_age`, in days, replaces the market's usual limit."""
+        if max_age is None or self.usually_left_out not in (None, "stale"):
+            return self.usually_left_out
+        return "stale" if (self.days_behind or 0) > max_age else None
+
+    @property
+    def is_scu_known(self) -> bool:
+        return self.basis in ("reported", "full")
 
 
-@dataclass(frozen=True)
-class DailyPrice:
-    day: date
-    buy: Decimal | None
-    sell: Decimal | None
+READ = """
+SELECT good_id, good_uex_id, good, terminal_uex_id, container_sizes,
+       market, side, price, scu, basis, reported_at, days_behind, left_out
+FROM station_offers WHERE good_kind = %s AND ({})
+ORDER BY good_uex_id, terminal_uex_id, side
+"""
+
+
+class OfferShelf:
+    """The offers for one kind of good. Each good's are read when they are first asked for."""
+
+    def __init__(self, kind: str, known: Atlas) -> None:
+        self.kind, self._terminals = kind, known.by_kind["terminal"]
+        self._by_good: dict[UUID, list[Offer]] = {}
+
+    def of(self, goods: list[UUID]) -> list[Offer]:
+        if unread := [good for good in goods if good not in self._by_good]:
+            found = self._read("good_id = ANY(%s)", unread)
+            self._by_good |= {good: found.get(good, []) for good in unread}
+        return [offer for good in goods for offer in self._by_good[good]]
+
+    def everything(self) -> list[Offer]:
+        found = self._read("true")
+        self._by_good |= found
+        return [offer for offers in found.values() for offer in offers]
+
+    def _read(self, condition: str, *parameters: list[UUID]) -> dict[UUID, list[Offer]]:
+        found: dict[UUID, list[Offer]] = {}
+        with connection.cursor() as cursor:
+            cursor.execute(READ.format(condition), [self.kind, *parameters])
+            for pk, uex_id, name, at, sizes, *figures in cursor.fetchall():
+                if terminal := self._terminals.get(at):  # Or a sync has only just added it.
+                    offers = found.setdefault(pk, [])
+                    good = offers[0].good if offers else Named(self.kind, pk, uex_id, name, True)
+                    offers.append(Offer(good, terminal, tuple(sizes), *figures))
+        return found
+
+
+SHELVES = {
+    kind: until_changed(
+        partial(OfferShelf, kind),
+        model,
+        *(market.model for market in MARKETS if market.goods == kind),
+    )
+    for kind, model in GOODS.items()
+}
+
+
+def shelf_of(kind: str) -> OfferShelf:
+    return SHELVES[kind](atlas())
 
 
 def best_prices(
-    goods: Commodity | Item | Vehicle, where: Where = ANYWHERE, *, limit: int | None = None
-) -> dict[Deal, list[Offer]]:
-    """The current offers for each deal, best first, and of equal ones the latest first."""
-    offers: dict[Deal, list[Offer]] = {deal: [] for deal in DEALS}
-    for market in MARKETS:
-        if market.goods != goods._meta.model_name:
-            continue
-        rows = where.narrow(market.model.objects.browsable().filter(**{market.goods: goods}))
-        latest_first = rows.order_by(F("reported_at").desc(nulls_last=True), "uex_id")
-        for row in latest_first.select_related("terminal__star_system"):
-            for deal in market.deals:
-                if price := getattr(row, f"price_{deal}"):
-                    scu = getattr(row, f"scu_{deal}", None)
-                    scu = scu if deal == "buy" else scu or None
-                    offers[deal].append(
-                        Offer(market.name, row.terminal, price, scu, row.reported_at)
-                    )
-    return {
-        deal: sorted(found, key=lambda offer: offer.price, reverse=deal == "sell")[:limit]
-        for deal, found in offers.items()
-    }
+    good: Named, where: Where = ANYWHERE, *, max_age: float | Decimal | None = None
+) -> dict[Side, list[Offer]]:
+    """Best first, and of equals the latest. Those that a plan would leave out come last."""
+
+    def order(offer: Offer) -> tuple[bool, Decimal, bool, float]:
+        price = -offer.price if offer.side == "sell" else offer.price
+        behind = offer.days_behind
+        return bool(offer.left_out(max_age)), price, behind is None, behind or 0
+
+    offers = [
+        o for o in sorted(shelf_of(good.kind).of([good.id]), key=order) if where.admits(o.terminal)
+    ]
+    return {side: [offer for offer in offers if offer.side == side] for side in SIDES}
 
 
-def traded_at(terminal: Terminal) -> dict[Market, QuerySet[Any]]:
-    """The terminal's current prices in each market, by the name of what is traded."""
-    return {
-        market: market.model.objects.browsable()
-        .filter(terminal=terminal)
-        .select_related(market.goods)
-        .order_by(f"{market.goods}__name", "uex_id")
-        for market in MARKETS
-    }
+def offers_at(terminal: UUID, market: Market) -> list[Offer]:
+    """By the name of the good."""
+    rows = market.model.objects.current().filter(terminal=terminal)
+    goods = list(set(rows.values_list(market.goods, flat=True)))
+    offers = shelf_of(market.goods).of(goods) if goods else []
+    here = (
+        offer for offer in offers if (offer.terminal.id, offer.market) == (terminal, market.name)
+    )
+    return sorted(here, key=lambda offer: (offer.good.name.casefold(), offer.good.uex_id))
 
 
-def price_history(
-    commodity: Commodity, *, terminal: Terminal | None = None, since: datetime | None = None
-) -> QuerySet[CommodityPriceHistory]:
-    """Each change of price or stock, oldest first."""
-    rows = commodity.price_history.order_by("reported_at", "id")
-    rows = rows.filter(terminal=terminal) if terminal else rows
-    return rows.filter(reported_at__gte=since) if since else rows
+def missing_prices(good: Named) -> str | None:
+    """A sentence, if prices that would tell of this good have not been synced."""
+
+    def is_expected(market: Market) -> bool:
+        if market.flag:
+            return models.Commodity.objects.filter(pk=good.id, **{market.flag: True}).exists()
+        return True
+
+    empty = [m for m in MARKETS if m.goods == good.kind and not m.model.objects.current().exists()]
+    names = [market.name for market in empty if is_expected(market)]
+    return f"No {' or '.join(names)} prices are loaded." if names else None
 
 
-def daily_prices(history: QuerySet[CommodityPriceHistory]) -> list[DailyPrice]:
-    """The mean of the prices reported on each day that has a report."""
-    days = history.values_list(TruncDate("reported_at")).order_by(TruncDate("reported_at"))
-    return [DailyPrice(*row) for row in days.annotate(Avg("price_buy"), Avg("price_sell"))]
+def age_in_days(offers: Iterable[Offer]) -> float | None:
+    """Today, of the oldest. None if any has no date."""
+    times = [offer.reported_at for offer in offers]
+    if None in times:
+        return None
+    return round(max((timezone.now() - min(filter(None, times))) / timedelta(days=1), 0), 2)

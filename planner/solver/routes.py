@@ -1,24 +1,28 @@
-"""The shortest way between orbits. Every leg is a flight within one system, or a jump."""
+"""The shortest way between orbits: one flight within each system, and jumps between them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from heapq import heappop, heappush
+from statistics import median
 from typing import NamedTuple
 
 from planner.solver.legs import ROUNDING, Kind, Leg, all_flights
 
 JUMPS: dict[bool, Kind] = {False: "jump", True: "synthetic_jump"}
-# A way's cost is one number that orders by unknown legs, then distance, then legs.
-PER_PART, UNKNOWN = 1 << 16, 1 << 96
 
 
 class Way(NamedTuple):
     legs: tuple[Leg, ...]
     distance: int | None
+    estimate: int  # The distance or, to rank and time by, the sum with a guess at unknown flights.
+
+    @property
+    def jumps(self) -> int:
+        return sum(leg.kind in JUMPS.values() for leg in self.legs)
 
 
-Tree = dict[int, tuple[int, Leg | None]]  # By orbit, the cost of getting there and the last leg.
+STAYING = Way((), 0, 0)
 
 
 def somewhere_in(system: int) -> int:
@@ -26,14 +30,12 @@ def somewhere_in(system: int) -> int:
     return -1 - system
 
 
-def settle_rounding(legs: list[Leg], total: int, reported: int | None) -> Way:
-    """A derived flight takes up any rounding between the sum and a report of the whole way."""
-    if reported is not None and abs(reported - total) <= ROUNDING:
-        for position, leg in enumerate(legs):
-            if leg.kind == "derived_flight" and (gm := (leg.distance or 0) + reported - total) > 0:
-                legs[position] = leg._replace(distance=gm)
-                return Way(tuple(legs), reported)
-    return Way(tuple(legs), total)
+def settle_rounding(legs: list[Leg], excess: int) -> list[Leg]:
+    """A derived flight takes up what rounding leaves between the sum and a report of the whole."""
+    for position, leg in enumerate(legs):
+        if leg.kind == "derived_flight" and (gm := (leg.distance or 0) - excess) > 0:
+            return [*legs[:position], leg._replace(distance=gm), *legs[position + 1 :]]
+    return legs
 
 
 class StarMap:
@@ -44,67 +46,86 @@ class StarMap:
         jumps: Iterable[tuple[int, int, bool]],  # Entry, exit, and whether it is synthetic.
     ) -> None:
         self.systems = {somewhere_in(system): system for system in systems.values()} | {**systems}
-        self.orbits: dict[int, list[int]] = defaultdict(list)
-        for orbit, system in self.systems.items():
-            self.orbits[system].append(orbit)
         self._reports = {(end, start): gm for (start, end), gm in reports.items()} | {**reports}
         hops = [
             Leg(start, end, self._reports.get((start, end), 0), JUMPS[is_synthetic])
             for start, end, is_synthetic in jumps
         ]
-        legs = [*all_flights(self.systems, self._reports, hops), *hops]
-        self._gates = {orbit for hop in hops for orbit in (hop.start, hop.end)}
-        self._legs: dict[int, list[tuple[int, int, Leg]]] = defaultdict(list)
-        for leg in legs:
-            self._legs[leg.start].append((leg.end, (leg.distance or 0) * PER_PART + 1, leg))
-        self._tree = lru_cache(maxsize=1024)(self._grow_tree)
+        flights = all_flights(self.systems, self._reports, hops)
+        self._flights = {(leg.start, leg.end): leg for leg in flights}
+        within = [gm for (a, b), gm in reports.items() if a != b and systems[a] == systems[b]]
+        self.usual_flight = int(median(within or [0]))  # What a flight with no report counts as.
+        self._jumps: dict[int, list[Leg]] = defaultdict(list)  # By the system that they leave.
+        for hop in hops:
+            self._jumps[self.systems[hop.start]].append(hop)
+        self._gates = sorted({orbit for hop in hops for orbit in (hop.start, hop.end)})
+        self._arrivals = lru_cache(maxsize=1024)(self._find_arrivals)
 
     def locate(self, orbit: int | None, system: int | None) -> int | None:
-        """Where on the chart something with this orbit and system is, if anywhere."""
+        """Where on the map something with this orbit and system is, if anywhere."""
         if orbit in self.systems:
             return orbit
-        return somewhere_in(system) if system is not None and system in self.orbits else None
-
-    def way(self, start: int, end: int, avoid: frozenset[int] = frozenset()) -> Way | None:
-        """None if nothing is known to link the two."""
-        tree, legs = self._tree(start, avoid), []
-        leg = tree[end][1] if end in tree else None
-        while leg:
-            legs.append(leg)
-            leg = tree[leg.start][1]
-        legs.reverse()
-
-        # Out to a jump point and back is no way to cross a system: the straight line is unknown.
-        is_detour = len(legs) > 1 and any(leg.kind == "derived_flight" for leg in legs)
-        if self.systems[start] == self.systems[end] and (is_detour or start < 0):
-            return Way((Leg(start, end, None),), None)
-        if end in tree and tree[end][0] < UNKNOWN:
-            return settle_rounding(legs, tree[end][0] // PER_PART, self._reports.get((start, end)))
-        # A report from end to end does not say which systems it crosses.
-        reported = None if avoid else self._reports.get((start, end))
-        if legs:
-            return Way(tuple(legs), reported)
-        return None if reported is None else Way((Leg(start, end, reported, "unlisted"),), reported)
+        adrift = None if system is None else somewhere_in(system)
+        return adrift if adrift in self.systems else None
 
     def gates_of(self, system: int) -> list[int]:
         """The orbits where its jumps leave and arrive."""
-        return [orbit for orbit in self.orbits[system] if orbit in self._gates]
+        return [orbit for orbit in self._gates if self.systems[orbit] == system]
 
-    def _grow_tree(self, start: int, avoid: frozenset[int]) -> Tree:
-        """Dijkstra's search, in which any two orbits of a system are also an unknown leg apart."""
-        tree: Tree = {start: (0, None)}
-        queue, entered = [(0, start)], set()
+    def way(self, start: int, end: int, avoid: frozenset[int] = frozenset()) -> Way | None:
+        """None if nothing is known to link the two."""
+        if self.systems[start] == self.systems[end]:
+            return self.way_along(self._flight(start, end))
+        reported = self._reports.get((start, end))
+        arrivals = self._arrivals(start, avoid).get(self.systems[end], [])
+        routes = [legs + self._flight(legs[-1].end, end) for legs in arrivals]
+        if not routes:
+            # A report from end to end does not say which systems it crosses.
+            if reported is None or avoid:
+                return None
+            return self.way_along([Leg(start, end, reported, "unlisted")])
+
+        best = min(routes, key=self._cost)
+        if reported is None:
+            return self.way_along(best)
+        for legs in sorted(routes, key=self._cost):
+            total = self.way_along(legs).distance
+            if total is not None and abs(total - reported) <= ROUNDING:
+                return Way(tuple(settle_rounding(legs, total - reported)), reported, reported)
+        return self.way_along(best) if avoid else Way(tuple(best), reported, reported)
+
+    def way_along(self, legs: list[Leg]) -> Way:
+        total, unknown, _ = self._cost(legs)
+        return Way(tuple(legs), None if unknown else total, total)
+
+    def _cost(self, legs: list[Leg]) -> tuple[int, int, int]:
+        """Lower is better: the estimated length, the number of unknown legs, and that of all."""
+        known = [leg.distance for leg in legs if leg.distance is not None]
+        unknown = len(legs) - len(known)
+        return sum(known) + unknown * self.usual_flight, unknown, len(legs)
+
+    def _flight(self, start: int, end: int) -> list[Leg]:
+        """The one straight leg: a detour would only save what rounding took from the reports."""
+        if start == end and start >= 0:
+            return []
+        return [self._flights.get((start, end), Leg(start, end, None))]
+
+    def _find_arrivals(self, start: int, avoid: frozenset[int]) -> dict[int, list[list[Leg]]]:
+        """By system, the best legs to each orbit where a jump arrives: Dijkstra's search."""
+        arrivals: dict[int, list[list[Leg]]] = defaultdict(list)
+        queue: list[tuple[tuple[int, int, int], int, int, list[Leg]]] = [((0, 0, 0), 0, start, [])]
+        reached, pushed = set(), 0
         while queue:
-            cost, orbit = heappop(queue)
-            if cost > tree[orbit][0]:
+            *_, orbit, legs = heappop(queue)
+            if orbit in reached:
                 continue
-            legs, system = self._legs.get(orbit, []), self.systems[orbit]
-            if system not in entered:
-                entered.add(system)
-                legs = legs + [(to, UNKNOWN, Leg(orbit, to, None)) for to in self.orbits[system]]
-            for end, length, leg in legs:
-                is_better = end not in tree or cost + length < tree[end][0]
-                if is_better and self.systems[end] not in avoid:
-                    tree[end] = cost + length, leg
-                    heappush(queue, (cost + length, end))
-        return tree
+            reached.add(orbit)
+            if legs:
+                arrivals[self.systems[orbit]].append(legs)
+            crossed = {self.systems[leg.start] for leg in legs}
+            for jump in self._jumps.get(self.systems[orbit], ()):
+                if self.systems[jump.end] not in avoid | crossed:
+                    onward = [*legs, *self._flight(orbit, jump.start), jump]
+                    pushed += 1
+                    heappush(queue, (self._cost(onward), pushed, jump.end, onward))
+        return arrivals

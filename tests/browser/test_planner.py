@@ -1,5 +1,28 @@
 from playwright.sync_api import expect
 
+from planner.questions import QUESTIONS
+
+REQUIRED = {
+    "from": "Port Larkspur",
+    "to": "clinker pit",
+    "budget": "2 million",
+    "at": "Port Larkspur",
+}
+
+
+def test_each_form_answers_when_only_what_it_requires_is_filled(page):
+    for question in QUESTIONS:
+        page.get_by_role("link", name=question.title).click()
+        form = page.locator(".plan-form")
+        for field in question():
+            if field.field.required:
+                form.locator(f"[name={field.html_name}]").fill(REQUIRED[field.html_name])
+        if "ship" in question.base_fields:
+            form.locator("[name=ship]").fill("puffin")
+        form.get_by_role("button", name="Plan").click()
+        expect(page.locator(".st-card table").first).to_be_visible()
+        expect(page.locator(".plan-fault")).to_have_count(0)
+
 
 def test_names_complete_by_keyboard_and_mouse_and_the_address_holds_the_question(page):
     page.get_by_role("link", name="Plan a trade").click()

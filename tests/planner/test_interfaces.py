@@ -39,13 +39,18 @@ def test_all_three_give_one_answer(sample, ask, printed, admin_client, time_mach
         assert shown.replace("'", "&#x27;") in page
 
 
-def test_a_fault_names_its_parameter(sample, admin_client):
-    query = "scu=10&budget=1k&from=Larkspur"
+def test_every_bad_parameter_is_named_at_once(sample, admin_client):
+    query = "scu=lots&aviod=Gloaming&from=Gate&illegal=perhaps"
     response = admin_client.get(f"/api/plan/trade?{query}")
-    [fault] = response.json()["detail"]
-    assert (response.status_code, fault["loc"]) == (422, ["query", "from"])
-    assert "(terminal:2)" in fault["msg"]
-    assert "(terminal:2)" in admin_client.get(f"/admin/plan/trade/?{query}").text
+    faults = {fault["loc"][1]: fault["msg"] for fault in response.json()["detail"]}
+    assert (response.status_code, set(faults)) == (
+        422,
+        {"aviod", "scu", "budget", "from", "illegal"},
+    )
+    assert "matches. Name one" in faults["from"]
+    page = admin_client.get(f"/admin/plan/trade/?{query}")
+    assert {name: message for name, _, message in page.context["faults"]} == faults
+    assert page.context["plan"] is None
 
 
 @pytest.mark.parametrize(
@@ -54,8 +59,8 @@ def test_a_fault_names_its_parameter(sample, admin_client):
         ("/admin/plan/route/", "view_terminal"),
         ("/admin/plan/nearest/", "view_terminal"),
         ("/admin/plan/trade/", "view_commodityprice"),
-        ("/admin/plan/suggest/?kind=location&q=mill", "view_terminal"),
-        ("/admin/plan/suggest/?kind=vehicle&q=mill", "view_commodityprice"),
+        ("/admin/plan/route/suggest/?field=from&q=mill", "view_terminal"),
+        ("/admin/plan/trade/suggest/?field=ship&q=mill", "view_commodityprice"),
         ("/api/plan/route?from=mill&to=bakery", "view_terminal"),
         ("/api/plan/trade?scu=1&budget=1", "view_commodityprice"),
     ],

@@ -1,11 +1,20 @@
 import pytest
 from django.core.management import CommandError
 
-from catalog.models import JumpPoint, OrbitDistance, SpaceStation, Terminal
+from catalog.models import (
+    ItemPrice,
+    JumpPoint,
+    Orbit,
+    OrbitDistance,
+    RawCommodityPrice,
+    SpaceStation,
+    Terminal,
+    VehiclePurchasePrice,
+)
 from etl.sync import service
 from etl.uex.folder import FolderSource
-from planner.charts import current_chart
 from planner.solver.units import PARTS
+from planner.travel import current_star_map
 from tests.support.factories import OrbitFactory, SpaceStationFactory, TerminalFactory
 
 
@@ -13,7 +22,8 @@ def test_a_route_takes_real_and_synthetic_jumps(sample, ask):
     route = ask("plan_route", "Clinker Pit", "Port Larkspur")
     kinds = ["flight", "synthetic_jump", "flight", "jump", "flight"]
     assert [leg["kind"] for leg in route["legs"]] == kinds
-    assert route["distance_gm"] == sum(leg["distance_gm"] for leg in route["legs"]) > 0
+    assert (route["distance_gm"], sum(leg["distance_gm"] for leg in route["legs"])) == (156, 158)
+    assert "do not quite add up" in route["note"]
 
 
 def test_a_whole_system_is_reached_at_its_jump_point(sample, ask):
@@ -55,15 +65,6 @@ def test_one_orbit_or_one_place_is_no_distance_and_nowhere_is_unknown(ask):
     assert ask("plan_route", "mill", "galley")["note"] == "UEX does not say where Galley is."
 
 
-def test_nearest_lists_places_that_suit_with_unknown_distances_last(sample, ask):
-    places = ask("nearest", "Lambkin Orchards", "--pad", "m", "--top", 100)["places"]
-    distances = [place["distance_gm"] for place in places]
-    known = sorted(gm for gm in distances if gm is not None)
-    assert distances == [*known, *[None] * (len(places) - len(known))]
-    assert 0 < len(known) < len(places)
-    assert all({"M", "L", "XL"} & set(place["pads"]) for place in places)
-
-
 def test_nearest_counts_the_facility_of_a_terminal(sample, ask):
     SpaceStation.objects.update(has_docking_port=False)
     Terminal.objects.update(has_docking_port=False)
@@ -83,18 +84,54 @@ def test_nearest_finds_where_to_buy_and_to_sell(pair, ask):
     for option, expected in (("--commodity", ("Mill", 100)), ("--sell", ("Bakery", 110))):
         places = ask("nearest", "Mill", option, "flur")["places"]
         assert [(place["name"], place["price"]) for place in places] == [expected]
-    assert (
-        ask("nearest", "Mill", "--commodity", "yeast")["note"] == "No terminal has Yeast in stock."
-    )
-    assert "pad of size XL" in ask("nearest", "Mill", "--sell", "flour", "--pad", "xl")["note"]
+    note = ask("nearest", "Mill", "--commodity", "yeast")["note"]
+    assert note == "No terminal is known to have Yeast in stock. Offers left out: 1 sold out."
+    answer = ask("nearest", "Mill", "--sell", "flur", "--pad", "xl", "--known-pads")
+    assert (answer["good"], answer["places"]) == ("Flour", [])
+    assert "pad of size XL" in answer["note"]
     with pytest.raises(CommandError, match=r"not one of .* refuel"):
         ask("nearest", "Mill", "--facility", "sauna")
 
 
-def test_every_real_report_is_matched_or_beaten_leg_by_leg(db, recording):
+def test_nearest_ranks_by_estimate_and_rules_out_only_pads_known_to_be_small(sample, ask):
+    places = ask("nearest", "Lambkin Orchards", "--pad", "l", "--top", 100)["places"]
+    lengths = [place["distance_gm"] or place["estimated_gm"] or 0 for place in places]
+    assert lengths == sorted(lengths)
+    assert any(place["distance_gm"] is None for place in places[:-1])
+    assert {bool({"L", "XL"} & set(p["pads"])) for p in places if p["pads"]} == {True}
+    assert not all(place["pads"] for place in places)
+
+
+@pytest.mark.parametrize(
+    ("option", "good", "table"),
+    [
+        ("--sell", "Sunsteel (Ore)", RawCommodityPrice),
+        ("--commodity", "Parasol Shield", ItemPrice),
+        ("--commodity", "Puffin", VehiclePurchasePrice),
+    ],
+)
+def test_nearest_counts_every_kind_of_price(sample, ask, option, good, table):
+    column = "price_sell" if option == "--sell" else "price_buy"
+    places = ask("nearest", "Port Larkspur", option, good)["places"]
+    assert places
+    assert all(
+        table.objects.filter(terminal__uex_id=p["uex_id"], **{column: p["price"]}) for p in places
+    )
+
+
+def test_a_place_that_is_not_live_is_marked(sample, ask, printed):
+    SpaceStationFactory(
+        name="Old Ring", orbit=Orbit.objects.get(name="Kiln"), is_available_live=False
+    )
+    route = ask("plan_route", "Port Larkspur", "old ring")
+    assert not route["to"]["is_live"]
+    assert route["note"].startswith("Old Ring is not in the live game.")
+    assert "Old Ring [Cinderfall] (not live)" in printed("plan_route", "old ring", "Clinker Pit")
+
+
+def test_every_real_report_is_the_distance(db, recording):
     service.sync(source=FolderSource(recording))
-    chart = current_chart()
+    star_map = current_star_map()
     ends = "orbit_origin__uex_id", "orbit_destination__uex_id"
     for start, end, gm in OrbitDistance.objects.values_list(*ends, "distance_gm"):
-        way = chart.way(start, end)
-        assert sum(leg.distance or 0 for leg in way.legs) <= way.distance <= (gm + 1) * PARTS
+        assert star_map.way(start, end).distance == gm * PARTS

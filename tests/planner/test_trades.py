@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
-from planner import forms
+from planner import trade
 from planner.solver import trades
 from tests.support.factories import (
     CommodityPriceFactory,
@@ -66,7 +66,7 @@ def test_a_ship_that_takes_no_box_on_offer_has_no_trade(pair, plan):
 @pytest.mark.parametrize(
     ("demand", "scu", "room"),
     [
-        ({"scu_sell": 30, "scu_sell_stock": Decimal("23.5")}, 6, 6),
+        ({"status_sell": 5, "scu_sell": 30, "scu_sell_stock": Decimal("23.5")}, 6, 6),
         ({"scu_sell_stock": 2}, 10, None),
         ({"scu_sell_stock": 1_248_160_000}, 10, None),
     ],
@@ -84,11 +84,16 @@ def test_room_is_capacity_less_what_the_buyer_holds(pair, plan, demand, scu, roo
         ({"supply": {"scu_buy": 0}}, [], "out of stock"),
         ({"demand": {"status_sell": 7}}, [], "no room"),
         ({"demand": {"status_sell": 7, "scu_sell": 500}}, [], "no room"),
-        ({"demand": {"scu_sell": 5, "scu_sell_stock": 1_248_160_000}}, [], "no room"),
+        (
+            {"demand": {"status_sell": 2, "scu_sell": 5, "scu_sell_stock": 1_248_160_000}},
+            [],
+            "no room",
+        ),
         ({"supply": {"retired_at": days_ago(0)}}, [], "more than it costs"),
         ({"is_illegal": True}, [], "illegal"),
-        ({"supply": {"reported_at": days_ago(16)}}, [], "max age of 15 days"),
-        ({}, ["--known-demand"], "known demand"),
+        ({"supply": {"reported_at": days_ago(16)}}, [], "over the max age"),
+        ({"margin": 900, "demand": {"price_sell_avg": 140}}, [], "suspect price"),
+        ({"demand": {"scu_sell": 70}}, ["--known-demand"], "known demand"),
         ({}, ["--from", "bakery"], "on sale in Bakery"),
         ({}, ["--to", "mill"], "for more in Mill"),
         ({"supply": {"container_sizes": [8], "scu_buy": 7}}, [], "to fill one box"),
@@ -160,10 +165,10 @@ def test_a_ship_goes_wherever_it_may_fit(pair, plan, ship, station, terminal_has
     assert cause in answer["note"] if cause else answer["trades"]
 
 
-def test_per_gm_prefers_the_near_trade_and_puts_an_unknown_distance_last(pair, plan):
+def test_per_gm_prefers_the_near_trade_and_counts_an_unknown_distance_as_the_median(pair, plan):
     home = OrbitFactory()
     pair.seller = TerminalFactory(orbit=home)
-    for name, gm, margin in (("Near", 10, 10), ("Far", 90, 20), ("Uncharted", None, 30)):
+    for name, gm, margin in (("Near", 10, 10), ("Far", 90, 20), ("Uncharted", None, 25)):
         pair.buyer = TerminalFactory(orbit=OrbitFactory(star_system=home.star_system))
         pair.good(100, margin, name=name)
         if gm:
@@ -172,8 +177,9 @@ def test_per_gm_prefers_the_near_trade_and_puts_an_unknown_distance_last(pair, p
             )
     assert loads(plan()) == [{"Uncharted": 10}, {"Far": 10}, {"Near": 10}]
     ranked = plan("--rank", "per-gm")["trades"]
-    assert [trade["profit_per_gm"] for trade in ranked] == [5, 2, None]
-    assert loads(plan("--rank", "per-gm", "--stop-gm", 100, "--top", 1)) == [{"Far": 10}]
+    assert [trade["profit_per_gm"] for trade in ranked] == [5, None, 2]
+    assert (ranked[1]["distance_gm"], ranked[1]["estimated_gm"]) == (None, 50)
+    assert loads(plan("--rank", "per-gm", "--stop-gm", 100, "--top", 1)) == [{"Uncharted": 10}]
 
 
 def test_from_and_to_take_anything_above_a_terminal(sample, plan):
@@ -183,7 +189,7 @@ def test_from_and_to_take_anything_above_a_terminal(sample, plan):
 
 
 def test_a_market_past_the_limit_is_refused_until_it_is_narrowed(pair, plan, monkeypatch):
-    monkeypatch.setattr(forms, "MOST_MATCHES", 1)
+    monkeypatch.setattr(trade, "MOST_MATCHES", 1)
     good = pair.good()
     CommodityPriceFactory(commodity=good, terminal=TerminalFactory(), price_sell=100)
     assert len(plan()["trades"]) == 1
@@ -202,7 +208,24 @@ def test_an_unproven_load_says_so(pair, printed, monkeypatch):
     assert "limit of work" in text
 
 
-@pytest.mark.parametrize("hold", [[], ["--scu", 2, "--ship", "Wren"]])
-def test_it_takes_a_ship_or_a_hold(sample, printed, hold):
-    with pytest.raises(CommandError, match="either a ship or a hold"):
-        printed("plan_trade", "--budget", 100, *hold)
+@pytest.mark.parametrize(
+    ("ship", "scu", "cause"),
+    [
+        (None, None, "Give a ship, or a hold"),
+        ({}, 65, "holds only 64 SCU"),
+        ({"is_ground_vehicle": True}, 2, "ground vehicle"),
+        ({"is_mining": True}, None, "ore hold"),
+    ],
+)
+def test_what_cannot_haul_is_told_why(pair, printed, ship, scu, cause):
+    options = [] if ship is None else ["--ship", VehicleFactory(scu=64, **ship).name]
+    options += ["--scu", scu] if scu else []
+    with pytest.raises(CommandError, match=cause):
+        printed("plan_trade", "--budget", 100, *options)
+
+
+@pytest.mark.parametrize("kind", [{}, {"is_mining": True}])
+def test_a_ship_with_a_hold_is_part_filled_and_keeps_its_box_sizes(pair, plan, kind):
+    pair.good()
+    ship = VehicleFactory(scu=64, container_sizes=[1, 2, 4], **kind)
+    assert plan("--scu", 40, ship=ship)["trades"][0]["cargo"][0]["boxes"] == {"4": 10}

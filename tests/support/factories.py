@@ -65,3 +65,8 @@ class CommodityPriceFactory(RowFactory):
         model = models.CommodityPrice
 
     reported_at = factory.LazyFunction(timezone.now)
+
+
+class CityFactory(InOrbitFactory):
+    class Meta:
+        model = models.City

@@ -37,10 +37,10 @@ def test_names_as_people_type_them(typed, expected):
     assert INDEX.meant_by(typed) == expected
 
 
-def test_things_that_share_a_name_all_match_exactly():
-    index = NameIndex([(1, ["Desk", "Lark"]), (2, ["Larkspur", None]), (3, ["Deck", "lark"])])
+def test_a_name_beats_a_nickname_which_beats_the_start_of_a_word():
+    index = NameIndex([(1, ["Desk", "Lark"]), (2, ["Larkspur", None]), (3, ["lark", "Deck"])])
     scores = [(thing, score == EXACT) for thing, score in index.matches("Lark")]
-    assert scores == [(1, True), (3, True), (2, False)]
+    assert scores == [(3, True), (1, False), (2, False)]
 
 
 @given(st.lists(st.text(max_size=20).filter(words_of), min_size=1, max_size=5))

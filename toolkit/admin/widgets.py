@@ -26,7 +26,7 @@ class Table:
 
     def html(self) -> SafeString:
         """Built here, since the template engine takes several times as long over a cell."""
-        styles = [' class="st-number"' * header.startswith(">") for header in self.headers]
+        styles = [' class="st-number"' if text.startswith(">") else "" for text in self.headers]
 
         def row(tag: str, values: Sequence[Any]) -> str:
             cells = zip(styles, values, strict=True)

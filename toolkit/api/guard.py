@@ -23,7 +23,7 @@ def strict_parameters(run: Any) -> Callable[..., HttpResponseBase]:
         operation: Operation = run.__self__
         if faults := list(unstorable(request, path)):
             return operation.api.on_exception(request, ValidationError(faults))
-        faults = list(misplaced(request, parameters_of(operation.view_func)))
+        faults = list(misplaced(request, parameters_of(operation)))
         if not faults:
             return run(request, **path)
         # A request that only reads is tried too, so that all of its faults are told at once.
@@ -35,11 +35,12 @@ def strict_parameters(run: Any) -> Callable[..., HttpResponseBase]:
 
 
 @cache
-def parameters_of(view: Callable[..., Any]) -> dict[str, bool]:
-    """Whether each takes several values. Views declare their queries as pydantic models."""
-    return {
+def parameters_of(operation: Operation) -> dict[str, bool]:
+    """Whether each takes several values. A view has them as pydantic models, or describes them."""
+    described = (operation.openapi_extra or {}).get("parameters", [])
+    return {each["name"]: each["schema"]["type"] == "array" for each in described} | {
         name: get_origin(field.annotation) is list
-        for argument, hint in get_type_hints(view).items()
+        for argument, hint in get_type_hints(operation.view_func).items()
         if argument != "return" and isinstance(hint, type) and issubclass(hint, BaseModel)
         for name, field in hint.model_fields.items()
     }

@@ -38,7 +38,7 @@ def between_commas(typed: list[str], read: ValidatorFunctionWrapHandler) -> Any:
         return read(",".join(typed).split(","))
     except ValidationError as error:
         # For a fault in one item of a list, ninja would not name the parameter as it was sent.
-        raise ValueError(error.errors()[0]["msg"]) from None
+        raise ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
 
 
 def one_of(choices: Iterable[str]) -> Any:
@@ -47,9 +47,9 @@ def one_of(choices: Iterable[str]) -> Any:
     return Annotated[Literal[tuple(by_spelling.values())], spelt]
 
 
-def any_of(choices: Iterable[str]) -> Any:
+def several(kind: Any) -> Any:
     """Given by repeating the parameter, or between commas."""
-    return Annotated[GenericAlias(list, one_of(choices)), WrapValidator(between_commas)]
+    return Annotated[GenericAlias(list, kind), WrapValidator(between_commas)]
 
 
 Text = Annotated[

@@ -1,10 +1,6 @@
-from planner.console import nearest_lines
-from planner.forms import NearestForm
-from planner.management.planning import PlanningCommand
+from planner.management.asking import QuestionCommand
+from planner.nearest import NearestQuestion
 
 
-class Command(PlanningCommand):
-    help = "Find the closest places with a pad size, a facility or a commodity."
-    form = NearestForm
-    lines_of = nearest_lines
-    positional = ("from",)
+class Command(QuestionCommand):
+    question = NearestQuestion

@@ -1,10 +1,6 @@
-from planner.console import route_lines
-from planner.forms import RouteForm
-from planner.management.planning import PlanningCommand
+from planner.management.asking import QuestionCommand
+from planner.route import RouteQuestion
 
 
-class Command(PlanningCommand):
-    help = "Find the shortest way between two places or terminals."
-    form = RouteForm
-    lines_of = route_lines
-    positional = ("from", "to")
+class Command(QuestionCommand):
+    question = RouteQuestion

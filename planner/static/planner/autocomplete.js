@@ -45,7 +45,7 @@ function autocomplete(input) {
   }
 
   async function ask() {
-    const query = new URLSearchParams({ kind: input.dataset.suggests, q: input.value.slice(settled().length) });
+    const query = new URLSearchParams({ field: input.name, q: input.value.slice(settled().length) });
     request = new AbortController();
     try {
       const response = await fetch(`${input.form.dataset.suggestUrl}?${query}`, { signal: request.signal });

@@ -11,7 +11,7 @@ from django.utils import timezone
 from playwright.sync_api import expect, sync_playwright
 
 from catalog.models import Terminal
-from station.api import api
+from catalog.models.base import PUBLISHED
 from tests.support.processes import ROOT
 
 MANUAL = (ROOT / "docs/api.md").read_text()
@@ -55,9 +55,8 @@ def test_the_script_keeps_a_copy(examples, token):
 
 
 def test_the_manual_names_every_table():
-    paths = api.get_openapi_schema()["paths"]
-    tables = {match[1] for path in paths if (match := re.match(r"/api/(.+?)/{", path))}
-    assert {table for table in tables if f"`{table}`" not in MANUAL} == set()
+    page = (ROOT / "docs/tables.md").read_text()
+    assert [model for model in PUBLISHED if f"`{model._meta.db_table}`" not in page] == []
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")

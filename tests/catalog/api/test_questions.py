@@ -1,6 +1,7 @@
 """Search, trees, best prices and price history."""
 
 from catalog.models import CommodityPriceHistory
+from catalog.queries.offers import SIDES
 
 
 def test_search_forgives_a_typo_and_keeps_to_the_kinds_asked(sample, get):
@@ -33,7 +34,9 @@ def test_best_prices_come_best_first(sample, get, walk):
 
 def test_ships_and_items_have_best_prices(sample, get):
     ship = get("vehicles/Puffin/best-prices", system="Halcyon")
-    assert {deal: [offer["price"] for offer in offers] for deal, offers in ship.items()} == {
+    assert {
+        deal: [offer["price"] for offer in offers] for deal, offers in ship.items() if deal in SIDES
+    } == {
         "buy": [820_000],
         "sell": [],
         "rent": [16_400],
@@ -55,3 +58,11 @@ def test_history_comes_oldest_first_in_pages(sample, get, walk):
         {"day": row["reported_at"][:10], "buy": row["price_buy"], "sell": None}
         for row in at_one[-2:]
     ]
+
+
+def test_a_key_takes_whole_words_but_no_typo_and_the_reply_names_the_good(sample, get):
+    assert get("commodities/plating/best-prices")["good"]["name"] == "Hull Plating"
+    assert "Did you mean Sunsteel?" in get("commodities/sunstele/best-prices", 404)["detail"]
+    assert get("space-stations", facility="refining") == get(
+        "space-stations", facility="has_refinery"
+    )

@@ -2,13 +2,10 @@ import pytest
 from django.utils import timezone
 
 from catalog.models import City, Commodity, Orbit, Planet, SpaceStation, StarSystem, Terminal
+from catalog.queries.atlas import atlas
 from catalog.queries.commodities import commodity_tree, members
-from catalog.queries.filters import Where
+from catalog.queries.filters import Where, location_tree
 from catalog.queries.kinds import LOCATIONS
-from catalog.queries.locations import atlas, location_tree
-from catalog.queries.search import search
-from etl import tasks
-from etl.models import Mapping
 
 pytestmark = pytest.mark.usefixtures("sample")
 
@@ -18,7 +15,7 @@ def everything_in(tree):
 
 
 def trail(row):
-    return [node.name for node in atlas().ancestors(row.pk)]
+    return [node.name for node in atlas().nodes[row.pk].ancestors()]
 
 
 def change(row, **values):
@@ -64,21 +61,6 @@ def test_text_keeps_a_match_with_its_ancestors_and_its_contents():
     assert [node.name for node in location_tree(text="holowdeep", within=city.pk)] == stalls
 
 
-@pytest.mark.parametrize(
-    ("pad", "fits"), [("XS", {"S", "M", "L", "XL", "XS"}), ("L", {"L", "XL"}), ("XL", {"XL"})]
-)
-def test_a_terminal_has_the_pads_and_facilities_of_its_place(pad, fits):
-    where = Where(pad=pad, facilities=("has_refuel",))
-    expected = {
-        terminal.pk
-        for terminal in Terminal.objects.all()
-        if terminal.place and terminal.place.has_refuel and fits & set(terminal.place.pad_types)
-    }
-    assert expected
-    assert {terminal.pk for terminal in where.narrow(Terminal.objects.all())} == expected
-    assert {n.id for n in everything_in(location_tree(where)) if n.kind == "terminal"} == expected
-
-
 def test_a_commodity_comes_with_its_whole_family():
     [family] = commodity_tree(text="hull platng")
     lineage = [(depth, commodity.name) for depth, commodity in members(family)]
@@ -90,9 +72,9 @@ def test_a_commodity_whose_parent_is_retired_is_a_root():
     assert [family.commodity.name for family in commodity_tree(text="sunsteel")] == ["Sunsteel"]
 
 
-def test_the_search_puts_whole_names_first_and_follows_a_sync():
-    assert [hit.name for hit in search("sunsteel", limit=2)] == ["Sunsteel", "Sunsteel (Ore)"]
-    assert search("Zanzibar") == []
-    Mapping.objects.create(step_name="cities-sync", uex_id=3, key="name", value="Zanzibar")
-    tasks.sync()
-    assert [(hit.kind, hit.uex_id) for hit in search("zanzibr")] == [("city", 3)]
+def test_an_ore_that_uex_makes_the_child_of_its_metal_still_comes_first():
+    ore, metal = (Commodity.objects.get(name=name) for name in ("Sunsteel (Ore)", "Sunsteel"))
+    change(metal, parent=None)
+    change(ore, parent=metal)
+    [family] = commodity_tree(text="sunsteel")
+    assert [each.name for _, each in members(family)] == [ore.name, metal.name, "Hull Plating"]

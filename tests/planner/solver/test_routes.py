@@ -61,22 +61,36 @@ def test_a_report_alone_links_two_systems():
     assert (summary(way), way.legs[0].kind) == (([21, 11], 40), "unlisted")
 
 
+def test_no_detour_is_taken_to_save_rounding():
+    chart = chart_of({(10, 11): 26, (10, 12): 1, (12, 11): 24, (20, 21): 5}, (11, 20))
+    assert summary(chart.way(10, 11)) == ([10, 11], 26)
+    assert summary(chart.way(10, 21)) == ([10, 11, 20, 21], 31)
+
+
+def test_a_flight_with_no_report_is_estimated_at_the_median():
+    way = chart_of({(10, 11): 10, (11, 12): 30, (12, 13): 95}).way(10, 12)
+    assert (way.distance, way.estimate, len(way.legs)) == (None, 30 * PARTS, 1)
+
+
 @pytest.mark.parametrize("seed", range(10))
-def test_known_distances_agree_with_floyd_warshall(seed):
+def test_ways_between_systems_agree_with_trying_every_chain_of_jumps(seed):
     chance = random.Random(seed)
     systems = [range(10 * system, 10 * system + 4) for system in range(1, 5)]
-    pairs = [ends for orbits in systems for ends in combinations(orbits, 2)]
-    reports = {ends: chance.randint(1, 99) for ends in pairs if chance.random() < 0.7}
+    reports = {e: chance.randint(50, 99) for orbits in systems for e in combinations(orbits, 2)}
     jumps = [tuple(map(chance.choice, chance.sample(systems, 2))) for _ in range(5)]
     chart = chart_of(reports, *jumps)
-    orbits = [orbit for orbit in chart.systems if orbit > 0 and orbit // 10 != 4]
 
-    best = {(orbit, orbit): 0 for orbit in orbits}
-    for (a, b), gm in (reports | dict.fromkeys(jumps, 0)).items():
-        best[a, b] = best[b, a] = gm
-    for via, a, b in product(orbits, repeat=3):
-        if (a, via) in best and (via, b) in best:
-            best[a, b] = min(best.get((a, b), 10**6), best[a, via] + best[via, b])
-    for a, b in product(orbits, repeat=2):
+    def flight(a, b):
+        return reports.get((min(a, b), max(a, b)), 0)
+
+    def lengths(at, end, closed):
+        if at // 10 == end // 10:
+            yield flight(at, end)
+        for gate, beyond in [*jumps, *((b, a) for a, b in jumps)]:
+            if gate // 10 == at // 10 != end // 10 and beyond // 10 not in closed:
+                onward = lengths(beyond, end, closed | {at // 10})
+                yield from (flight(at, gate) + rest for rest in onward)
+
+    for a, b in product([orbit for orbits in systems[:3] for orbit in orbits], repeat=2):
         way = chart.way(a, b, frozenset({4}))
-        assert (way and way.distance) == (best[a, b] * PARTS if (a, b) in best else None)
+        assert (way and way.distance / PARTS) == min(lengths(a, b, {4}), default=None)

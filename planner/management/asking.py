@@ -1,7 +1,7 @@
-"""What the planners' commands share. Each takes its arguments from its form."""
+"""A command for a question, which takes its arguments from the question's fields."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from django import forms
@@ -11,54 +11,55 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import ProgrammingError
 
 from catalog.models import Orbit, Terminal
-from planner.fields import NamesField
-from planner.forms import Question
+from planner.question import Question
 from toolkit.console import BAD_USAGE, printable
 
 
-class PlanningCommand(BaseCommand):
+class QuestionCommand(BaseCommand):
     requires_system_checks = []
-    form: ClassVar[type[Question]]
-    lines_of: ClassVar[Callable[[Any], Iterable[str]]]
-    positional: ClassVar[tuple[str, ...]] = ()
+    question: ClassVar[type[Question]]
 
     def spelling(self, name: str) -> str:
-        return name.upper() if name in self.positional else f"--{name.replace('_', '-')}"
+        return name.upper() if name in self.question.positional else f"--{name.replace('_', '-')}"
 
     def add_arguments(self, parser: CommandParser) -> None:
-        for bound in self.form():
+        parser.description = self.question.purpose
+        for bound in self.question():
             name, field = bound.html_name, bound.field
             about = f"{field.help_text}{f' (default: {field.initial})' if field.initial else ''}"
-            if name in self.positional:
+            if name in self.question.positional:
                 parser.add_argument(name, metavar=self.spelling(name), help=about)
             elif isinstance(field, forms.BooleanField):
                 parser.add_argument(self.spelling(name), action="store_true", help=about)
             else:
-                action = "append" if isinstance(field, NamesField) else "store"
+                action = "append" if getattr(field, "takes_several", False) else "store"
                 parser.add_argument(self.spelling(name), action=action, help=about)
         parser.add_argument("--json", action="store_true", help="print the answer as JSON only")
 
     def handle(self, **given: Any) -> None:
         try:
-            answer = self.ask(given)
+            form = self.read(given)
         except CommandError as error:
             if given["json"]:
                 self.stdout.write(json.dumps({"detail": str(error)}))
             raise CommandError(text_of(str(error).split("\n")), returncode=BAD_USAGE) from None
+        answer = form.answer()
         if given["json"]:
             self.stdout.write(json.dumps(answer, cls=DjangoJSONEncoder))
         else:
-            self.stdout.write(text_of([*type(self).lines_of(answer), answer["note"] or ""]))
+            self.stdout.write(text_of([*form.lines(answer), answer["note"] or ""]))
 
-    def ask(self, given: dict[str, Any]) -> Any:
+    def read(self, given: dict[str, Any]) -> Question:
         if is_catalog_empty():
             sync = f"{settings.STATION_COMMAND} sync_uex"
             raise CommandError(f"The catalog is empty. Run `{sync}`, or `{sync} --sample`.")
-        form = self.form.asked(given)
+        form = self.question.asked(
+            {each.html_name: given[each.html_name] for each in self.question()}
+        )
         if not form.is_valid():
             faults = (f"{self.spelling(name)}: {message}" for name, message in form.faults())
             raise CommandError("\n".join(faults))
-        return form.answer()
+        return form
 
 
 def is_catalog_empty() -> bool:

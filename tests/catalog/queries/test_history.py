@@ -1,40 +1,15 @@
 from datetime import UTC, date, datetime
 
 import pytest
-from django.utils import timezone
 
-from catalog.models import Commodity, Orbit, OrbitDistance, StarSystem, Terminal
+from catalog.models import Commodity, Orbit, OrbitDistance, Terminal
 from catalog.queries.distances import nearest_orbits
-from catalog.queries.filters import Where
-from catalog.queries.offers import DailyPrice, best_prices, daily_prices, price_history
+from catalog.queries.history import DailyPrice, daily_prices, price_history
 
 
 @pytest.fixture
 def medicine(sample):
     return Commodity.objects.get(name="Field Medicine")
-
-
-def prices(offers):
-    return [offer.price for offer in offers]
-
-
-def test_the_cheapest_seller_and_the_richest_buyer_come_first(medicine):
-    best = best_prices(medicine, limit=2)
-    assert (prices(best["buy"]), prices(best["sell"])) == ([1738, 1843], [2624, 2602])
-    gloaming = Where(system=StarSystem.objects.get(name="Gloaming").pk)
-    assert prices(best_prices(medicine, gloaming)["buy"]) == [1843]
-
-
-def test_retired_prices_and_terminals_offer_nothing(medicine):
-    medicine.prices.filter(price_buy=1738).update(retired_at=timezone.now())
-    Terminal.objects.filter(uex_id=1).update(retired_at=timezone.now())
-    assert prices(best_prices(medicine)["buy"]) == [1843]
-
-
-def test_no_stock_is_none_to_buy_but_no_capacity_is_unknown(medicine):
-    medicine.prices.update(scu_buy=0, scu_sell=0)
-    best = best_prices(medicine)
-    assert (best["buy"][0].scu, best["sell"][0].scu) == (0, None)
 
 
 def test_a_day_has_the_mean_of_its_reports(medicine):

@@ -1,0 +1,163 @@
+"""Where everything is, and what a ship finds there. The rules of places are all here."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from catalog.models import FACILITIES, PAD_SIZES
+from catalog.queries.cache import until_changed
+from catalog.queries.facilities import TERMINAL_FLAGS, facilities_in
+from catalog.queries.kinds import LOCATIONS, PLACES, Named, names_of
+from toolkit.matching import NameIndex
+
+AROUND = ["moon", "planet", "orbit", "star_system"]
+# The references that each kind may hang under, nearest first.
+PARENTS = {
+    "star_system": [],
+    "orbit": ["star_system"],
+    "planet": ["orbit", "star_system"],
+    "moon": ["parent_planet", "orbit", "star_system"],
+    **dict.fromkeys(PLACES, AROUND),
+    "terminal": [*PLACES, *AROUND],
+}
+DETAILS = {"code", "pad_types", "terminal_type", "is_auto_load", "is_monitored"}
+DETAILS |= {*FACILITIES, *TERMINAL_FLAGS}
+
+
+@dataclass(eq=False, slots=True, repr=False)
+class LocationNode(Named):
+    """Shared between callers: read it, and never change it."""
+
+    parent: "LocationNode | None" = None
+    children: list["LocationNode"] = field(default_factory=list)
+    # A system, an orbit and a place are each their own.
+    system: "LocationNode | None" = None
+    orbit: "LocationNode | None" = None
+    place: "LocationNode | None" = None
+    pad_types: Sequence[str] = ()  # As UEX lists them for a place. `pads` says what they mean.
+    facilities: set[str] = field(default_factory=set)
+    is_auto_load: bool = False
+    is_monitored: bool = False
+
+    @property
+    def pads(self) -> Sequence[str]:
+        """Those of its place. Empty is unknown, but a city with none listed takes any ship."""
+        if self.place is None:
+            return ()
+        return self.place.pad_types or (PAD_SIZES if self.place.kind == "city" else ())
+
+    def has_pad(self, size: str) -> bool:
+        """Whether it is known to have one of this size or larger."""
+        return any(pad in PAD_SIZES[PAD_SIZES.index(size) :] for pad in self.pads)
+
+    def may_land(self, size: str) -> bool:
+        """Unknown pads rule nothing out."""
+        return self.has_pad(size) or not any(pad in PAD_SIZES for pad in self.pads)
+
+    def ancestors(self) -> list["LocationNode"]:
+        """From the star system inwards."""
+        return [*self.parent.ancestors(), self.parent] if self.parent else []
+
+    def walk(self) -> Iterator["LocationNode"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class Atlas:
+    """Every browsable location, each under the nearest of its parents that it really lies in."""
+
+    def __init__(self) -> None:
+        self.roots: list[LocationNode] = []
+        self.nodes: dict[UUID, LocationNode] = {}
+        self.by_kind: dict[str, dict[int, LocationNode]] = {kind: {} for kind in LOCATIONS}
+        self._rows: dict[LocationNode, dict[str, Any]] = {}  # Parents before their children.
+        for kind in LOCATIONS:
+            self._load(kind)
+        self._share_within_places()
+        for node in self._rows:
+            node.parent = next((p for p in self._parents(node) if lies_in(node, p)), None)
+            (node.parent.children if node.parent else self.roots).append(node)
+
+    @cached_property
+    def names(self) -> NameIndex[LocationNode]:
+        index: NameIndex[LocationNode] = NameIndex()
+        columns = {kind: names_of(model) for kind, model in LOCATIONS.items()}
+        for node, row in self._rows.items():
+            index.add(node, [row[column] for column in columns[node.kind]], row["code"])
+        return index
+
+    def terminals_in(self, location: LocationNode) -> set[LocationNode]:
+        """Those below it, and those that name it: a planet has its Lagrange points' terminals."""
+        terminals = self.by_kind["terminal"].values()
+        naming = {each for each in terminals if location in self._parents(each)}
+        return naming | {each for each in location.walk() if each.kind == "terminal"}
+
+    def _load(self, kind: str) -> None:
+        model = LOCATIONS[kind]
+        details = [column for column in DETAILS if hasattr(model, column)]
+        columns = ["id", "uex_id", "is_available_live", *names_of(model), *details, *PARENTS[kind]]
+        rows = model.objects.browsable().values(*columns)
+        for row in sorted(rows, key=lambda row: (row["name"].casefold(), row["uex_id"])):
+            node = LocationNode(
+                kind,
+                row["id"],
+                row["uex_id"],
+                row["name"],
+                row["is_available_live"],
+                pad_types=row.get("pad_types", []),
+                facilities=facilities_in(row),
+                is_auto_load=row.get("is_auto_load", False),
+                is_monitored=row.get("is_monitored", False),
+            )
+            self.nodes[node.id] = self.by_kind[kind][node.uex_id] = node
+            self._rows[node] = row
+            self._locate(node, row)
+
+    def _locate(self, node: LocationNode, row: dict[str, Any]) -> None:
+        """A record's own system wins. What it names in another is a slip, and is passed over."""
+        own = node if node.kind == "star_system" else self.nodes.get(row["star_system"])
+        node.system = own or next((each.system for each in self._parents(node)), None)
+        parents = [node, *self._parents(node)]
+        node.orbit = next((each for each in parents if each.kind == "orbit"), None)
+        node.place = next((each for each in parents if each.kind in PLACES), None)
+
+    def _parents(self, node: LocationNode) -> list[LocationNode]:
+        """Those that it names in its own system, nearest first."""
+        row = self._rows[node]
+        named = [self.nodes.get(row[column]) for column in PARENTS[node.kind]]
+        if node.orbit and node.orbit is not node and node.orbit not in named:
+            named.insert(-1, node.orbit)  # One that it was given by its place or its terminals.
+        return [
+            parent
+            for parent in named
+            if parent and (parent.system is node.system or None in (parent.system, node.system))
+        ]
+
+    def _share_within_places(self) -> None:
+        terminals_at = defaultdict(list)
+        for terminal in self.by_kind["terminal"].values():
+            if terminal.place:
+                terminals_at[terminal.place].append(terminal)
+        for place, terminals in terminals_at.items():
+            orbits = {terminal.orbit for terminal in terminals if terminal.orbit}
+            if place.orbit is None and len(orbits) == 1:
+                place.orbit = orbits.pop()
+            for terminal in terminals:
+                if terminal.is_live or not place.is_live:
+                    place.facilities |= terminal.facilities
+            for terminal in terminals:
+                terminal.orbit = terminal.orbit or place.orbit
+                terminal.facilities |= place.facilities
+                terminal.is_monitored = place.is_monitored
+
+
+def lies_in(node: LocationNode, parent: LocationNode) -> bool:
+    """A station at a Lagrange point names the planet too, but is not there."""
+    return parent.kind not in ("planet", "moon") or node.orbit in (None, parent.orbit)
+
+
+atlas = until_changed(Atlas, *LOCATIONS.values())

@@ -1,0 +1,153 @@
+"""From what someone typed to the rows that they may mean, for search, the API and the planners."""
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
+from typing import NamedTuple, cast
+
+from django.db.models import TextField, Value
+
+from catalog.models import Entity
+from catalog.queries.atlas import LocationNode, atlas
+from catalog.queries.cache import until_changed
+from catalog.queries.kinds import LOCATIONS, Named, kind_of, named, names_of
+from toolkit.matching import PHRASE, TYPO, Match, NameIndex, squeezed, words_of
+
+Tables = Collection[type[Entity]]
+
+# `terminal:12`, alone or in brackets after a name.
+REFERENCE = re.compile(r"(?:.*\()?\s*([a-z][a-z _-]*?)\s*:\s*(\d{1,9})\s*\)?", re.IGNORECASE)
+SHORT_KINDS = {"system": "star_system", "station": "space_station", "ship": "vehicle"}
+MINOR_KINDS = ("terminal", "item")  # Often named after a place, a ship or a commodity.
+MOST_LISTED = 12
+
+
+class NoMatchError(ValueError):
+    def __init__(self, typed: str, noun: str, closest: Named | None = None) -> None:
+        super().__init__(f"No {noun} matches “{typed}”.")
+        self.closest = closest
+
+
+class AmbiguousNameError(ValueError):
+    """Its message lists the matches."""
+
+
+class Hit(NamedTuple):
+    row: Named
+    score: float
+    standing: tuple[int, bool, bool]  # Its grade, is it live, is it not minor. Higher is likelier.
+
+
+def search(typed: str, tables: Tables) -> list[Hit]:
+    """The browsable rows that match, likeliest first."""
+    kinds = {kind_of(table) for table in tables}
+    matches = {
+        match.thing: match
+        for index in indexes_of(tables)
+        for match in index.matches(typed)
+        if match.thing.kind in kinds
+    }
+    hits = {
+        row: Hit(row, match.score, (match.grade, row.is_live, row.kind not in MINOR_KINDS))
+        for row, match in matches.items()
+    }
+    # A name shared by a place and its terminals means the place.
+    for terminal, place in sharing_a_name(matches):
+        grade, is_live, _ = hits[terminal].standing
+        standing = max(hits[place].standing, (grade, is_live, True))
+        hits[place] = Hit(place, max(hits[place].score, hits[terminal].score), standing)
+    return sorted(hits.values(), key=lambda hit: (hit.standing, hit.score), reverse=True)
+
+
+def sharing_a_name(matches: dict[Named, Match[Named]]) -> Iterator[tuple[Named, Named]]:
+    for row, match in matches.items():
+        place = row.place if isinstance(row, LocationNode) and row.kind == "terminal" else None
+        if place and place in matches and matches[place].grade >= min(match.grade, PHRASE):
+            yield row, place
+
+
+def resolve(typed: str, tables: Tables, noun: str, *, worst_grade: int = TYPO) -> Named:
+    """The one row that is meant. A location is given as its LocationNode."""
+    if (found := referred_to(typed, tables)) is None:
+        hits = search(typed, tables)
+        if hits and hits[0].standing[0] < worst_grade:
+            raise NoMatchError(typed, noun, hits[0].row)
+        found = outermost([hit.row for hit in hits if hit.standing == hits[0].standing])
+    if not found:
+        raise NoMatchError(typed, noun)
+    if len(found) > 1:
+        raise AmbiguousNameError(listing(typed, found))
+    return found[0]
+
+
+def referred_to(typed: str, tables: Tables) -> list[Named] | None:
+    """None unless it is a reference to one of these tables."""
+    if not (parts := REFERENCE.fullmatch(typed)):
+        return None
+    kind, uex_id = "_".join(words_of(parts[1])), int(parts[2])
+    kind = SHORT_KINDS.get(kind, kind)
+    for table in tables:
+        if kind_of(table) == kind:
+            rows = table.objects.browsable().filter(uex_id=uex_id)
+            nodes = atlas().nodes if kind in LOCATIONS else None
+            return [nodes[row.id] if nodes else named(row) for row in rows]
+    return None
+
+
+def outermost(found: list[Named]) -> list[Named]:
+    """The one that all the others lie in, such as a planet's orbit, or else all of them."""
+    nodes = [row for row in found if isinstance(row, LocationNode)]
+    outer = min(nodes, key=lambda node: len(node.ancestors()), default=None)
+    return [outer] if outer and set(found) <= set(outer.walk()) else found
+
+
+def listing(typed: str, found: list[Named]) -> str:
+    heading = f"“{typed}” has {len(found):,} matches. Name one, or give its id"
+    lines = [f"{heading}, as in {found[0].reference}."]
+    for row in found[:MOST_LISTED]:
+        place = whereabouts(row)
+        lines.append(f"{row.name} ({row.reference})" + (f" in {place}" if place else ""))
+    if len(found) > MOST_LISTED:
+        lines.append(f"and {len(found) - MOST_LISTED:,} more")
+    return "\n  ".join(lines)
+
+
+def whereabouts(row: Named) -> str:
+    """Such as "Halcyon / Marrowgate". A planet's orbit bears its name, and once is enough."""
+    ancestors = row.ancestors() if isinstance(row, LocationNode) else []
+    return " / ".join(dict.fromkeys(node.name for node in ancestors))
+
+
+def spellings_of(rows: list[Named], tables: Tables) -> dict[Named, str]:
+    """What resolves to just each row among those tables: its name alone, where that is sure to."""
+    indexes, spellings = list(indexes_of(tables)), {}
+    for row in rows:
+        namesakes = sum(len(index.namesakes(row.name)) for index in indexes)
+        is_unique = namesakes == 1 and row.kind != "terminal"
+        is_plain = squeezed(row.name) and not any(mark in row.name for mark in ",:")
+        labelled = f"{row.name[:200].replace(',', '')} ({row.reference})"
+        spellings[row] = row.name if is_unique and is_plain else labelled
+    return spellings
+
+
+def indexes_of(tables: Tables) -> Iterator[NameIndex[Named]]:
+    if any(table in LOCATIONS.values() for table in tables):
+        yield cast(NameIndex[Named], atlas().names)
+    yield from (cached_index(table)() for table in tables if table not in LOCATIONS.values())
+
+
+@cache
+def cached_index(model: type[Entity]) -> Callable[[], NameIndex[Named]]:
+    return until_changed(partial(build_index, model), model)
+
+
+def build_index(model: type[Entity]) -> NameIndex[Named]:
+    live = "is_available_live" if hasattr(model, "is_available_live") else Value(True)
+    code = "code" if hasattr(model, "code") else Value("", TextField())
+    rows = model.objects.browsable().order_by("uex_id")
+    kind, index = kind_of(model), NameIndex[Named]()
+    for pk, uex_id, is_live, its_code, *names in rows.values_list(
+        "id", "uex_id", live, code, *names_of(model)
+    ):
+        index.add(Named(kind, pk, uex_id, names[0], is_live), names, its_code)
+    return index

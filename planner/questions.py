@@ -1,0 +1,8 @@
+"""Every question, in the order that menus list them."""
+
+from planner.nearest import NearestQuestion
+from planner.question import Question
+from planner.route import RouteQuestion
+from planner.trade import TradeQuestion
+
+QUESTIONS: list[type[Question]] = [TradeQuestion, RouteQuestion, NearestQuestion]

@@ -1,0 +1,112 @@
+"""Ways between locations, and how answers name their ends."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from django.db.models import BigIntegerField, F
+from django.db.models.functions import Cast
+from typing_extensions import TypedDict  # Pydantic cannot read typing's before Python 3.12.
+
+from catalog.models import JumpPoint, Orbit, OrbitDistance, StarSystem
+from catalog.queries.atlas import LocationNode
+from catalog.queries.cache import until_changed
+from planner.solver.routes import STAYING, StarMap, Way
+from planner.solver.units import PARTS, from_parts
+from planner.wording import placed
+
+Number = int | float
+NO_SYSTEM = 1 << 32  # An orbit with no star system is one to itself, numbered from here.
+
+
+class Waypoint(TypedDict):
+    kind: str
+    uex_id: int
+    name: str
+    system: str | None
+    is_live: bool
+
+
+class Length(TypedDict):
+    distance_gm: Number | None
+    estimated_gm: Number | None  # Only where the distance is unknown.
+
+
+def build_star_map() -> StarMap:
+    orbits = Orbit.objects.browsable().order_by("uex_id")
+    reports = OrbitDistance.objects.browsable().values_list(
+        "orbit_origin__uex_id",
+        "orbit_destination__uex_id",
+        Cast(F("distance_gm") * PARTS, BigIntegerField()),
+    )
+    jumps = JumpPoint.objects.browsable().filter(is_available_live=True).order_by("id")
+    return StarMap(
+        {
+            orbit: system or NO_SYSTEM + orbit
+            for orbit, system in orbits.values_list("uex_id", "star_system__uex_id")
+        },
+        {(start, end): gm for start, end, gm in reports if gm >= 0},
+        jumps.values_list("entry_orbit__uex_id", "exit_orbit__uex_id", "is_synthetic"),
+    )
+
+
+current_star_map = until_changed(build_star_map, StarSystem, Orbit, OrbitDistance, JumpPoint)
+
+
+class Navigator:
+    """For one question, which may keep out of some star systems."""
+
+    def __init__(self, avoid: Sequence[LocationNode] = ()) -> None:
+        self.star_map, self.avoid = current_star_map(), avoid
+        self._avoided = frozenset(system.uex_id for system in avoid)
+        self._ways: dict[tuple[int, int], Way | None] = {}
+
+    def way(self, start: LocationNode, end: LocationNode) -> Way | None:
+        """None if nothing is known to link the two."""
+        if any(node.system and node.system.uex_id in self._avoided for node in (start, end)):
+            return None
+        if start is end or (start.place and start.place is end.place):
+            return STAYING
+        ways = map(self._between, product(self._orbits_of(start), self._orbits_of(end)))
+        return min(filter(None, ways), key=lambda way: (way.estimate, len(way.legs)), default=None)
+
+    def why_no_way(self, *ends: LocationNode) -> str:
+        """For ends that are linked, but only through what is avoided."""
+        for node, system in product(ends, self.avoid):
+            if node.system and node.system.id == system.id:
+                return f"{node.name} is in {system.name}, which is to be avoided."
+        return f"No known way avoids {' and '.join(system.name for system in self.avoid)}."
+
+    def _between(self, orbits: tuple[int, int]) -> Way | None:
+        if orbits not in self._ways:
+            self._ways[orbits] = self.star_map.way(*orbits, self._avoided)
+        return self._ways[orbits]
+
+    def _orbits_of(self, node: LocationNode) -> list[int]:
+        """Where a way may start or end. For a whole system, at any of its jump points."""
+        if node.kind == "star_system":
+            return self.star_map.gates_of(node.uex_id)
+        orbit = self.star_map.locate(
+            node.orbit.uex_id if node.orbit else None, node.system.uex_id if node.system else None
+        )
+        return [] if orbit is None else [orbit]
+
+
+def waypoint(node: LocationNode) -> Waypoint:
+    return {
+        "kind": node.kind,
+        "uex_id": node.uex_id,
+        "name": node.name,
+        "system": node.system.name if node.system else None,
+        "is_live": node.is_live,
+    }
+
+
+def waypoint_name(point: Waypoint) -> str:
+    return placed(point["name"], point["system"]) + ("" if point["is_live"] else " (not live)")
+
+
+def length_of(way: Way | None) -> Length:
+    if way and way.distance is not None:
+        return {"distance_gm": from_parts(way.distance), "estimated_gm": None}
+    estimate = from_parts(way.estimate) if way and way.estimate else None
+    return {"distance_gm": None, "estimated_gm": estimate}
