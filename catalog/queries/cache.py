@@ -20,7 +20,9 @@ def until_changed(build: Callable[P, Result], *models: type[CatalogRow]) -> Call
     """Each call asks the database, so a sync on any machine shows at once. A call with other
     arguments builds anew too, which is how one such result follows another that it rests on."""
     stamps = " UNION ALL ".join(f"SELECT {STAMP} FROM {model._meta.db_table}" for model in models)
-    built_at = lru_cache(maxsize=1)(lambda stamp, *args, **kwargs: build(*args, **kwargs))
+    built_at: Callable[..., Result] = lru_cache(maxsize=1)(
+        lambda stamp, *args, **kwargs: build(*args, **kwargs)
+    )
     turn = Lock()  # After a sync, one thread builds and the others wait for it.
 
     def current(*args: P.args, **kwargs: P.kwargs) -> Result:

@@ -120,10 +120,10 @@ def whereabouts(row: Named) -> str:
 
 def spellings_of(rows: list[Named], tables: Tables) -> dict[Named, str]:
     """What resolves to just each row among those tables: its name alone, where that is sure to."""
-    indexes, spellings = list(indexes_of(tables)), {}
+    indexes, kinds, spellings = list(indexes_of(tables)), set(map(kind_of, tables)), {}
     for row in rows:
-        namesakes = sum(len(index.namesakes(row.name)) for index in indexes)
-        is_unique = namesakes == 1 and row.kind != "terminal"
+        namesakes = [each for index in indexes for each in index.namesakes(row.name)]
+        is_unique = sum(each.kind in kinds for each in namesakes) == 1 and row.kind != "terminal"
         is_plain = squeezed(row.name) and not any(mark in row.name for mark in ",:")
         labelled = f"{row.name[:200].replace(',', '')} ({row.reference})"
         spellings[row] = row.name if is_unique and is_plain else labelled

@@ -1,6 +1,6 @@
 """Where things are bought, sold and rented.
 
-The rules are those of the view `station_offers`, in catalog/migrations/0002_offers.sql.
+The rules are those of the view `station_offers`, in catalog/migrations/0003_offers.sql.
 """
 
 from collections.abc import Iterable
