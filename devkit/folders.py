@@ -16,4 +16,4 @@ def write_world(folder, world):
 
 def read_world(folder):
     documents = {path.stem: json.loads(path.read_bytes()) for path in folder.glob("*.json")}
-    return {name: doc if isinstance(doc, list) else doc["data"] for name, doc in documents.items()}
+    return {name: doc["data"] if "data" in doc else doc for name, doc in documents.items()}

@@ -7,6 +7,7 @@ from catalog.admin import (
     locations,
     organisations,
     price_lists,
+    refineries,
     search,
 )
 
@@ -17,5 +18,6 @@ __all__ = [
     "locations",
     "organisations",
     "price_lists",
+    "refineries",
     "search",
 ]

@@ -13,6 +13,7 @@ from catalog.models.prices import (
     VehiclePurchasePrice,
     VehicleRentalPrice,
 )
+from catalog.models.refineries import RefineryMethod, RefineryYield
 from catalog.models.space import JumpPoint, Location, Moon, Orbit, OrbitDistance, Planet, StarSystem
 from catalog.models.terminals import KM_PER_GM, Terminal, TerminalDistance
 
@@ -45,6 +46,8 @@ __all__ = [
     "Poi",
     "Price",
     "RawCommodityPrice",
+    "RefineryMethod",
+    "RefineryYield",
     "SpaceStation",
     "StarSystem",
     "Terminal",

@@ -16,6 +16,7 @@ from etl.uex.source import NotRecordedError, RefusedError, Reply, Request, Sourc
 
 WORLD = Path(__file__).with_name("world")
 WRITTEN_FOR = datetime(2027, 1, 1, tzinfo=UTC)
+REPORTED = {step.endpoint for step in STEPS.values() if hasattr(step.model, "reported_at")}
 EMPTIED = [*apps.get_app_config("catalog").get_models(), Absence, Change, DataWarning]
 # The foreign keys that would stop a DELETE, from tables that Station did not make.
 OUTSIDE_KEYS = """
@@ -30,9 +31,9 @@ class SampleSource(FolderSource):
     kind = Run.Source.SAMPLE
 
     def fetch(self, request: Request) -> Reply:
-        """Move the prices' times up to today, so that the sample never looks stale."""
+        """Move the reports' times up to today, so that the sample never looks stale."""
         reply = super().fetch(request)
-        if "prices" in request.endpoint:
+        if request.endpoint in REPORTED:
             days = (timezone.now() - WRITTEN_FOR).days
             for record in reply.records:
                 record["date_modified"] += days * 24 * 3600

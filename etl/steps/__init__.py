@@ -4,7 +4,17 @@ import re
 from difflib import get_close_matches
 
 from etl.engine.step import Step
-from etl.steps import distances, goods, jump_points, markets, places, reference, space, terminals
+from etl.steps import (
+    distances,
+    goods,
+    jump_points,
+    markets,
+    places,
+    reference,
+    refineries,
+    space,
+    terminals,
+)
 
 # Each comes after those that it reads.
 IN_ORDER = [
@@ -16,6 +26,7 @@ IN_ORDER = [
     *distances.STEPS,
     *goods.STEPS,
     *markets.STEPS,
+    *refineries.STEPS,
 ]
 FILTERED = ("retired_at", "is_available_live")  # What most queries filter on.
 STEPS = {step.name: step for step in IN_ORDER}

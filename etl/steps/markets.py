@@ -36,13 +36,13 @@ def extend_history(result: StepResult) -> None:
             cursor.execute(EXTEND_HISTORY, [result.now])
 
 
-prices = partial(Step, keys={"reported_at": "date_modified"}, logs_changes=False)
+reports = partial(Step, keys={"reported_at": "date_modified"}, logs_changes=False)
 
 STEPS = [
-    prices(CommodityPrice, "commodities_prices_all", EACH_TICK, derive=extend_history),
-    prices(RawCommodityPrice, "commodities_raw_prices_all", EACH_TICK),
-    prices(FuelPrice, "fuel_prices_all", EACH_TICK),
-    prices(ItemPrice, "items_prices_all", HALF_DAY),
-    prices(VehiclePurchasePrice, "vehicles_purchases_prices_all", HALF_DAY),
-    prices(VehicleRentalPrice, "vehicles_rentals_prices_all", HALF_DAY),
+    reports(CommodityPrice, "commodities_prices_all", EACH_TICK, derive=extend_history),
+    reports(RawCommodityPrice, "commodities_raw_prices_all", EACH_TICK),
+    reports(FuelPrice, "fuel_prices_all", EACH_TICK),
+    reports(ItemPrice, "items_prices_all", HALF_DAY),
+    reports(VehiclePurchasePrice, "vehicles_purchases_prices_all", HALF_DAY),
+    reports(VehicleRentalPrice, "vehicles_rentals_prices_all", HALF_DAY),
 ]

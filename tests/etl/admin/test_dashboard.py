@@ -8,7 +8,9 @@ from django_q.models import OrmQ, Task
 from devkit.uex_server import Answer
 from etl import tasks
 from etl.models import Run, RunState
-from etl.sync.lock import sync_lock
+from etl.sync import service
+from etl.sync.lock import SyncLock
+from etl.uex.api import ApiSource
 from tests.support.admin import staff, text_of
 
 SYNC_NOW, PROGRESS = "/admin/sync/", "/admin/sync/progress/"
@@ -38,7 +40,7 @@ def test_it_tells_fresh_data_from_overdue(sample, admin_client):
 
 def test_it_says_why_a_step_failed(uex, admin_client):
     uex.always("factions", Answer(b"<h1>No</h1>", 403))
-    tasks.sync()
+    service.sync(source=ApiSource())
     detail = RunState.objects.get(step_name="factions-sync").detail
     assert "403" in detail
     assert f"factions-sync : {detail}" in dashboard(admin_client)
@@ -83,7 +85,7 @@ def test_progress_follows_a_run_for_as_long_as_it_holds_the_lock(admin_client):
     run = Run.objects.create(source="api")
     for name, status in {"a-sync": "completed", "b-sync": "running", "c-sync": "pending"}.items():
         run.steps.create(step_name=name, status=status)
-    with sync_lock("someone"):
+    with SyncLock("someone"):
         text = text_of(admin_client.get(PROGRESS))
     assert "1 of 3 steps done, now b-sync. Started by someone" in text
     assert admin_client.get(PROGRESS).headers["HX-Refresh"] == "true"
