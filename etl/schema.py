@@ -42,7 +42,7 @@ def missing_grant(error: DatabaseError) -> str | None:
     cause: BaseException | None = error
     while cause and not isinstance(cause, errors.InsufficientPrivilege | errors.InvalidSchemaName):
         cause = cause.__context__
-    if not cause:
+    if not isinstance(cause, errors.Error):
         return None
     with connection.cursor() as cursor:
         cursor.execute(RIGHTS)

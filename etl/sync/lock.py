@@ -16,6 +16,12 @@ NAMESPACE = 0x5354  # "ST"
 SYNC, MIGRATE, WRITE = 1, 2, 3
 SECONDS_FOR_A_LAST_WRITE = 10
 
+# Not through pg_stat_activity, which stays as a transaction first saw it.
+IS_HELD_BY = """
+SELECT FROM pg_locks
+WHERE locktype = 'advisory' AND granted AND classid = %s AND objid = %s AND objsubid = 2
+  AND pid = %s
+"""
 HOLDER = """
 SELECT pid, application_name, backend_start FROM pg_locks JOIN pg_stat_activity USING (pid)
 WHERE locktype = 'advisory' AND granted AND classid = %s AND objid = %s AND objsubid = 2
@@ -65,8 +71,8 @@ class SyncLock:
         """Call this first in each transaction that writes. No sync starts until that one ends."""
         with connection.cursor() as cursor:
             if take_write(cursor):
-                cursor.execute(HOLDER, [NAMESPACE, SYNC])
-                if any(backend == self._backend for backend, _, _ in cursor):
+                cursor.execute(IS_HELD_BY, [NAMESPACE, SYNC, self._backend])
+                if cursor.rowcount:
                     return
         raise LockLostError("This sync lost its lock, so it stopped before writing any more.")
 
