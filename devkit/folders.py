@@ -16,4 +16,8 @@ def write_world(folder, world):
 
 def read_world(folder):
     documents = {path.stem: json.loads(path.read_bytes()) for path in folder.glob("*.json")}
-    return {name: doc["data"] if "data" in doc else doc for name, doc in documents.items()}
+    return {name: records_of(document) for name, document in documents.items()}
+
+
+def records_of(document):
+    return document if isinstance(document, list) else document.get("data", document)
