@@ -85,7 +85,7 @@ def next_sync_at() -> datetime | None:
 
 def next_time_of(cron: str | None) -> datetime:
     try:
-        return croniter(cron or "", timezone.now()).get_next(datetime)
+        upcoming: datetime = croniter(cron or "", timezone.now()).get_next(datetime)
     except CroniterBadDateError:
         raise ValidationError("That time never comes. To pause, set Repeats to 0.") from None
     except ValueError:
@@ -93,6 +93,7 @@ def next_time_of(cron: str | None) -> datetime:
             "Give the minute, hour, day, month and weekday, such as 0 * * * * for every hour. "
             "To pause, set Repeats to 0."
         ) from None
+    return upcoming
 
 
 def pause_broken_schedules() -> None:

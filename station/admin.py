@@ -5,7 +5,9 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, User
-from django.forms import ModelForm
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.forms import Media, ModelForm
 from django.http import HttpRequest
 from django_q import admin as q_admin
 from django_q.models import Failure, OrmQ, Schedule, Success
@@ -13,21 +15,79 @@ from unfold import forms
 from unfold.admin import ModelAdmin
 
 from etl import worker
+from station.accounts import are_the_last_administrators
 
 admin.site.unregister([User, Group, Schedule, Success, Failure, OrmQ])
 
 
-@admin.register(User)
-class UserAdmin(auth_admin.UserAdmin[User], ModelAdmin):  # type: ignore[misc]
+LAST_ADMINISTRATOR = "This would leave no administrator who can log in. Make another one first."
+
+
+class UserForm(forms.UserChangeForm):  # type: ignore[misc]
+    def clean(self) -> Any:
+        lost = [f for f in ("is_active", "is_staff", "is_superuser") if not self.cleaned_data[f]]
+        if lost and are_the_last_administrators([self.instance]):
+            for field in lost:
+                self.add_error(field, LAST_ADMINISTRATOR)
+        return super().clean()
+
+
+class PasswordForm(forms.AdminPasswordChangeForm):  # type: ignore[misc]
+    def clean(self) -> Any:
+        turns_off = self.cleaned_data.get("usable_password") == "false"
+        if turns_off and are_the_last_administrators([self.user]):
+            raise ValidationError({"password1": LAST_ADMINISTRATOR})
+        return super().clean()
+
+
+class AccessAdmin(ModelAdmin):  # type: ignore[misc]
     menu = "Access"
-    form = forms.UserChangeForm
+
+    @property
+    def media(self) -> Media:
+        usual: Media = super().media
+        return usual + Media(css={"all": ["station/accounts.css"]})
+
+
+@admin.register(User)
+class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):
+    """Each way to lock out the last administrator is checked in the transaction that would."""
+
+    form = UserForm
     add_form = forms.UserCreationForm
-    change_password_form = forms.AdminPasswordChangeForm
+    change_password_form = PasswordForm
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        rows, counts, permissions, protected = super().get_deleted_objects(objs, request)
+        if are_the_last_administrators(objs):
+            protected.append(LAST_ADMINISTRATOR)
+        return rows, counts, permissions, protected
+
+    @transaction.atomic
+    def response_action(self, *args: Any, **kwargs: Any) -> Any:
+        return super().response_action(*args, **kwargs)
+
+    @transaction.atomic
+    def user_change_password(self, *args: Any, **kwargs: Any) -> Any:
+        return super().user_change_password(*args, **kwargs)
 
 
 @admin.register(Group)
-class GroupAdmin(auth_admin.GroupAdmin, ModelAdmin):  # type: ignore[misc]
-    menu = "Access"
+class GroupAdmin(auth_admin.GroupAdmin, AccessAdmin):
+    """Station's own groups are read-only, since it sets their permissions at each upgrade."""
+
+    list_display = ("name", "kept_by_station")
+    list_select_related = ("shipped",)
+
+    @admin.display(description="Kept up to date by Station", boolean=True, ordering="shipped")
+    def kept_by_station(self, group: Group | None) -> bool:
+        return hasattr(group, "shipped")
+
+    def has_change_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
+        return super().has_change_permission(request, obj) and not self.kept_by_station(obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
+        return super().has_delete_permission(request, obj) and not self.kept_by_station(obj)
 
 
 class ScheduleForm(ModelForm[Schedule]):

@@ -66,7 +66,7 @@ class WebServer(Service):
         os.kill(os.getpid(), signal.SIGTERM)
 
 
-class Gunicorn(BaseApplication):  # type: ignore[misc]
+class Gunicorn(BaseApplication):
     def __init__(self, front: "Front", listener: socket.socket) -> None:
         self.front, self.listener = front, listener
         super().__init__()
@@ -85,7 +85,7 @@ class Gunicorn(BaseApplication):  # type: ignore[misc]
         for name, value in options.items():
             self.cfg.set(name, value)
 
-    def load(self) -> "Front":
+    def load(self) -> Any:
         return self.front
 
 

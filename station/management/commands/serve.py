@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from etl.schema import migrate_if_needed
+from etl.sync.lock import migration_lock
 from station import accounts, web
 from station.heartbeat import Worker
 from station.supervisor import Service, on_stop_signals, supervise
@@ -29,6 +30,8 @@ class Command(BaseCommand):
             ) from None
         on_stop_signals(sys.exit)
         migrate_if_needed()
+        with migration_lock():
+            accounts.update_groups()
         services: list[Service] = [web.WebServer(listener)]
         if not no_worker:
             services.append(Worker())
