@@ -4,13 +4,20 @@ import logging
 from typing import Any
 
 from etl import sample
+from etl.models import Run
 from etl.sync import retention, service
 from etl.sync.lock import SyncInProgressError
 from etl.sync.runner import Options
 from etl.uex.api import ApiSource
 from etl.uex.source import RefusedError
 
+SYNC_FAILED = "The sync failed"
+
 logger = logging.getLogger(__name__)
+
+
+class SyncFailedError(Exception):
+    pass
 
 
 def sync(*, force: bool = False, started_by: str = "the schedule") -> dict[str, Any]:
@@ -20,8 +27,10 @@ def sync(*, force: bool = False, started_by: str = "the schedule") -> dict[str, 
     except (SyncInProgressError, RefusedError) as error:
         logger.info("%s", error)
         return {"status": "locked", "detail": str(error), "steps": []}
-    for failure in report.failures():
-        logger.error("%s", failure)
+    if report.run.status != Run.Status.COMPLETED:
+        # To django-q2, a task that returns is a success, whatever it returns.
+        raise SyncFailedError(f"{SYNC_FAILED}: {' '.join(report.failures())}")
+    logger.info("The sync started by %s has completed.", started_by)
     return report.as_dict()
 
 

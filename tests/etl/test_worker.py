@@ -9,6 +9,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from django_q.models import Schedule
 
+from devkit.uex_server import Answer
 from etl import tasks, worker
 
 
@@ -36,6 +37,14 @@ def test_the_next_sync_follows_a_new_cron_and_a_pause(edit_schedule):
     assert worker.next_sync_at().minute == 17
     edit_schedule(repeats=0)
     assert worker.next_sync_at() is None
+
+
+def test_a_failed_sync_is_a_failed_task(fetch, uex):
+    uex.always("factions", Answer(code=403))
+    with pytest.raises(tasks.SyncFailedError, match=r"/factions cannot be used: HTTP 403"):
+        tasks.sync()
+    uex.faults.clear()
+    assert tasks.sync()["status"] == "completed"
 
 
 def test_pruning_clears_expired_sessions(db):
