@@ -1,6 +1,7 @@
 """The quantities that whole boxes add up to."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from math import gcd
 
@@ -19,6 +20,7 @@ class Boxes:
         self.sizes = sorted(sizes, reverse=True)
         self.step = gcd(*sizes)  # Every quantity is a multiple of this, but not the reverse.
         self._has_gaps = self.step not in sizes
+        self.pack = lru_cache(maxsize=4096)(self._pack)
 
     def add_up_to(self, scu: int) -> bool:
         if self._has_gaps and scu < len(self._fewest):
@@ -37,13 +39,23 @@ class Boxes:
             scu += self.step
         return scu
 
-    def pack(self, scu: int) -> dict[int, int]:
+    def _pack(self, scu: int) -> Mapping[int, int]:
         """The fewest boxes that hold exactly this much: counts by size, largest first."""
         largest = self.sizes[0]
         bulk = max(0, scu // largest - largest)
         rest = self._fewest[scu - bulk * largest]
         assert rest is not None
         return dict(sorted((Counter(rest) + Counter({largest: bulk})).items(), reverse=True))
+
+    @cached_property
+    def regular_from(self) -> int:
+        """From this quantity on, each is packed as a smaller one plus a largest box."""
+        odd = [
+            scu
+            for scu, packing in enumerate(self._fewest)
+            if packing is not None and self.sizes[0] not in packing
+        ]
+        return max(odd) + 1
 
     @cached_property
     def _fewest(self) -> list[Sizes | None]:

@@ -46,9 +46,29 @@ class Relaxation:
     # Each SCU below `high` of a good with a gain, or above `low` of one with a loss, forfeits it.
     gains: list[int]
 
-    def allowance(self, profit: int) -> int:
-        """How much a load may forfeit and still earn more than this."""
-        return self.value - (profit + 1) * self.scale
+    def rounded(self, problem: Problem) -> Load:
+        """The point less its cut boxes, topped up with whatever fits."""
+        goods, hold, budget = problem
+        load = [good.boxes.at_most(scu) for good, scu in zip(goods, self.point, strict=True)]
+        hold, budget = hold - sum(load), budget - problem.cost(load)
+        for i in sorted(range(len(goods)), key=self.gains.__getitem__, reverse=True):
+            price, _, most, boxes = goods[i]
+            room = min(most - load[i], hold, budget // price)
+            if room >= boxes.step:
+                more = boxes.at_most(load[i] + room) - load[i]
+                load[i], hold, budget = load[i] + more, hold - more, budget - more * price
+        return load
+
+    def narrowed(self, problem: Problem, to_beat: int) -> tuple[Load, Load]:
+        """Its range, less the quantities that forfeit too much to earn more than `to_beat`."""
+        allowance = self.value - (to_beat + 1) * self.scale
+        low, high = self.low.copy(), self.high.copy()
+        for i, (good, gain) in enumerate(zip(problem.goods, self.gains, strict=True)):
+            if gain > 0:
+                low[i] = good.boxes.at_least(max(low[i], high[i] - allowance // gain))
+            elif gain < 0:
+                high[i] = good.boxes.at_most(min(high[i], low[i] + allowance // -gain))
+        return low, high
 
 
 def relax(problem: Problem, low: Load, high: Load, to_beat: int) -> Relaxation | None:

@@ -48,41 +48,17 @@ class LoadSearch:
     def _explore(self, low: Load, high: Load, depth: int) -> None:
         self.work += 30 + 8 * len(low)
         if relaxed := relax(self.problem, low, high, self.profit):
-            self._consider(self._rounded(relaxed))
+            self._consider(relaxed.rounded(self.problem))
             heappush(self._open, (-relaxed.bound, next(self._serial), depth, relaxed))
 
     def _consider(self, load: Load) -> None:
         if (profit := self.problem.profit(load)) > self.profit:
             self.load, self.profit = load, profit
 
-    def _rounded(self, relaxed: Relaxation) -> Load:
-        """The point less its cut boxes, topped up with whatever fits."""
-        goods, hold, budget = self.problem
-        load = [good.boxes.at_most(scu) for good, scu in zip(goods, relaxed.point, strict=True)]
-        hold, budget = hold - sum(load), budget - self.problem.cost(load)
-        for i in sorted(range(len(goods)), key=relaxed.gains.__getitem__, reverse=True):
-            price, _, most, boxes = goods[i]
-            room = min(most - load[i], hold, budget // price)
-            if room >= boxes.step:
-                more = boxes.at_most(load[i] + room) - load[i]
-                load[i], hold, budget = load[i] + more, hold - more, budget - more * price
-        return load
-
-    def _narrowed(self, relaxed: Relaxation) -> tuple[Load, Load]:
-        """Its range, less the quantities that forfeit too much to beat the best load."""
-        allowance = relaxed.allowance(self.profit)
-        low, high = relaxed.low.copy(), relaxed.high.copy()
-        for i, (good, gain) in enumerate(zip(self.problem.goods, relaxed.gains, strict=True)):
-            if gain > 0:
-                low[i] = good.boxes.at_least(max(low[i], high[i] - allowance // gain))
-            elif gain < 0:
-                high[i] = good.boxes.at_most(min(high[i], low[i] + allowance // -gain))
-        return low, high
-
     def _branch(self) -> None:
         *_, depth, relaxed = heappop(self._open)
         goods = self.problem.goods
-        low, high = self._narrowed(relaxed)
+        low, high = relaxed.narrowed(self.problem, self.profit)
         i = max(relaxed.cut, key=lambda i: goods[i].margin * goods[i].boxes.step)
         scu = relaxed.point[i]
         # Splitting at a cut box achieves nothing if a like good takes its place. So every other

@@ -1,16 +1,28 @@
 """The best loads over all pairs of terminals, found by bounding pairs and solving only a few."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from datetime import datetime
-from heapq import heappop, heappush
+from heapq import heapify, heappop, heappush
+from math import inf
 from typing import NamedTuple
 
 from planner.solver.boxes import Sizes, accepted_by
-from planner.solver.relaxation import Good, Problem
+from planner.solver.hourly import RateSearch
+from planner.solver.relaxation import Good, Load, Problem
 from planner.solver.search import LoadSearch
+from planner.solver.timing import (
+    NO_PILE,
+    QUICKEST_AUTO_LOAD,
+    Clock,
+    Pile,
+    heaped,
+    pile_of,
+    pile_per_scu,
+)
 
 EFFORT = 800_000  # In LoadSearch's units, for one question. Real prices need a small part of it.
+PER_SELLER = 2  # Trades listed by the hour for one seller, while other sellers have any.
 
 
 class Quote(NamedTuple):
@@ -48,6 +60,10 @@ class Trade(NamedTuple):
     profit: int
     bound: int  # No load earns more between the two. It is the profit, once that is proven best.
 
+    @property
+    def pile(self) -> Pile:
+        return heaped(pile_of(spread.good.boxes, scu) for spread, scu in self.cargo)
+
 
 class Ranking(NamedTuple):
     trades: list[Trade]
@@ -76,6 +92,14 @@ class OrderBook:
         for offers in self.sellers.values():
             for supply in offers:
                 yield from ((supply, demand) for demand in self.bids_for(supply))
+
+    def best_bids(self, seller: int) -> list[Bid]:
+        """For each of its goods the best price anywhere, as if that buyer took any amount."""
+        return [
+            (supply, demand._replace(scu=None))
+            for supply in self.sellers[seller]
+            if (demand := next(self.bids_for(supply), None))
+        ]
 
     def bids_by_buyer(self, seller: int) -> dict[int, list[Bid]]:
         bids = defaultdict(list)
@@ -141,13 +165,8 @@ def best_trades(
 ) -> Ranking:
     """By profit or, given what both stops cost in distance, by profit over the whole distance."""
     queue: list[Entry] = []
-    for seller, offers in market.sellers.items():
-        best_bids = [
-            (supply, demand._replace(scu=None))
-            for supply in offers
-            if (demand := next(market.bids_for(supply), None))
-        ]
-        if bound := rough_bound(best_bids, limits):
+    for seller in market.sellers:
+        if bound := rough_bound(market.best_bids(seller), limits):
             heappush(queue, (rank_of(bound, 0, stops), seller, ANY_BUYER, 0, [], None))
 
     trades: list[Trade] = []
@@ -161,7 +180,7 @@ def best_trades(
                     heappush(queue, (rank_of(bound, gm, stops), seller, buyer, gm, bids, None))
             continue
         if search and search.is_solved:
-            trades.append(trade_of(bids, limits, gm, search))
+            trades.append(trade_of(bids, limits, gm, search.load, search.bound))
             continue
         if search:
             effort -= search.advance(effort)
@@ -175,14 +194,96 @@ def best_trades(
         else:  # The rest are taken as they come, each with a little more work.
             is_exact = False
             search.run(EFFORT // 4 // top)
-            trades.append(trade_of(bids, limits, gm, search))
+            trades.append(trade_of(bids, limits, gm, search.load, search.bound))
     trades.sort(key=lambda t: (rank_of(t.profit, t.distance, stops), t.seller, t.buyer))
     return Ranking(trades, is_exact)
 
 
-def trade_of(bids: list[Bid], limits: Limits, distance: int | None, search: LoadSearch) -> Trade:
-    lines = zip(spreads_in(bids, limits), search.load, strict=True)
-    cargo = sorted((line for line in lines if line[1]), key=lambda c: -c[0].good.margin * c[1])
-    seller, buyer = (offer.terminal for offer in bids[0])
-    cost = search.problem.cost(search.load)
-    return Trade(seller, buyer, distance, cargo, cost, search.profit, search.bound)
+def best_hourly_trades(
+    market: OrderBook,
+    limits: Limits,
+    distance: Distance,
+    clock: Clock,
+    *,
+    top: int,
+    at: Hashable | None = None,
+) -> Ranking:
+    """By net profit over the whole time, which begins with the empty flight from `at`."""
+    # A seller, a pair or a solved trade, by minus the best rate that it could still reach.
+    queue: list[tuple[float, int, int, list[Bid], Trade | None]] = []
+    for seller in market.sellers:
+        approach = 0 if at is None else clock.travel(at, clock.position(seller))
+        bound = rough_bound(market.best_bids(seller), limits)
+        if bound and approach < inf:
+            queue.append((-bound / (approach + clock.stop(seller)), seller, ANY_BUYER, [], None))
+    heapify(queue)
+
+    found: list[tuple[float, Trade]] = []
+    listed: Counter[int] = Counter()
+    waiting = []  # Of sellers that have had their share of the list.
+    share, effort, is_exact = PER_SELLER, EFFORT, True
+    while (queue or waiting) and len(found) < top:
+        if not queue:
+            queue, waiting = sorted(waiting), []
+            share += max(1, (top - len(found)) // len({entry[1] for entry in queue}))
+        entry = heappop(queue)
+        rank, seller, buyer, bids, trade = entry
+        if listed[seller] >= share:
+            waiting.append(entry)
+        elif trade:
+            found.append((rank, trade))
+            listed[seller] += 1
+        elif buyer == ANY_BUYER:
+            for buyer, bids in market.bids_by_buyer(seller).items():
+                if rate := rough_rate(bids, limits, clock, at):
+                    heappush(queue, (-rate, seller, buyer, bids, None))
+        elif goods := [spread.good for spread in spreads_in(bids, limits)]:
+            problem = Problem(goods, limits.hold, limits.budget)
+            search = RateSearch(problem, clock, (seller, buyer), empty_trip(bids, clock, at))
+            search.run(max(effort // 4, EFFORT // 4 // top))
+            effort -= search.work
+            is_exact = is_exact and search.is_solved and effort > 0
+            if search.rate:
+                bound = problem.profit(search.load) if search.is_solved else None
+                gm = distance(seller, buyer)
+                trade = trade_of(bids, limits, gm, search.load, bound or rough_bound(bids, limits))
+                if effort > 0:
+                    heappush(queue, (-search.rate, seller, buyer, bids, trade))
+                else:  # The rest are taken as they come.
+                    found.append((-search.rate, trade))
+                    listed[seller] += 1
+    found.sort(key=lambda each: (each[0], each[1].seller, each[1].buyer))
+    return Ranking([trade for _, trade in found], is_exact)
+
+
+def empty_trip(bids: list[Bid], clock: Clock, at: Hashable | None) -> float:
+    supply, demand = bids[0]
+    return sum(clock.trip(at, supply.terminal, demand.terminal, NO_PILE))
+
+
+def rough_rate(bids: list[Bid], limits: Limits, clock: Clock, at: Hashable | None) -> float:
+    """The rough bound, earned with the fewest SCU that could do it, in the quickest boxes."""
+    profit = rough_bound(bids, limits)
+    scu = profit / max(demand.price - supply.price for supply, demand in bids)
+    per_scu = [
+        pile_per_scu(boxes)
+        for supply, demand in bids
+        if (boxes := accepted_by(supply.sizes, demand.sizes, limits.sizes))
+    ]
+    if not per_scu:
+        return 0
+    pile = Pile(scu * min(each.boxes for each in per_scu), scu * QUICKEST_AUTO_LOAD)
+    supply, demand = bids[0]
+    return profit / sum(clock.trip(at, supply.terminal, demand.terminal, pile))
+
+
+def trade_of(
+    bids: list[Bid], limits: Limits, distance: int | None, load: Load, bound: int
+) -> Trade:
+    lines = zip(spreads_in(bids, limits), load, strict=True)
+    cargo = [(spread, scu) for spread, scu in lines if scu]
+    cargo.sort(key=lambda line: -line[0].good.margin * line[1])
+    seller, buyer = (quote.terminal for quote in bids[0])
+    cost = sum(spread.good.price * scu for spread, scu in cargo)
+    profit = sum(spread.good.margin * scu for spread, scu in cargo)
+    return Trade(seller, buyer, distance, cargo, cost, profit, bound)

@@ -1,0 +1,263 @@
+"""The best few sessions: a beam's orders, changed a few stops at a time. Or, if few, all orders.
+
+Work is counted, not timed, so a question always gets the same answer. A unit of it is about a
+microsecond.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from itertools import count, groupby, islice
+from math import ceil, inf
+from random import Random
+
+from planner.solver.sessions.beam import Beam
+from planner.solver.sessions.board import ABOARD, Board, Order
+from planner.solver.sessions.cargo import Tour, fitted, polished
+from planner.solver.sessions.detours import Detours
+from planner.solver.sessions.drafts import Draft
+from planner.solver.sessions.outlook import Outlook
+from planner.solver.sessions.programme import Programme
+
+WORK = 520_000  # For the beam and the changes together, at an effort of 1.
+WIDTH_WORK = 5_000  # For each draft of a beam's width.
+POLISH_WORK = 90_000
+FEW_ORDERS = 1000  # Up to this many are all tried.
+LEADERS = 6  # Orders that are changed in turn, at first.
+PATIENCE = 200  # Changes in a row that may lead to no new order.
+MOST_SHARED = 2 / 3  # Of a session's profit, with any better one that is listed.
+
+
+class SessionSearch:
+    def __init__(self, board: Board, effort: float) -> None:
+        self.board, self.effort = board, effort
+        self.outlook, self.chance = Outlook(board), Random(0)
+        self.tours: dict[Order, Tour] = {}  # The best cargo so far for each order.
+        self._loaded: dict[Order, Tour] = {}
+        self._work = 0
+        self._detours = cache(self._find_detours)
+        self.programme = Programme(board, None)
+        self._cash = self._rate = 0.0
+
+    def run(self, most: int) -> list[Tour]:
+        """Up to this many that really differ, the best first."""
+        orders = list(islice(self.board.orders(), FEW_ORDERS + 1))
+        if len(orders) <= FEW_ORDERS:
+            self._try_all(list(filter(self.board.allows, orders)))
+        else:
+            self._search()
+        self._polish(self._different(most), POLISH_WORK * self.effort * 0.2)
+        return self._different(most)
+
+    def _try_all(self, orders: list[Order]) -> None:
+        """Each gets its cargo, and is polished unless even cut boxes could not make it the best."""
+        solutions = sorted(map(self.programme.solve, orders), key=lambda each: -each.score)
+        best = -inf
+        for rank, (order, bound, wishes, *_) in enumerate(solutions):
+            tour = fitted(self.board, order, wishes)
+            if bound > best:
+                work = WORK * self.effort / (6 + rank) / 4
+                tour = polished(self.board, tour, (), work, self.chance)
+            best = max(best, self._keep(tour).score)
+
+    def _search(self) -> None:
+        # A narrow beam shows what time is worth here, and what whole boxes waste.
+        for draft in self._finishers(Beam(self.outlook, 3, inf), 5):
+            self._keep(fitted(self.board, draft.order, draft.lots))
+        if not self.tours:
+            return
+        self.programme = Programme(self.board, self._ranked()[0])
+        # Many short stops are the beam's strength. A few long ones need part loads, which it lacks.
+        stops = len(self._take_stock().order)
+        width = ceil(min(max(12 * (stops - 4), 12), 60) * self.effort)
+        few = ceil(self.effort**0.5)
+        for draft in self._finishers(Beam(self.outlook, width, 0.8 * self._rate), 40 * few):
+            credit = self.programme.solve(draft.order).credit
+            self._keep(fitted(self.board, draft.order, draft.lots, credit))
+            self._load(draft.order)
+        self._take_stock()
+        self._improve(WORK * self.effort - WIDTH_WORK * width)
+        work = POLISH_WORK * self.effort
+        self._polish(self._ranked()[: 10 * few], work * 0.5)
+        self._polish(self._ranked()[: 2 * few], work * 0.3)
+
+    def _take_stock(self) -> Tour:
+        """The best so far, which says how much cash there will be, and what a second earns."""
+        best, brief = self._ranked()[0], self.board.brief
+        self._cash = brief.limits.budget + 0.4 * max(best.net, 1)
+        self._rate = max(best.net, 0) / brief.seconds if brief.limits.budget else 0
+        return best
+
+    def _ranked(self) -> list[Tour]:
+        return sorted(self.tours.values(), key=lambda tour: tour.rank, reverse=True)
+
+    def _finishers(self, beam: Beam, most: int) -> list[Draft]:
+        """Its richest drafts, closed, with only a few that draw on the same stocks."""
+        board, alike, found = self.board, Counter[frozenset[int]](), []
+
+        def worth(draft: Draft) -> float:
+            sold = (lot.scu * board.penalties[lot.deal.stock] for lot in draft.lots)
+            late = max(draft.seconds - board.brief.seconds, 0)
+            return draft.cash - beam.rate * late + (sum(sold) if board.aboard else 0)
+
+        for draft in sorted(beam.drafts, key=worth, reverse=True):
+            stocks = frozenset(lot.deal.stock for lot in draft.lots)
+            if alike[stocks] < 3 and board.allows((closed := beam.closed(draft)).order):
+                alike[stocks] += 1
+                found.append(closed)
+                if len(found) == most:
+                    break
+        return found
+
+    def _keep(self, tour: Tour) -> Tour:
+        """Without the stops at which it does nothing and need not call."""
+        busy = {place for lot in tour.lots for place in (lot.bought, lot.sold)}
+        for place in range(len(tour.order)):
+            if place not in busy and (shorter := self._without(tour, place)):
+                return self._keep(shorter)
+        known = self.tours.get(tour.order)
+        if known is None or tour.rank > known.rank:
+            self.tours[tour.order] = tour
+        return self.tours[tour.order]
+
+    def _without(self, tour: Tour, idle: int) -> Tour | None:
+        order = merged((*tour.order[:idle], *tour.order[idle + 1 :]))
+        if not self.board.allows(order):
+            return None
+        gone = len(tour.order) - len(order)
+
+        def moved(place: int) -> int:
+            return place - gone if place > idle else place
+
+        lots = [lot._replace(bought=moved(lot.bought), sold=moved(lot.sold)) for lot in tour.lots]
+        self._work += 20 * len(lots)
+        return fitted(self.board, order, lots)
+
+    def _load(self, order: Order) -> Tour:
+        """With its programme's cargo."""
+        if order not in self._loaded:
+            solution = self.programme.solve(order)
+            self._work += 50 + 25 * len(solution.wishes)
+            tour = fitted(self.board, order, solution.wishes, solution.credit)
+            self._loaded[order] = self._keep(tour)
+        return self._loaded[order]
+
+    def _improve(self, work: float) -> None:
+        """Takes turns among a few different leaders, and fewer as the work runs out."""
+        start, idle = self._work + self.programme.work, 0
+        for turn in count():
+            done = (self._work + self.programme.work - start) / work
+            if done >= 1 or idle > PATIENCE:
+                return
+            if turn % 10 == 0:
+                others = self._leaders(20)
+                leaders = others[: 1 + round((LEADERS - 1) * (1 - done))]
+            which, known = turn % len(leaders), self.programme.work
+            leader = leaders[which]
+            shaken = self._shaken(leader.order, self.chance.choice(others).order)
+            for tour in map(self._load, self._rebuilt(shaken, leader)):
+                # A slightly worse one may take the lead, to get past a ridge.
+                margin = 0.04 * abs(leader.net) * self.chance.random()
+                if tour.score > leaders[which].score - margin:
+                    leaders[which] = tour
+            idle = idle + 1 if self.programme.work == known else 0
+            self._work += 60
+
+    def _leaders(self, most: int) -> list[Tour]:
+        leaders: list[Tour] = []
+        for tour in self._ranked()[:200]:
+            if all(len(set(tour.order) ^ set(other.order)) > 2 for other in leaders):
+                leaders.append(tour)
+                if len(leaders) == most:
+                    break
+        return leaders
+
+    def _shaken(self, order: Order, other: Order) -> Order:
+        """With some stops moved or taken out, or spliced with another good order."""
+        stops, chance, kind = list(order), self.chance, self.chance.random()
+        place = chance.randrange(len(stops))
+        if kind < 0.25:
+            end = place + chance.choice((1, 1, 2, 2, len(stops)))
+            moved, stops[place:end] = stops[place:end], []
+            place = chance.randint(0, len(stops))
+            stops[place:place] = moved
+        elif kind < 0.5:
+            head, tail = chance.choice([(order, other), (other, order)])
+            cut = min(max(place + len(tail) - len(head) + chance.randint(-1, 1), 0), len(tail))
+            stops = [*head[:place], *tail[cut:]]
+        elif kind < 0.95:
+            for _ in range(min(chance.choice((1, 1, 1, 2, 2, 3)), len(stops))):
+                if chance.random() < 0.4:
+                    place = chance.randrange(len(stops))
+                stops.pop(min(place, len(stops) - 1))
+        if self.board.ends and (not stops or stops[-1] not in self.board.ends):
+            stops.append(chance.choice([order[-1], chance.choice(self.board.ends)]))
+        return merged(stops)
+
+    def _rebuilt(self, order: Order, leader: Tour) -> list[Order]:
+        """The orders that may beat the leader, on the way to adding a few good stops to this."""
+        board, solve = self.board, self.programme.solve
+        if board.seconds_of(order) > board.brief.seconds:
+            return []
+        is_reordered = len(order) >= len(leader.order)
+        if is_reordered and solve(order).score < leader.score - 0.1 * abs(leader.net):
+            return []
+        if self.chance.random() < 0.5:
+            order = self._trimmed(order)
+        tried = [order]
+        for _ in range(3):
+            options = [each for each in self._detours(order) if self.chance.random() < 0.7]
+            options = [self._trimmed(each) for each in options[:3]]
+            tried += options
+            best = max([order, *options], key=lambda each: solve(each).score)
+            if best == order:
+                break
+            order = best
+        to_beat = leader.score - 0.015 * abs(leader.net)
+        return [each for each in tried if solve(each).score > to_beat and board.allows(each)]
+
+    def _trimmed(self, order: Order) -> Order:
+        """Without the stops that its programme has no use for, unless it must call there."""
+        wishes = self.programme.solve(order).wishes
+        busy = {place for lot in wishes for place in (lot.bought, lot.sold)}
+        shorter = merged(terminal for place, terminal in enumerate(order) if place in busy)
+        return shorter if shorter != order and self.board.allows(shorter) else order
+
+    def _find_detours(self, order: Order) -> list[Order]:
+        self._work += 300 + 25 * len(order)
+        detours = Detours(self.outlook, self.programme.solve(order), self._cash, self._rate)
+        return [each for each in detours.best(16) if self.board.allows(each)]
+
+    def _polish(self, tours: list[Tour], work: float) -> None:
+        for tour in tours:
+            credit = self.programme.solve(tour.order).credit
+            self._keep(polished(self.board, tour, credit, work / len(tours), self.chance))
+
+    def _different(self, most: int) -> list[Tour]:
+        ranked = [tour for tour in self._ranked() if tour.lots]
+        chosen = ranked[:1]
+        for tour in ranked[1:]:
+            if len(chosen) == most:
+                break
+            sells_as_much = tour.score > min(0, chosen[0].score) - abs(chosen[0].net)
+            if tour.net > 0 and sells_as_much and all(differs(tour, each) for each in chosen):
+                chosen.append(tour)
+        return chosen
+
+
+def merged(stops: Iterable[int]) -> Order:
+    """Two stops in a row at one terminal are one."""
+    return tuple(terminal for terminal, _ in groupby(stops))
+
+
+def differs(tour: Tour, other: Tour) -> bool:
+    """Whether enough of its profit is from other stocks or, for cargo aboard, other buyers."""
+
+    def sources(each: Tour) -> Counter[int]:
+        profits = Counter[int]()
+        for deal, bought, _, scu in each.lots:
+            profits[deal.room if bought == ABOARD else deal.stock] += deal.margin * scu
+        return profits
+
+    own, others = sources(tour), sources(other)
+    return sum(own[quote] for quote in others) <= MOST_SHARED * own.total()
