@@ -1,6 +1,7 @@
 """Form fields that take amounts, choices and names as people type them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 from django import forms
 from django.core.exceptions import ValidationError
 
+from catalog.models import Commodity
 from catalog.queries.facilities import FACILITY_NAMES, facility_label, facility_named
 from catalog.queries.kinds import KINDS, Named
 from catalog.queries.names import MOST_LISTED, Tables, resolve, search, spellings_of, whereabouts
@@ -33,8 +35,10 @@ THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d*\.\d{3}|[1-9]\d{3,},\d{3}|[1-9]\d*,
 class TypedField(forms.CharField):
     """Text that stands for something else. Left blank, it stands for the field's `initial`."""
 
+    longest = LONGEST_QUERY
+
     def __init__(self, *, required: bool = False, **options: Any) -> None:
-        super().__init__(required=required, max_length=LONGEST_QUERY, **options)
+        super().__init__(required=required, max_length=self.longest, **options)
 
     def clean(self, value: Any) -> Any:
         typed = " ".join(super().clean(value).split())
@@ -87,6 +91,7 @@ class SuggestingField(TypedField):
     """Takes a name, or several between commas. A page completes them as they are typed."""
 
     takes_several = False
+    separator = re.compile(",")
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
@@ -97,7 +102,7 @@ class SuggestingField(TypedField):
         return found or () if self.takes_several else found
 
     def read(self, typed: str) -> Any:
-        names = [name.strip() for name in typed.split(",")] if self.takes_several else [typed]
+        names = map(str.strip, self.separator.split(typed)) if self.takes_several else [typed]
         found, faults = [], []
         for name in filter(None, names):
             try:
@@ -134,8 +139,54 @@ class NameField(SuggestingField):
         return ", ".join(filter(None, [kind, whereabouts(row), "" if row.is_live else "not live"]))
 
 
+class PlaceField(NameField):
+    """Where someone is, which a whole star system does not say."""
+
+    def find(self, name: str) -> Any:
+        place = super().find(name)
+        if place.kind == "star_system":
+            raise ValueError(f"{place.name} is a whole star system. Name a place in it.")
+        return place
+
+
 class NamesField(NameField):
     takes_several = True
+
+
+class CargoField(NamesField):
+    """Goods with their SCU, as in "Gold=20, Iron=1,200". It gives pairs, one for each good."""
+
+    MOST_GOODS = 20
+    longest = 1_000
+    separator = re.compile(r",(?!\d{3}\b)")
+
+    def __init__(self, *, most: int, **options: Any) -> None:
+        super().__init__([Commodity], "commodity", **options)
+        self.amount = AmountField(least=1, most=most, units=["scu"], required=True)
+        self.widget.attrs["placeholder"] = "good=SCU, good=SCU"
+
+    def read(self, typed: str) -> tuple[tuple[Named, int], ...]:
+        goods: dict[int, Named] = {}
+        totals: Counter[int] = Counter()
+        for good, scu in super().read(typed):
+            goods[good.uex_id] = good
+            totals[good.uex_id] += scu
+        if not 1 <= len(goods) <= self.MOST_GOODS:
+            raise ValidationError(f"Give from 1 to {self.MOST_GOODS} goods.")
+        return tuple((good, totals[uex_id]) for uex_id, good in goods.items())
+
+    def find(self, name: str) -> tuple[Named, int]:
+        good, _, scu = map(str.strip, name.rpartition("="))
+        if not (good and scu):
+            raise ValueError(f"“{name}” is not a good and its SCU, such as Gold=20.")
+        try:
+            return super().find(good), int(self.amount.clean(scu))
+        except ValidationError as error:
+            raise ValueError(f"In “{name}”: {error.messages[0]}") from None
+
+    def suggestions(self, typed: str) -> list[Suggestion]:
+        found = [] if "=" in typed else super().suggestions(typed)
+        return [each._replace(value=f"{each.value}=") for each in found]
 
 
 class FacilitiesField(SuggestingField):

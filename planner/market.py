@@ -2,15 +2,18 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
+from uuid import UUID
 
 from catalog.models import Commodity, Vehicle
 from catalog.queries.atlas import LocationNode, atlas
+from catalog.queries.kinds import Named
 from catalog.queries.offers import LeftOut, Offer, OfferShelf, Side, shelf_of
 from catalog.queries.ships import pad_needed
+from planner.question import StopRule
 from planner.solver.trades import OrderBook, Quote
 from planner.solver.units import to_parts
 
@@ -60,6 +63,7 @@ def count_matches(offers: list[Offer]) -> int:
 
 
 class Restriction(NamedTuple):
+    reason: str  # What an offer that it rules out is.
     blame: str  # What to say if it rules out the last trade.
     allows: Test
 
@@ -68,11 +72,14 @@ class OfferFilter(NamedTuple):
     """What decides which offers count."""
 
     ship: Vehicle | None
-    origin: LocationNode | None
-    destination: LocationNode | None
+    stop_rules: list[StopRule]
     max_age: Decimal | None
     illegal: bool
     known_demand: bool
+    avoided_goods: Sequence[Named] = ()
+    origin: LocationNode | None = None
+    destination: LocationNode | None = None
+    aboard: Collection[UUID] = ()  # Goods that may be sold even if they are illegal.
 
     def offers(self, haulage: Haulage) -> list[Offer]:
         offers = haulage.offers
@@ -84,11 +91,11 @@ class OfferFilter(NamedTuple):
         """From those that a trader is least able to change, so that the last to blame is of use."""
         if origin := self.origin:
             blame = f"Nothing on sale in {origin.name} sells for more elsewhere."
-            yield Restriction(blame, only_in(origin, "buy"))
+            yield Restriction("elsewhere", blame, only_in(origin, "buy"))
         if end := self.destination:
             source = f" in {origin.name}" if origin else ""
             blame = f"Nothing on sale{source} sells for more in {end.name}."
-            yield Restriction(blame, only_in(end, "sell"))
+            yield Restriction("elsewhere", blame, only_in(end, "sell"))
         yield self._unless(
             "not live", "Every profitable trade here needs a terminal that is not live."
         )
@@ -97,29 +104,45 @@ class OfferFilter(NamedTuple):
         yield self._unless("suspect", "Every profitable trade here rests on a suspect price.")
         if self.ship:
             yield from restrictions_of(self.ship)
+        for reason, allows in self.stop_rules:
+            blame = f"Every profitable trade here has a stop that is {reason}."
+            yield Restriction(reason, blame, at_stops(allows))
+        if avoided := {good.id for good in self.avoided_goods}:
+            blame = "Every profitable good here is to be avoided."
+            yield Restriction("avoided", blame, lambda offer: offer.good.id not in avoided)
         if not self.illegal:
+
+            def is_allowed(offer: Offer) -> bool:
+                is_unloading = offer.side == "sell" and offer.good.id in self.aboard
+                return is_unloading or offer.good.id not in haulage.illegal
+
             blame = "Every profitable good here is illegal, and those are left out."
-            yield Restriction(blame, lambda offer: offer.good.id not in haulage.illegal)
+            yield Restriction("illegal", blame, is_allowed)
         yield self._unless("stale", "Every profitable trade here has a price over the max age.")
         if self.known_demand:
             blame = "No buyer who pays more here has known demand, and the rest are left out."
-            yield Restriction(blame, lambda offer: offer.side == "buy" or offer.is_scu_known)
+            yield Restriction(
+                "of unreported room", blame, lambda offer: offer.side == "buy" or offer.is_scu_known
+            )
 
     def _unless(self, reason: LeftOut, blame: str) -> Restriction:
-        return Restriction(blame, lambda offer: offer.left_out(self.max_age) != reason)
+        return Restriction(reason, blame, lambda offer: offer.left_out(self.max_age) != reason)
 
 
 def restrictions_of(ship: Vehicle) -> Iterator[Restriction]:
     stops = "Every profitable trade here stops where"
     if pad := pad_needed(ship):
-        too_small = {
-            node for node in atlas().by_kind["terminal"].values() if not node.may_land(pad)
-        }
         blame = f"{stops} no pad takes the {ship}, which needs size {pad}."
-        yield Restriction(blame, lambda offer: offer.terminal not in too_small)
+        yield Restriction("too small to land at", blame, at_stops(lambda stop: stop.may_land(pad)))
     if ship.is_loading_dock:
         blame = f"{stops} there is no loading dock, which the {ship} needs."
-        yield Restriction(blame, lambda offer: "has_loading_dock" in offer.terminal.facilities)
+        has_dock = at_stops(lambda stop: "has_loading_dock" in stop.facilities)
+        yield Restriction("without a loading dock", blame, has_dock)
+
+
+def at_stops(allows: Callable[[LocationNode], bool]) -> Test:
+    once = cache(allows)
+    return lambda offer: once(offer.terminal)
 
 
 def only_in(location: LocationNode, side: Side) -> Test:

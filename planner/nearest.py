@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db.models import Model
 from typing_extensions import TypedDict
 
 from catalog.models import PAD_SIZES, CommodityPrice, Terminal
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.facilities import facility_label
-from catalog.queries.kinds import GOODS, PLACES, Named
+from catalog.queries.kinds import GOODS, LOCATIONS, PLACES, Named
 from catalog.queries.offers import (
     MARKETS,
     Basis,
@@ -22,13 +21,12 @@ from catalog.queries.offers import (
     best_prices,
     missing_prices,
 )
-from planner.fields import ChoiceField, FacilitiesField, NameField, SwitchField
-from planner.question import Question, avoid_field, location_field, max_age_field, top_field
-from planner.route import avoiding
+from planner.fields import ChoiceField, FacilitiesField, NameField, NamesField, SwitchField
+from planner.question import StopsQuestion, max_age_field, place_field, top_field
 from planner.solver.routes import Way
 from planner.solver.units import from_parts, to_parts
-from planner.travel import Length, Navigator, Number, Waypoint, length_of, waypoint, waypoint_name
-from planner.wording import age, distance, figure, indented_table, volume
+from planner.travel import Length, Number, Waypoint, length_of, waypoint, waypoint_name
+from planner.wording import age, distance, figure, indented_table, keeping_to, volume
 
 good_field = partial(NameField, GOODS.values(), "commodity, item or ship")
 
@@ -51,18 +49,21 @@ NearestPlan = TypedDict(
         "pad": str | None,
         "facilities": list[str],
         "avoid": list[str],
+        "only": list[str],
         "places": list[NearbyPlace],
         "note": str | None,
     },
 )
 
 
-class NearestQuestion(Question):
+class NearestQuestion(StopsQuestion):
     name, title, icon = "nearest", "Find the nearest", "near_me"
     purpose = "The closest places with a pad or a facility, or that sell or buy something."
     answer_type, needs, positional = NearestPlan, (Terminal,), ("from",)
+    field_order = ["origin", "commodity", "sell", "facility", "pad", "known_pads", "avoid"]
+    usual = 5
 
-    origin = location_field(required=True, label="From", help_text="a place or terminal")
+    origin = place_field(required=True, label="From", help_text="a place or terminal")
     commodity = good_field(
         label="To buy", help_text="a commodity, fuel, item or ship on sale there"
     )
@@ -73,7 +74,11 @@ class NearestQuestion(Question):
         help_text=f"the ship's pad size: {', '.join(PAD_SIZES)}",
     )
     known_pads = SwitchField(label="Known pads only", help_text="leave out unknown pads")
-    avoid = avoid_field()
+    avoid = NamesField(
+        LOCATIONS.values(),
+        "place or terminal",
+        help_text="star systems, places and terminals to keep away from, between commas",
+    )
     max_age = max_age_field()
     top = top_field()
 
@@ -93,18 +98,13 @@ class NearestQuestion(Question):
         kind = self.good.kind if self.good else None
         return [Terminal, next((m.model for m in MARKETS if m.goods == kind), CommodityPrice)]
 
-    def clean_origin(self) -> Any:
-        if (origin := self.cleaned_data["origin"]).kind == "star_system":
-            raise ValidationError(f"{origin.name} is a whole star system. Name a place in it.")
-        return origin
-
     def clean(self) -> None:
         if self.cleaned_data.get("commodity") and self.cleaned_data.get("sell"):
             self.add_error("sell", "Give something to buy or something to sell, not both.")
 
     def answer(self) -> NearestPlan:
         given, good = self.cleaned_data, self.good
-        start, navigator = given["origin"], Navigator(given["avoid"])
+        start, navigator = given["origin"], self.navigator
         offers: dict[LocationNode, Offer] = {}
         left_out: list[str] = []
         if good:
@@ -130,7 +130,8 @@ class NearestQuestion(Question):
             "side": self.side if good else None,
             "pad": given["pad"],
             "facilities": [facility_label(flag) for flag in given["facility"]],
-            "avoid": [system.name for system in navigator.avoid],
+            "avoid": [each.name for each in given["avoid"]],
+            "only": self.only,
             "places": [described(n, ways[n], offers.get(n)) for n in found[: int(given["top"])]],
             "note": " ".join(filter(None, notes)) or None,
         }
@@ -138,6 +139,8 @@ class NearestQuestion(Question):
     def suits(self, node: LocationNode) -> bool:
         given = self.cleaned_data
         if given["known_pads"] and not node.pads:
+            return False
+        if not all(rule.allows(node) for rule in self.stop_rules):
             return False
         may_land = not given["pad"] or node.may_land(given["pad"])
         return node.is_live and may_land and node.facilities.issuperset(given["facility"])
@@ -148,6 +151,8 @@ class NearestQuestion(Question):
         if given["pad"] or given["known_pads"]:
             needs.append(f"a pad of size {given['pad'] or PAD_SIZES[0]} or larger")
         having = f"is known to have {' and '.join(needs)}" if needs else "is known"
+        if self.stop_rules:
+            having += f", but for any that is {' or '.join(r.reason for r in self.stop_rules)}"
         if not self.good:
             return f"No live place {having}."
         name = self.good.name
@@ -203,4 +208,4 @@ def search_terms(answer: NearestPlan) -> str:
         parts.append(f"with {' and '.join(answer['facilities'])}")
     if answer["pad"]:
         parts.append(f"for a ship of size {answer['pad']}")
-    return ", ".join(parts) + avoiding(answer)
+    return ", ".join(parts) + keeping_to(answer)

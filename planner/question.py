@@ -1,24 +1,23 @@
 """What every question shares: how it is asked, and the fields that several have."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
+from typing import Any, ClassVar, NamedTuple, Self
 
 from django import forms
 from django.db.models import Model
 
-from catalog.models import StarSystem
+from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import LOCATIONS
-from planner.fields import AmountField, NameField, NamesField
+from planner.fields import AmountField, NameField, PlaceField, SwitchField
+from planner.travel import Navigator
 
 MOST_ANSWERS = 1_000
 
 location_field = partial(NameField, LOCATIONS.values(), "place or terminal")
+place_field = partial(PlaceField, LOCATIONS.values(), "place or terminal")
 top_field = partial(
     AmountField, least=1, most=MOST_ANSWERS, initial=10, label="Show", help_text="how many to list"
-)
-avoid_field = partial(
-    NamesField, [StarSystem], "star system", help_text="star systems to stay out of, between commas"
 )
 max_age_field = partial(
     AmountField,
@@ -39,6 +38,7 @@ class Question(forms.Form):
     icon: ClassVar[str]
     answer_type: ClassVar[Any]  # A TypedDict with a `note`, which `--json` and the API send.
     positional: ClassVar[tuple[str, ...]] = ()  # On the command line.
+    usual: ClassVar[int | None] = None  # How many fields a page shows before its "More options".
     needs: ClassVar[tuple[type[Model], ...]]  # The tables that whoever asks must be able to view.
 
     # "from" is a keyword, so its field is declared under another name.
@@ -59,6 +59,16 @@ class Question(forms.Form):
     def add_prefix(self, field_name: str) -> str:
         return self.TYPED_AS.get(field_name, field_name)
 
+    def usual_fields(self) -> list[forms.BoundField]:
+        return list(self)[: self.usual]
+
+    def other_fields(self) -> list[forms.BoundField]:
+        return list(self)[len(self.usual_fields()) :]
+
+    def uses_other_fields(self) -> bool:
+        typed = ((field.data, field.initial) for field in self.other_fields())
+        return any(value and value != str(initial) for value, initial in typed)
+
     def faults(self) -> list[tuple[str, str]]:
         """Every parameter that is unknown or cannot be used, each with a message."""
         known = [field.html_name for field in self]
@@ -77,3 +87,57 @@ class Question(forms.Form):
     def lines(self, answer: Any) -> Iterator[str]:
         """The answer as a terminal shows it, less its note."""
         raise NotImplementedError
+
+
+class StopRule(NamedTuple):
+    reason: str  # Ends "a stop that is ...".
+    allows: Callable[[LocationNode], bool]
+
+
+ONLY = {
+    "stations_only": "stations",
+    "auto_load_only": "auto-load",
+    "monitored_only": "monitored space",
+}
+
+
+class StopsQuestion(Question):
+    """One that chooses where to stop. Its `avoid` takes any location."""
+
+    stations_only = SwitchField(help_text="stop only at space stations")
+    auto_load_only = SwitchField(label="Auto-load only", help_text="stop only where it is offered")
+    monitored_only = SwitchField(help_text="stop only in monitored space")
+
+    @cached_property
+    def navigator(self) -> Navigator:
+        return Navigator(
+            [each for each in self.cleaned_data["avoid"] if each.kind == "star_system"]
+        )
+
+    @property
+    def only(self) -> list[str]:
+        return [label for name, label in ONLY.items() if self.cleaned_data[name]]
+
+    @cached_property
+    def stop_rules(self) -> list[StopRule]:
+        given, rules = self.cleaned_data, []
+        if places := [each for each in given["avoid"] if isinstance(each, LocationNode)]:
+            avoided = {node for place in places for node in place.walk()}
+            avoided.update(*map(atlas().terminals_in, places))
+            rules.append(StopRule("avoided", lambda node: node not in avoided))
+        if given["stations_only"]:
+            rules.append(StopRule("not at a space station", is_at_station))
+        if given["auto_load_only"]:
+            rules.append(StopRule("without auto-load", has_auto_load))
+        if given["monitored_only"]:
+            rules.append(StopRule("outside monitored space", lambda node: node.is_monitored))
+        return rules
+
+
+def is_at_station(node: LocationNode) -> bool:
+    return node.place is not None and node.place.kind == "space_station"
+
+
+def has_auto_load(node: LocationNode) -> bool:
+    """A place has it if any of its live terminals does."""
+    return any(each.is_auto_load and each.is_live for each in node.walk())

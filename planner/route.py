@@ -1,17 +1,17 @@
 """How do I get there?"""
 
 from collections.abc import Iterator
-from typing import Any
 
 from typing_extensions import TypedDict
 
-from catalog.models import Terminal
+from catalog.models import StarSystem, Terminal
 from catalog.queries.atlas import LocationNode, atlas
-from planner.question import Question, avoid_field, location_field
+from planner.fields import NamesField
+from planner.question import Question, location_field
 from planner.solver.legs import ROUNDING, Kind, Leg
 from planner.solver.routes import StarMap, Way
 from planner.travel import Navigator, Number, Waypoint, length_of, waypoint, waypoint_name
-from planner.wording import distance, indented_table
+from planner.wording import distance, indented_table, keeping_to
 
 LEG_KINDS = {
     "flight": "fly",
@@ -45,7 +45,9 @@ class RouteQuestion(Question):
 
     origin = location_field(required=True, label="From", help_text="a place or terminal")
     destination = location_field(required=True, label="To", help_text="a place or terminal")
-    avoid = avoid_field()
+    avoid = NamesField(
+        [StarSystem], "star system", help_text="star systems to stay out of, between commas"
+    )
 
     def answer(self) -> RoutePlan:
         start, end = self.cleaned_data["origin"], self.cleaned_data["destination"]
@@ -69,7 +71,7 @@ class RouteQuestion(Question):
 
     def lines(self, answer: RoutePlan) -> Iterator[str]:
         ends = f"{waypoint_name(answer['from'])} → {waypoint_name(answer['to'])}"
-        yield f"{ends}{avoiding(answer)}: {distance(answer)}"
+        yield f"{ends}{keeping_to(answer)}: {distance(answer)}"
         rows = [
             [leg_kind(leg), waypoint_name(leg["from"]), waypoint_name(leg["to"]), distance(leg)]
             for leg in answer["legs"]
@@ -115,7 +117,3 @@ def why_no_route(navigator: Navigator, start: LocationNode, end: LocationNode) -
 
 def leg_kind(leg: RouteLeg) -> str:
     return LEG_KINDS[leg["kind"]]
-
-
-def avoiding(answer: Any) -> str:
-    return f", avoiding {' and '.join(answer['avoid'])}" if answer["avoid"] else ""

@@ -3,29 +3,54 @@
 from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
-from functools import cached_property
+from math import inf
+from typing import cast
 
-from django.core.exceptions import ValidationError
 from typing_extensions import TypedDict
 
-from catalog.models import CommodityPrice, Vehicle
-from catalog.queries.atlas import atlas
+from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.offers import Basis, age_in_days
-from catalog.queries.ships import has_ore_hold, why_no_haul
-from planner.fields import AmountField, ChoiceField, NameField, SwitchField
-from planner.market import Haulage, OfferFilter, count_matches, current_haulage
-from planner.question import Question, location_field, max_age_field, top_field
+from planner.fields import AmountField, ChoiceField
+from planner.hauling import (
+    HandlingLine,
+    HaulQuestion,
+    HaulTerms,
+    budget_field,
+    handling_line,
+    hold_field,
+    illegal_field,
+    marks_of,
+    minutes_of,
+    per_hour,
+    position_of,
+    timing_terms,
+)
+from planner.market import Haulage, OfferFilter
+from planner.question import location_field, place_field, top_field
 from planner.solver.boxes import accepted_by
-from planner.solver.trades import Limits, Spread, Trade, best_trades
+from planner.solver.routes import Way
+from planner.solver.timing import NO_PILE, Clock
+from planner.solver.trades import Limits, Ranking, Spread, Trade, best_hourly_trades, best_trades
 from planner.solver.units import from_parts, to_parts
-from planner.travel import Length, Navigator, Number, length_of
-from planner.wording import age, boxes, distance, figure, indented_table, placed, volume
+from planner.travel import Length, Number, length_of
+from planner.wording import (
+    age,
+    boxes,
+    distance,
+    duration,
+    figure,
+    handled,
+    indented_table,
+    keeping_to,
+    placed,
+    volume,
+)
 
-LARGEST_HOLD, LARGEST_BUDGET, MOST_MATCHES = 1_000_000, 10**12, 150_000
 INEXACT = (
     "These goods are so alike that the search reached its limit of work. Each load is the best "
     "found, beside the most that any load could earn, and a close trade may be missing."
 )
+NONE_PAYS = "No profitable trade here has a known way, and pays for its own loading."
 
 
 class CargoLine(TypedDict):
@@ -46,6 +71,15 @@ class CargoLine(TypedDict):
     sell_reported_at: datetime | None
 
 
+class MinuteParts(TypedDict):
+    approach: float  # The empty flight to the seller, with its jumps.
+    flight: float
+    jumps: float
+    stops: float
+    loading: float
+    unloading: float
+
+
 TerminalPair = TypedDict("TerminalPair", {"from": int, "to": int})  # "from" is a keyword.
 
 
@@ -61,51 +95,45 @@ class PlannedTrade(TerminalPair, Length):
     profit: Number
     profit_at_most: Number
     profit_per_gm: float | None
+    fees: Number
+    net_profit: Number
+    # These three are None if no way is known.
+    minutes: float | None
+    minutes_parts: MinuteParts | None
+    net_per_hour: int | None
+    loading: HandlingLine
+    unloading: HandlingLine
     price_age_days: float | None
+    marks: list[str]
     cargo: list[CargoLine]
 
 
-class TradePlan(TypedDict):
+class TradePlan(HaulTerms):
     trades: list[PlannedTrade]
     exact: bool
-    note: str | None
-    ship: str | None
-    hold: int
-    budget: Number
+    rank: str
     origin: str | None
     destination: str | None
     stop_gm: Number
 
 
-class TradeQuestion(Question):
+class TradeQuestion(HaulQuestion):
     name, title, icon = "trade", "Plan a trade", "local_shipping"
-    purpose = "The most profitable mixed loads, for a ship or a hold, and a budget."
-    answer_type, needs = TradePlan, (CommodityPrice,)
+    purpose = "The mixed loads that earn the most, for a ship or a hold, and a budget."
+    answer_type = TradePlan
+    field_order = ["at", "ship", "scu", "budget", "origin", "destination", "rank"]
+    usual = 7
 
-    ship = NameField(
-        [Vehicle],
-        "ship",
-        help_text="sets the hold, box sizes, pad size and need for a loading dock",
-    )
-    scu = AmountField(
-        most=LARGEST_HOLD,
-        units=["scu"],
-        label="Hold (SCU)",
-        help_text="a hold with no ship, or the room that is left in the ship",
-    )
-    budget = AmountField(
-        most=LARGEST_BUDGET,
-        units=["auec", "uec", "credits"],
-        required=True,
-        help_text="such as 250000, 250,000 or 250k",
-    )
+    at = place_field(label="I am at", help_text="where you are, to count the flight to the seller")
+    scu = hold_field()
+    budget = budget_field()
     origin = location_field(label="Buy in", help_text="buy at this terminal, or in this place")
     destination = location_field(label="Sell in", help_text="sell there")
     rank = ChoiceField(
-        {"profit": "Profit", "per-gm": "Profit per Gm"},
-        initial="profit",
+        {"per-hour": "Profit per hour", "profit": "Profit", "per-gm": "Profit per Gm"},
+        initial="per-hour",
         label="Rank by",
-        help_text="profit or per-gm",
+        help_text="per-hour, profit or per-gm",
     )
     stop_gm = AmountField(
         least=Decimal("0.01"),
@@ -115,128 +143,140 @@ class TradeQuestion(Question):
         label="A stop costs (Gm)",
         help_text="what each of the two stops adds to the distance, for profit per Gm",
     )
-    max_age = max_age_field()
+    illegal = illegal_field()
     top = top_field()
-    illegal = SwitchField(label="Illegal goods", help_text="carry illegal goods too")
-    known_demand = SwitchField(
-        label="Known demand only", help_text="sell only where the room was reported"
-    )
-
-    def clean_ship(self) -> Vehicle | None:
-        named = self.cleaned_data["ship"]
-        ship = Vehicle.objects.get(pk=named.id) if named else None
-        if ship and ship.scu > LARGEST_HOLD:
-            raise ValidationError(f"The {ship}'s hold is over the limit of {LARGEST_HOLD:,} SCU.")
-        return ship
 
     def clean(self) -> None:
-        given = self.cleaned_data
-        if given.keys() >= {"ship", "scu"}:
-            self.check_hold(given["ship"], given["scu"])
-        is_large = not self.errors and self.haulage.matches > MOST_MATCHES
-        if is_large and count_matches(self.offer_filter.offers(self.haulage)) > MOST_MATCHES:
-            self.add_error(
-                "origin",
-                f"This market has over {MOST_MATCHES:,} profitable matches of a seller, a buyer "
-                "and a good, which is the limit. Say where to buy or to sell.",
-            )
-
-    def check_hold(self, ship: Vehicle | None, scu: Decimal | None) -> None:
-        if ship is None:
-            if scu is None:
-                self.add_error("ship", "Give a ship, or a hold in SCU.")
-        elif fault := why_no_haul(ship, is_hold_given=scu is not None):
-            self.add_error("ship", fault)
-        elif scu and scu > ship.scu and not has_ore_hold(ship):
-            self.add_error("scu", f"The {ship} holds only {figure(float(ship.scu))} SCU.")
-
-    @cached_property
-    def haulage(self) -> Haulage:
-        return current_haulage()
+        super().clean()
+        self.check_size("origin", "Say where to buy or to sell.")
 
     @property
     def offer_filter(self) -> OfferFilter:
-        return OfferFilter(**{name: self.cleaned_data[name] for name in OfferFilter._fields})
+        ends = {name: self.cleaned_data[name] for name in ("origin", "destination")}
+        return super().offer_filter._replace(**ends)
+
+    @property
+    def start(self) -> LocationNode | None:
+        return position_of(self.cleaned_data["at"]) if self.cleaned_data["at"] else None
+
+    @property
+    def stop_cost(self) -> int:
+        """Of both stops, as a distance."""
+        return 2 * to_parts(self.cleaned_data["stop_gm"])
 
     def answer(self) -> TradePlan:
-        given, haulage, navigator = self.cleaned_data, self.haulage, Navigator()
-        ship, terminals = given["ship"], atlas().by_kind["terminal"]
-        hold = int(ship.scu if given["scu"] is None else given["scu"])
-        limits = Limits(
-            hold, to_parts(given["budget"]), tuple(ship.container_sizes) if ship else ()
-        )
-        stops = 2 * to_parts(given["stop_gm"])
-
-        def estimate(seller: int, buyer: int) -> int | None:
-            way = navigator.way(terminals[seller], terminals[buyer])
-            return way.estimate if way else None
-
-        trades, is_exact = best_trades(
-            haulage.order_book(self.offer_filter.offers(haulage)),
-            limits,
-            estimate,
-            top=int(given["top"]),
-            stops=stops if given["rank"] == "per-gm" else None,
-        )
+        given, clock = self.cleaned_data, self.clock_for()
+        trades, is_exact = self.ranking(clock)
         note = None if is_exact else INEXACT
+        if not trades:
+            note = why_no_trade(self.offer_filter, self.haulage, self.limits) or NONE_PAYS
         return {
-            "trades": [described(trade, haulage, navigator, stops) for trade in trades],
+            "trades": [self.described(trade, clock) for trade in trades],
             "exact": is_exact,
-            "note": note if trades else why_no_trade(self.offer_filter, haulage, limits),
-            "ship": ship.name if ship else None,
-            "hold": hold,
-            "budget": from_parts(limits.budget),
+            **self.terms(note),
+            "rank": given["rank"],
             "origin": given["origin"].name if given["origin"] else None,
             "destination": given["destination"].name if given["destination"] else None,
-            "stop_gm": from_parts(stops // 2),
+            "stop_gm": from_parts(self.stop_cost // 2),
+        }
+
+    def ranking(self, clock: Clock) -> Ranking:
+        rank, top = self.cleaned_data["rank"], int(self.cleaned_data["top"])
+        market, start = self.haulage.order_book(self.offers), self.start
+        if rank == "per-hour":
+            return best_hourly_trades(market, self.limits, clock, top=top, at=start)
+
+        def estimate(seller: int, buyer: int) -> int | None:
+            ways = self.ways(terminals[seller], terminals[buyer])
+            return sum(way.estimate for way in ways if way) if all(ways) else None
+
+        def is_linked(seller: int, buyer: int) -> bool:
+            """A pair with no known way is still listed, unless the way was asked about."""
+            is_asked = start or self.navigator.avoid
+            return not is_asked or sum(clock.trip(start, seller, buyer, NO_PILE)) < inf
+
+        terminals = atlas().by_kind["terminal"]
+        stops = self.stop_cost if rank == "per-gm" else None
+        return best_trades(market, self.limits, estimate, top=top, stops=stops, is_linked=is_linked)
+
+    def ways(self, seller: LocationNode, buyer: LocationNode) -> list[Way | None]:
+        """With the load, and then the empty flight before it, if there is one."""
+        at = self.cleaned_data["at"]
+        ends = [(seller, buyer), (at, seller)] if at else [(seller, buyer)]
+        return [self.navigator.way(start, end) for start, end in ends]
+
+    def described(self, trade: Trade, clock: Clock) -> PlannedTrade:
+        haulage, pile = self.haulage, trade.pile
+        supply = [haulage.offer_behind(spread.supply, "buy") for spread, _ in trade.cargo]
+        demand = [haulage.offer_behind(spread.demand, "sell") for spread, _ in trade.cargo]
+        seller, buyer = supply[0].terminal, demand[0].terminal
+        ways, days = self.ways(seller, buyer), age_in_days(supply + demand)
+        lengths = [way.distance for way in ways if way and way.distance is not None]
+        is_measured = len(lengths) == len(ways)
+        per_gm = round(trade.profit / (sum(lengths) + self.stop_cost), 2)
+
+        on, off = clock.handling(trade.seller, pile), clock.handling(trade.buyer, pile)
+        loading, unloading = (handling_line(each, int(pile.boxes), clock) for each in (on, off))
+        net = trade.profit - on.fee - off.fee
+        time = clock.trip(self.start, trade.seller, trade.buyer, pile)
+        is_timed = sum(time) < inf
+        parts = {part: minutes_of(seconds) for part, seconds in time._asdict().items()}
+        return {
+            "from": seller.uex_id,
+            "to": buyer.uex_id,
+            "from_name": seller.name,
+            "to_name": buyer.name,
+            "from_system": seller.system.name if seller.system else None,
+            "to_system": buyer.system.name if buyer.system else None,
+            "from_pads": list(seller.pads),
+            "to_pads": list(buyer.pads),
+            "scu": sum(scu for _, scu in trade.cargo),
+            "cost": from_parts(trade.cost),
+            "profit": from_parts(trade.profit),
+            "profit_at_most": from_parts(trade.bound),
+            **length_of(ways[0]),
+            "profit_per_gm": per_gm if is_measured else None,
+            "fees": from_parts(on.fee + off.fee),
+            "net_profit": from_parts(net),
+            "minutes": minutes_of(sum(time)) if is_timed else None,
+            "minutes_parts": cast(MinuteParts, parts) if is_timed else None,
+            "net_per_hour": per_hour(net, sum(time)) if is_timed else None,
+            "loading": loading,
+            "unloading": unloading,
+            "price_age_days": days,
+            "marks": marks_of(
+                [loading, unloading],
+                [seller, buyer],
+                demand,
+                is_estimated=is_timed and not is_measured,
+                age=days,
+            ),
+            "cargo": [cargo_line(spread, scu, haulage) for spread, scu in trade.cargo],
         }
 
     def lines(self, answer: TradePlan) -> Iterator[str]:
         yield trade_terms(answer)
+        yield timing_terms(answer)
         for place, trade in enumerate(answer["trades"], 1):
             seller = placed(trade["from_name"], trade["from_system"])
             yield ""
             yield f"{f'{place}.':<3} {seller} → {placed(trade['to_name'], trade['to_system'])}"
             yield f"    {summary_of(trade)}"
+            yield f"    {time_spent(trade)}"
+            yield "    " + " · ".join([f"prices {age(trade['price_age_days'])}", *trade["marks"]])
             rows = [
                 [
                     f"{line['name']} (illegal)" if line["illegal"] else line["name"],
                     figure(line["scu"]),
                     boxes(line["boxes"]),
                     *map(figure, (line["buy_price"], line["sell_price"], line["profit"])),
+                    figure(line["stock"]),
                     volume(line["demand"], line["demand_basis"]),
                 ]
                 for line in trade["cargo"]
             ]
-            headers = ["commodity", ">SCU", "boxes", ">buy", ">sell", ">profit", ">room"]
+            headers = ["commodity", ">SCU", "boxes", ">buy", ">sell", ">profit", ">stock", ">room"]
             yield from indented_table(headers, rows)
-
-
-def described(trade: Trade, haulage: Haulage, navigator: Navigator, stops: int) -> PlannedTrade:
-    supply = [haulage.offer_behind(spread.supply, "buy") for spread, _ in trade.cargo]
-    demand = [haulage.offer_behind(spread.demand, "sell") for spread, _ in trade.cargo]
-    terminals = atlas().by_kind["terminal"]
-    seller, buyer = terminals[trade.seller], terminals[trade.buyer]
-    way = navigator.way(seller, buyer)
-    gm = way.distance if way else None
-    return {
-        "from": seller.uex_id,
-        "to": buyer.uex_id,
-        "from_name": seller.name,
-        "to_name": buyer.name,
-        "from_system": seller.system.name if seller.system else None,
-        "to_system": buyer.system.name if buyer.system else None,
-        "from_pads": list(seller.pads),
-        "to_pads": list(buyer.pads),
-        "scu": sum(scu for _, scu in trade.cargo),
-        "cost": from_parts(trade.cost),
-        "profit": from_parts(trade.profit),
-        "profit_at_most": from_parts(trade.bound),
-        **length_of(way),
-        "profit_per_gm": None if gm is None else round(trade.profit / (gm + stops), 2),
-        "price_age_days": age_in_days(supply + demand),
-        "cargo": [cargo_line(spread, scu, haulage) for spread, scu in trade.cargo],
-    }
 
 
 def cargo_line(spread: Spread, scu: int, haulage: Haulage) -> CargoLine:
@@ -246,7 +286,7 @@ def cargo_line(spread: Spread, scu: int, haulage: Haulage) -> CargoLine:
         "commodity": supply.commodity,
         "name": buyer.good.name,
         "scu": scu,
-        "boxes": good.boxes.pack(scu),
+        "boxes": dict(good.boxes.pack(scu)),
         "buy_price": from_parts(supply.price),
         "sell_price": from_parts(demand.price),
         "cost": from_parts(good.price * scu),
@@ -261,8 +301,8 @@ def cargo_line(spread: Spread, scu: int, haulage: Haulage) -> CargoLine:
     }
 
 
-def why_no_trade(wanted: OfferFilter, haulage: Haulage, limits: Limits) -> str:
-    """Applies the limits one by one, and names the one that leaves no trade."""
+def why_no_trade(wanted: OfferFilter, haulage: Haulage, limits: Limits) -> str | None:
+    """Applies the limits one by one, and names the one that leaves no trade, if any does."""
     offers = haulage.offers
     if not offers:
         return "There are no commodity prices yet. Sync them first."
@@ -289,6 +329,8 @@ def why_no_trade(wanted: OfferFilter, haulage: Haulage, limits: Limits) -> str:
     if not on_offer:
         return "No profitable good here has the stock and the demand to fill one box."
     if costs := [size * price for size, price in on_offer if size <= limits.hold]:
+        if min(costs) <= limits.budget:
+            return None
         cheapest = from_parts(min(costs))
         return f"The budget is too small: the cheapest profitable box here costs {cheapest:,}."
     return f"The hold is too small: the smallest profitable box here is {min(on_offer)[0]} SCU."
@@ -297,10 +339,12 @@ def why_no_trade(wanted: OfferFilter, haulage: Haulage, limits: Limits) -> str:
 def trade_terms(plan: TradePlan) -> str:
     """The question as it was understood."""
     parts = [plan["ship"], f"{plan['hold']:,} SCU", f"budget {figure(plan['budget'])}"]
+    parts += [plan["at"] and f"starting at {plan['at']}"]
     parts += [plan["origin"] and f"from {plan['origin']}"]
     parts += [plan["destination"] and f"to {plan['destination']}"]
+    is_per_gm = plan["rank"] == "per-gm" and plan["trades"]
     stops = f" Profit per Gm counts each of the two stops as {figure(plan['stop_gm'])} Gm."
-    return f"{', '.join(filter(None, parts))}.{stops if plan['trades'] else ''}"
+    return f"{', '.join(filter(None, parts))}{keeping_to(plan)}.{stops if is_per_gm else ''}"
 
 
 def trip(trade: PlannedTrade) -> str:
@@ -309,12 +353,26 @@ def trip(trade: PlannedTrade) -> str:
     return distance(trade) if trade["estimated_gm"] else "distance unknown"
 
 
+def time_spent(trade: PlannedTrade) -> str:
+    handling = [handled("load", trade["loading"]), handled("unload", trade["unloading"])]
+    if (parts := trade["minutes_parts"]) is None:
+        return " · ".join(filter(None, ["no known way", *handling]))
+    minutes = {
+        "to the seller": parts["approach"],
+        "flying": parts["flight"] + parts["jumps"],
+        "at stops": parts["stops"],
+    }
+    spent = [f"{duration(time)} {what}" for what, time in minutes.items() if time]
+    return " · ".join(filter(None, spent + handling))
+
+
 def summary_of(trade: PlannedTrade) -> str:
-    profit = f"profit {figure(trade['profit'])}"
+    parts = []
+    if trade["minutes"] is not None:
+        parts += [f"{trade['net_per_hour']:,} an hour", duration(trade["minutes"])]
+    parts.append(f"profit {figure(trade['profit'])}")
     if trade["profit_at_most"] != trade["profit"]:
-        profit += f" (unproven: at most {figure(trade['profit_at_most'])})"
-    parts = [profit, f"cost {figure(trade['cost'])}", trip(trade)]
-    parts.append(f"prices {age(trade['price_age_days'])}")
-    if not (trade["from_pads"] and trade["to_pads"]):
-        parts.append("pads unknown")
-    return " · ".join(parts)
+        parts[-1] += f" (unproven: at most {figure(trade['profit_at_most'])})"
+    if trade["fees"]:
+        parts[-1] += f", {figure(trade['net_profit'])} after fees"
+    return " · ".join([*parts, f"cost {figure(trade['cost'])}", trip(trade)])

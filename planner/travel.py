@@ -62,12 +62,15 @@ class Navigator:
 
     def way(self, start: LocationNode, end: LocationNode) -> Way | None:
         """None if nothing is known to link the two."""
-        if any(node.system and node.system.uex_id in self._avoided for node in (start, end)):
+        if self.is_avoided(start) or self.is_avoided(end):
             return None
         if start is end or (start.place and start.place is end.place):
             return STAYING
         ways = map(self._between, product(self._orbits_of(start), self._orbits_of(end)))
         return min(filter(None, ways), key=lambda way: (way.estimate, len(way.legs)), default=None)
+
+    def is_avoided(self, node: LocationNode) -> bool:
+        return node.system is not None and node.system.uex_id in self._avoided
 
     def why_no_way(self, *ends: LocationNode) -> str:
         """For ends that are linked, but only through what is avoided."""

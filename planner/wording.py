@@ -40,3 +40,28 @@ def placed(name: str, system: str | None) -> str:
 def indented_table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
     if rows:
         yield from (f"    {line}" for line in table_lines(headers, rows))
+
+
+def duration(minutes: float) -> str:
+    hours, rest = divmod(round(minutes), 60)
+    if not hours:
+        return f"{rest} min" if rest or not minutes else "under 1 min"
+    return f"{hours} h {rest} min" if rest else f"{hours} h"
+
+
+def elapsed(minutes: float) -> str:
+    return "{}:{:02}".format(*divmod(round(minutes), 60))
+
+
+def handled(verb: str, line: Mapping[str, Any]) -> str:
+    """Of the loading at a stop, or the unloading. Empty if there is none to count."""
+    count = "1 box" if line["boxes"] == 1 else f"{line['boxes']:,} boxes"
+    if line["by"] == "auto":
+        return f"auto-{verb} {count}, {duration(line['minutes'])}, fee {figure(line['fee'])}"
+    return f"{verb} {count} by hand, {duration(line['minutes'])}" if line["by"] else ""
+
+
+def keeping_to(answer: Mapping[str, Any]) -> str:
+    """What a question avoids, and the only stops that it allows, to end a sentence with."""
+    avoiding = f", avoiding {' and '.join(answer['avoid'])}" if answer["avoid"] else ""
+    return avoiding + "".join(f", {each} only" for each in answer.get("only", []))

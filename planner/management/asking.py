@@ -11,6 +11,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import ProgrammingError
 
 from catalog.models import Orbit, Terminal
+from planner.fields import CargoField
 from planner.question import Question
 from toolkit.console import BAD_USAGE, printable
 
@@ -27,7 +28,11 @@ class QuestionCommand(BaseCommand):
         for bound in self.question():
             name, field = bound.html_name, bound.field
             about = f"{field.help_text}{f' (default: {field.initial})' if field.initial else ''}"
-            if name in self.question.positional:
+            if isinstance(field, CargoField):
+                many: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "GOOD=SCU"}
+                typed = name if name in self.question.positional else self.spelling(name)
+                parser.add_argument(typed, help=about, **many)
+            elif name in self.question.positional:
                 parser.add_argument(name, metavar=self.spelling(name), help=about)
             elif isinstance(field, forms.BooleanField):
                 parser.add_argument(self.spelling(name), action="store_true", help=about)

@@ -33,7 +33,7 @@ class Tariff(NamedTuple):
     overhead: float  # The worth of the time that does not depend on the load.
 
     def worth(self, pile: Pile) -> float:
-        return sum(map(mul, self.weights, pile))
+        return float(sum(map(mul, self.weights, pile)))
 
 
 @lru_cache(maxsize=1 << 14)

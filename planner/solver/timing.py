@@ -13,6 +13,7 @@ Setting = Literal["space_station", "city", "other"]
 
 SPEEDS = {"XS": 0.165, "S": 0.165, "M": 0.231, "L": 0.282, "XL": 0.344}  # Gm a second, by pad.
 STOP_MINUTES: dict[Setting, float] = {"space_station": 4, "city": 10, "other": 6}
+SHORTEST_TRIP = 1  # What a trip counts as in a rate, if the pilot says that it takes no time.
 AUTO_LOAD_SECONDS = 120  # For loading at a stop, and again for unloading.
 AUTO_LOAD_CREDITS = 150  # For each good.
 # The seconds and the credits for auto-loading one box, by its size.
@@ -36,6 +37,9 @@ class Pace(NamedTuple):
     stop_minutes: float | None = None  # None goes by the kind of place.
     box_seconds: float = 30
     loading: Loading = "auto"
+
+    def minutes_at(self, setting: Setting) -> float:
+        return STOP_MINUTES[setting] if self.stop_minutes is None else self.stop_minutes
 
 
 class Berth(NamedTuple):
@@ -148,8 +152,7 @@ class Clock:
         return sum(self.flight_and_jumps(start, end))
 
     def stop(self, terminal: int) -> float:
-        minutes = self.pace.stop_minutes
-        return 60 * (STOP_MINUTES[self.berths[terminal].setting] if minutes is None else minutes)
+        return 60 * self.pace.minutes_at(self.berths[terminal].setting)
 
     def handling(self, terminal: int, pile: Pile) -> Handling:
         """By auto-load, where that is offered and quicker."""

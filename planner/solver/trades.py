@@ -14,6 +14,7 @@ from planner.solver.search import LoadSearch
 from planner.solver.timing import (
     NO_PILE,
     QUICKEST_AUTO_LOAD,
+    SHORTEST_TRIP,
     Clock,
     Pile,
     heaped,
@@ -54,7 +55,7 @@ class Spread(NamedTuple):
 class Trade(NamedTuple):
     seller: int
     buyer: int
-    distance: int | None
+    distance: int | None  # Where the ranking goes by it.
     cargo: list[tuple[Spread, int]]  # With the SCU of each.
     cost: int
     profit: int
@@ -149,6 +150,8 @@ ANY_BUYER = -1
 
 # A seller, a pair or a pair's search, at the best rank that it could still reach.
 Entry = tuple[Rank, int, int, int | None, list[Bid], LoadSearch | None]
+# A seller, a pair or a solved trade, by minus the best rate that it could still reach.
+HourlyEntry = tuple[float, int, int, list[Bid], Trade | None]
 
 
 def rank_of(profit: int, distance: int | None, stops: int | None) -> Rank:
@@ -161,7 +164,13 @@ def rank_of(profit: int, distance: int | None, stops: int | None) -> Rank:
 
 
 def best_trades(
-    market: OrderBook, limits: Limits, distance: Distance, *, top: int, stops: int | None = None
+    market: OrderBook,
+    limits: Limits,
+    distance: Distance,
+    *,
+    top: int,
+    stops: int | None = None,
+    is_linked: Callable[[int, int], bool] = lambda seller, buyer: True,
 ) -> Ranking:
     """By profit or, given what both stops cost in distance, by profit over the whole distance."""
     queue: list[Entry] = []
@@ -175,7 +184,8 @@ def best_trades(
         _, seller, buyer, gm, bids, search = heappop(queue)
         if buyer == ANY_BUYER:
             for buyer, bids in market.bids_by_buyer(seller).items():
-                if bound := rough_bound(bids, limits):
+                bound = rough_bound(bids, limits)
+                if bound and is_linked(seller, buyer):
                     gm = distance(seller, buyer)
                     heappush(queue, (rank_of(bound, gm, stops), seller, buyer, gm, bids, None))
             continue
@@ -202,25 +212,24 @@ def best_trades(
 def best_hourly_trades(
     market: OrderBook,
     limits: Limits,
-    distance: Distance,
     clock: Clock,
     *,
     top: int,
     at: Hashable | None = None,
 ) -> Ranking:
     """By net profit over the whole time, which begins with the empty flight from `at`."""
-    # A seller, a pair or a solved trade, by minus the best rate that it could still reach.
-    queue: list[tuple[float, int, int, list[Bid], Trade | None]] = []
+    queue: list[HourlyEntry] = []
     for seller in market.sellers:
         approach = 0 if at is None else clock.travel(at, clock.position(seller))
         bound = rough_bound(market.best_bids(seller), limits)
         if bound and approach < inf:
-            queue.append((-bound / (approach + clock.stop(seller)), seller, ANY_BUYER, [], None))
+            seconds = max(approach + clock.stop(seller), SHORTEST_TRIP)
+            queue.append((-bound / seconds, seller, ANY_BUYER, [], None))
     heapify(queue)
 
     found: list[tuple[float, Trade]] = []
     listed: Counter[int] = Counter()
-    waiting = []  # Of sellers that have had their share of the list.
+    waiting: list[HourlyEntry] = []  # Of sellers that have had their share of the list.
     share, effort, is_exact = PER_SELLER, EFFORT, True
     while (queue or waiting) and len(found) < top:
         if not queue:
@@ -244,9 +253,10 @@ def best_hourly_trades(
             effort -= search.work
             is_exact = is_exact and search.is_solved and effort > 0
             if search.rate:
-                bound = problem.profit(search.load) if search.is_solved else None
-                gm = distance(seller, buyer)
-                trade = trade_of(bids, limits, gm, search.load, bound or rough_bound(bids, limits))
+                bound = problem.profit(search.load)
+                if not search.is_solved:
+                    bound = rough_bound(bids, limits)
+                trade = trade_of(bids, limits, None, search.load, bound)
                 if effort > 0:
                     heappush(queue, (-search.rate, seller, buyer, bids, trade))
                 else:  # The rest are taken as they come.
@@ -258,7 +268,7 @@ def best_hourly_trades(
 
 def empty_trip(bids: list[Bid], clock: Clock, at: Hashable | None) -> float:
     supply, demand = bids[0]
-    return sum(clock.trip(at, supply.terminal, demand.terminal, NO_PILE))
+    return max(sum(clock.trip(at, supply.terminal, demand.terminal, NO_PILE)), SHORTEST_TRIP)
 
 
 def rough_rate(bids: list[Bid], limits: Limits, clock: Clock, at: Hashable | None) -> float:
@@ -274,7 +284,7 @@ def rough_rate(bids: list[Bid], limits: Limits, clock: Clock, at: Hashable | Non
         return 0
     pile = Pile(scu * min(each.boxes for each in per_scu), scu * QUICKEST_AUTO_LOAD)
     supply, demand = bids[0]
-    return profit / sum(clock.trip(at, supply.terminal, demand.terminal, pile))
+    return profit / max(sum(clock.trip(at, supply.terminal, demand.terminal, pile)), SHORTEST_TRIP)
 
 
 def trade_of(

@@ -155,10 +155,9 @@ class Beam:
         best = order[rank < 3 * self.width]
         cells = rows[best], terminals[best]
         columns = (each[cells].tolist() for each in (rounds, gain + ahead, ahead, progress))
-        for row, terminal, later, *figures in zip(
-            *(each.tolist() for each in cells), *columns, strict=True
-        ):
-            self._rounds[int(later)].append(Prospect(*figures, drafts[row], terminal))
+        found = zip(*(each.tolist() for each in cells), *columns, strict=True)
+        for row, terminal, later, total, onward, then in found:
+            self._rounds[int(later)].append(Prospect(total, onward, then, drafts[row], terminal))
 
     def closed(self, draft: Draft) -> Draft:
         """With the stops that it must still make."""

@@ -1,7 +1,7 @@
 """A session's question, and the part of the market that it can reach, laid out for the search."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -166,7 +166,7 @@ def within_reach(market: OrderBook, clock: Clock, brief: Brief) -> list[int]:
     goods.update(brief.cargo)
     useful = {quote.terminal for quote in quotes if quote.commodity in goods}
 
-    def nearest(terminals: set[int] | frozenset[int], count: int) -> list[int]:
+    def nearest(terminals: Iterable[int], count: int) -> list[int]:
         times = [(clock.travel(brief.at, clock.position(each)), each) for each in terminals]
         reached = [(time, each) for time, each in times if time <= brief.seconds]
         return [each for _, each in sorted(reached)[:count]]

@@ -50,18 +50,17 @@ def best_sessions(
     from planner.solver.sessions.search import SessionSearch
 
     board = Board(market, clock, brief)
-    if not board.deals:
+    if not board.deals or not brief.limits.hold:
         return []
     effort *= min(max(brief.seconds / USUAL_SECONDS, 1), 2)
     return [flown(board, tour) for tour in SessionSearch(board, effort).run(top)]
 
 
 def best_sales(
-    demand: Iterable[Quote], clock: Clock, brief: Brief
+    market: OrderBook, clock: Clock, brief: Brief
 ) -> tuple[Session | None, Session | None]:
-    """Of the cargo aboard: the best single stop, and the best split if that fetches more."""
-    market = OrderBook([], demand)
-    brief = brief._replace(limits=brief.limits._replace(budget=0), must_empty=False)
+    """In a market of buyers: the best single stop, and the best split if that fetches more."""
+    brief = brief._replace(must_empty=False)
     singles = best_sessions(market, clock, brief._replace(most_stops=1), top=1, effort=0.2)
     splits = best_sessions(market, clock, brief, top=1, effort=0.4)
     single = next(iter(singles), None)

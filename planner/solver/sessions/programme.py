@@ -32,7 +32,7 @@ class Programme:
     def __init__(self, board: Board, example: Tour | None) -> None:
         """The example shows the time that a stop loses to small boxes and to starting auto-load."""
         self.board, self.work = board, 0
-        self.highs = highspy.Highs()
+        self.highs = highspy.Highs()  # type: ignore[no-untyped-call]
         self.highs.silent()
         self.highs.setOptionValue("presolve", "off")
         self.solve = cache(self._solve)

@@ -42,7 +42,7 @@ def best_rate(rules, seller, buyer):
 
 def ranked(market, top):
     limits = market.brief.limits
-    return best_hourly_trades(market.book, limits, lambda *_: 0, market.clock, top=top, at=0)
+    return best_hourly_trades(market.book, limits, market.clock, top=top, at=0)
 
 
 @pytest.mark.parametrize("seed", range(40))

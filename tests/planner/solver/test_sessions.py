@@ -180,7 +180,7 @@ def test_cheap_cargo_aboard_is_sold_though_trading_would_pay_more():
 def test_selling_gives_the_best_single_stop_and_the_best_split():
     demand = [Quote(1, 7, 100, 4), Quote(2, 7, 80, None), Quote(3, 8, 30, None), Quote(1, 8, 9, 9)]
     brief = Brief(1, Limits(20, 0), 3600, cargo={7: 10, 8: 5, 9: 5})
-    single, split = best_sales(demand, in_a_row(3), brief)
+    single, split = best_sales(OrderBook([], demand), in_a_row(3), brief)
     assert (story(single), single.unsold) == ([(2, {7: -10})], {8: 5, 9: 5})
     assert story(split) == [(1, {7: -4}), (2, {7: -6}), (3, {8: -5})]
     assert split.unsold == {9: 5}
@@ -188,5 +188,7 @@ def test_selling_gives_the_best_single_stop_and_the_best_split():
 
 def test_there_is_no_split_when_one_stop_pays_best():
     demand = [Quote(1, 7, 100, None), Quote(2, 7, 80, None)]
-    single, split = best_sales(demand, in_a_row(2), Brief(2, Limits(9, 0), 3600, cargo={7: 9}))
+    single, split = best_sales(
+        OrderBook([], demand), in_a_row(2), Brief(2, Limits(9, 0), 3600, cargo={7: 9})
+    )
     assert (story(single), split) == ([(1, {7: -9})], None)

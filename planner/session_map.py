@@ -1,0 +1,60 @@
+"""A session's small map. UEX gives no coordinates, so its orbits stand in a ring, by system."""
+
+from itertools import pairwise
+from math import cos, hypot, pi, sin
+from typing import NamedTuple
+
+from planner.flight_plan import PlannedSession
+
+CENTRE, RADII = (180, 100), (118, 58)  # In the template's viewBox.
+CLEARANCE = 11  # Between an arrow and the middle of a dot.
+MOST_NAMED = 10  # More dots than this leave no room for names.
+
+
+class MapDot(NamedTuple):
+    x: int
+    y: int
+    label_y: int
+    name: str
+    system: str
+    stops: str  # Their numbers.
+
+
+class MapArrow(NamedTuple):
+    path: str
+    is_jump: bool
+
+
+class SessionMap(NamedTuple):
+    dots: list[MapDot]
+    arrows: list[MapArrow]
+
+
+def session_map(session: PlannedSession) -> SessionMap | None:
+    """None if it never leaves one orbit."""
+    places = [(stop["system"] or "", stop["orbit"] or stop["name"]) for stop in session["stops"]]
+    systems = [system for system, _ in places]
+    ring = sorted(dict.fromkeys(places), key=lambda place: systems.index(place[0]))
+    if len(ring) == 1:
+        return None
+    dots = {}
+    for turn, (system, name) in enumerate(ring):
+        angle = pi + 2 * pi * turn / len(ring)
+        x, y = round(CENTRE[0] + RADII[0] * cos(angle)), round(CENTRE[1] + RADII[1] * sin(angle))
+        numbers = [str(n) for n, place in enumerate(places, 1) if place == (system, name)]
+        stops = ",".join(numbers) if len(numbers) <= 4 else f"{','.join(numbers[:3])}…"
+        label = name.partition(" (")[0].replace(" Lagrange Point ", " L")
+        shown = (label, system) if len(ring) <= MOST_NAMED else ("", "")
+        dots[system, name] = MapDot(x, y, y - 25 if y < CENTRE[1] else y + 20, *shown, stops)
+    hops = dict.fromkeys((start, end) for start, end in pairwise(places) if start != end)
+    arrows = [MapArrow(arc(dots[start], dots[end]), start[0] != end[0]) for start, end in hops]
+    return SessionMap(list(dots.values()), arrows)
+
+
+def arc(start: MapDot, end: MapDot) -> str:
+    """Bowed to its right, so that the way back does not lie on the way out."""
+    length = hypot(end.x - start.x, end.y - start.y)
+    dx, dy = (CLEARANCE * (b - a) / length for a, b in zip(start[:2], end[:2], strict=True))
+    bend = (start.x + end.x) / 2 - dy, (start.y + end.y) / 2 + dx
+    points = (start.x + dx, start.y + dy), bend, (end.x - dx, end.y - dy)
+    return "M{} Q{} {}".format(*(f"{x:.0f},{y:.0f}" for x, y in points))
