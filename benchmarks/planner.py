@@ -14,10 +14,10 @@ from typing import Any
 
 from devkit.highs import exact_profit, highs_profit
 from planner.solver.relaxation import Good, Problem
-from planner.solver.trades import Limits, OrderBook, spreads_in
+from planner.solver.trades import Limits, spreads_in
 from planner.solver.units import PARTS
 
-TOP = 20
+TOP, RANKS = 20, ("profit", "per-gm", "per-hour")
 CASES = [(2, 1_000), (46, 50_000), (96, 250_000), (696, 1_000_000), (4_608, 100_000_000)]
 
 
@@ -45,11 +45,10 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def compare(hold: int, budget: int, *, with_highs: bool) -> list[str]:
-    from planner.forms import TradeForm
-    from planner.market import current_exchange, offers_for
+    from planner.trade import TradeQuestion
 
-    def ask(rank: str) -> TradeForm:
-        form = TradeForm({"scu": hold, "budget": budget, "top": TOP, "rank": rank})
+    def ask(rank: str) -> TradeQuestion:
+        form = TradeQuestion({"scu": hold, "budget": budget, "top": TOP, "rank": rank})
         assert form.is_valid(), form.errors
         return form
 
@@ -57,7 +56,7 @@ def compare(hold: int, budget: int, *, with_highs: bool) -> list[str]:
         return f"{min(timed(lambda: ask(rank).answer())[0] for _ in range(5)) * 1000:.0f} ms"
 
     form, limits = ask("profit"), Limits(hold, budget * PARTS)
-    market = OrderBook(*offers_for(form.voyage(), current_exchange()))
+    market = form.haulage.order_book(form.offers)
     problems = [
         Problem(goods, limits.hold, limits.budget)
         for seller in market.sellers
@@ -68,7 +67,7 @@ def compare(hold: int, budget: int, *, with_highs: bool) -> list[str]:
     planned = [round(trade["profit"] * PARTS) for trade in form.answer()["trades"]]
     assert planned == sorted(exact, reverse=True)[:TOP], "bounding the pairs lost a trade"
 
-    row = [f"{hold:,}", f"{budget:,}", f"{len(problems):,}", fastest("profit"), fastest("per-gm")]
+    row = [f"{hold:,}", f"{budget:,}", f"{len(problems):,}", *map(fastest, RANKS)]
     if with_highs:
         seconds, profits = timed(lambda: list(map(partial(highs_profit, unit=PARTS), problems)))
         differing = sum(ours != theirs for ours, theirs in zip(exact, profits, strict=True))
@@ -108,7 +107,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, help="default: the configured database")
     parser.add_argument("--no-highs", action="store_true", help="skip the slow comparison")
     options = parser.parse_args()
-    heading = ["Hold", "Budget", "Pairs", f"Top {TOP}", "Per Gm"]
+    heading = ["Hold", "Budget", "Pairs", *(f"Top {TOP} {rank}" for rank in RANKS)]
     heading += [] if options.no_highs else ["HiGHS, each pair", "Pairs where it differs"]
     heading += ["Gain over one commodity", "Gain over a greedy fill"]
     with database(options.folder):

@@ -158,7 +158,8 @@ def planned_stop(visit: Visit, haulage: Haulage, clock: Clock) -> PlannedStop:
 
 
 def goods_list(goods: list[GoodAboard]) -> str:
-    return " and ".join(f"{each['scu']:,} SCU of {each['name']}" for each in goods)
+    *first, last = (f"{each['scu']:,} SCU of {each['name']}" for each in goods)
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def flight_to(stop: PlannedStop) -> str:

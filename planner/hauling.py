@@ -193,11 +193,15 @@ class HaulQuestion(StopsQuestion):
         return tuple(ship.container_sizes) if ship else ()
 
     @property
+    def pad(self) -> str | None:
+        ship = self.cleaned_data["ship"]
+        return pad_needed(ship) if ship else None
+
+    @property
     def pace(self) -> Pace:
         given = self.cleaned_data
-        pad = pad_needed(given["ship"]) if given["ship"] else None
         return Pace(
-            float(given["speed"] or SPEEDS[pad or "M"]),
+            float(given["speed"] or SPEEDS[self.pad or "M"]),
             float(given["jump_minutes"]),
             None if given["stop_minutes"] is None else float(given["stop_minutes"]),
             float(given["box_seconds"]),
@@ -245,7 +249,7 @@ def position_of(node: LocationNode) -> LocationNode:
 
 def berth_of(terminal: LocationNode) -> Berth:
     kind = terminal.place.kind if terminal.place else None
-    setting = cast(Setting, kind) if kind in STOP_MINUTES else "other"
+    setting: Setting = kind if kind in STOP_MINUTES else "other"
     return Berth(position_of(terminal), setting, terminal.is_auto_load)
 
 

@@ -119,11 +119,15 @@ class StopsQuestion(Question):
         return [label for name, label in ONLY.items() if self.cleaned_data[name]]
 
     @cached_property
+    def avoided_stops(self) -> set[LocationNode]:
+        places = [each for each in self.cleaned_data["avoid"] if isinstance(each, LocationNode)]
+        within = {node for place in places for node in place.walk()}
+        return within.union(*map(atlas().terminals_in, places))
+
+    @cached_property
     def stop_rules(self) -> list[StopRule]:
         given, rules = self.cleaned_data, []
-        if places := [each for each in given["avoid"] if isinstance(each, LocationNode)]:
-            avoided = {node for place in places for node in place.walk()}
-            avoided.update(*map(atlas().terminals_in, places))
+        if avoided := self.avoided_stops:
             rules.append(StopRule("avoided", lambda node: node not in avoided))
         if given["stations_only"]:
             rules.append(StopRule("not at a space station", is_at_station))

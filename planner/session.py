@@ -9,7 +9,6 @@ from django.core.exceptions import ValidationError
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import LOCATIONS, Named
 from catalog.queries.offers import missing_prices
-from catalog.queries.ships import pad_needed
 from planner.fields import AmountField, CargoField, NamesField, SwitchField
 from planner.flight_plan import (
     GoodAboard,
@@ -182,8 +181,11 @@ class SessionQuestion(CargoQuestion):
         terminals = atlas().terminals_in(place)
         if trading := terminals.intersection(offer.terminal for offer in self.offers):
             return trading
-        pad = pad_needed(self.cleaned_data["ship"]) if self.cleaned_data["ship"] else None
-        usable = [each for each in terminals if each.is_live and (not pad or each.may_land(pad))]
+        usable = [
+            each
+            for each in terminals - self.avoided_stops
+            if each.is_live and (not self.pad or each.may_land(self.pad))
+        ]
         return set(sorted(usable, key=lambda each: each.uex_id)[:1])
 
     def answer(self) -> SessionPlan:

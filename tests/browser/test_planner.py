@@ -7,6 +7,7 @@ REQUIRED = {
     "to": "clinker pit",
     "budget": "2 million",
     "at": "Port Larkspur",
+    "cargo": "sunsteel=8",
 }
 
 
@@ -48,3 +49,22 @@ def test_names_complete_by_keyboard_and_mouse_and_the_address_holds_the_question
     avoid.press_sequentially("Winterglass, cind")
     page.get_by_role("option", name="Cinderfall").click()
     expect(avoid).to_have_value("Winterglass, Cinderfall")
+
+
+def test_a_flight_plan_fits_a_phone_and_keeps_its_options_in_sight(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto("/admin/plan/session/?at=Port+Larkspur&ship=pelican&budget=250k")
+    page.get_by_text("More options").click()
+    cargo = page.get_by_role("combobox", name="Cargo aboard")
+    cargo.press_sequentially("field med")
+    page.get_by_role("option", name="Field Medicine").click()
+    cargo.press_sequentially("8")
+    cargo.press("Enter")
+
+    expect(page.get_by_text("with 8 SCU of Field Medicine aboard")).to_be_visible()
+    expect(cargo).to_be_visible()
+    best = page.locator(".plan-session").first
+    expect(best.get_by_role("img")).to_be_visible()
+    expect(best.get_by_role("listitem").last).to_contain_text("empty")
+    assert best.evaluate("card => card.scrollWidth <= card.clientWidth")
+    assert best.bounding_box()["width"] <= 360

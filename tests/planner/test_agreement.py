@@ -58,7 +58,9 @@ def test_every_interface_agrees_on_every_offer(ask, admin_client, seed):
             for offer in best[side]:
                 figures = offer["price"], offer["scu"], offer["basis"], offer["left_out"]
                 listed[good.uex_id, offer["terminal"]["uex_id"], side] = figures
-            for at in ask("nearest", terminals[0].name, option, good.name)["places"]:
+            for at in ask("nearest", f"terminal:{terminals[0].uex_id}", option, good.name)[
+                "places"
+            ]:
                 near[good.uex_id, at["uex_id"], side] = at["price"], at["scu"], at["basis"]
     assert listed == view
     assert near == usable

@@ -20,6 +20,14 @@ QUESTIONS = {
         ["plan_trade", "--ship", "pelcan", "--budget", "250k", "--illegal"],
         "ship=pelcan&budget=250k&illegal=true",
     ),
+    "session": (
+        ["plan_session", "--at", "Port Larkspur", "--scu", "40", "--budget", "90k", "--loop"],
+        "at=Port Larkspur&scu=40&budget=90k&loop=true",
+    ),
+    "sell": (
+        ["plan_sell", "--at", "Port Larkspur", "sunsteel=8", "field medicine=1,200"],
+        "at=Port Larkspur&cargo=sunsteel=8&cargo=field medicine=1,200",
+    ),
 }
 
 
@@ -31,11 +39,13 @@ def test_all_three_give_one_answer(sample, ask, printed, admin_client, time_mach
     assert admin_client.get(f"/api/plan/{name}?{query}").json() == answer
 
     page = admin_client.get(f"/admin/plan/{name}/?{query}").text
-    rows = answer.get("legs") or answer.get("places") or answer["trades"]
-    assert page.count("<table") == (len(rows) if name == "trade" else 1)
+    sessions = answer.get("sessions") or [answer.get("single"), answer.get("split")]
+    stops = [stop for session in filter(None, sessions) for stop in session["stops"]]
+    rows = stops or answer.get("legs") or answer.get("places") or answer["trades"]
+    text = printed(*arguments)
     for row in rows:
         shown = row.get("from_name") or row.get("name") or row["to"]["name"]
-        assert shown in printed(*arguments)
+        assert shown in text
         assert shown.replace("'", "&#x27;") in page
 
 
@@ -59,6 +69,8 @@ def test_every_bad_parameter_is_named_at_once(sample, admin_client):
         ("/admin/plan/route/", "view_terminal"),
         ("/admin/plan/nearest/", "view_terminal"),
         ("/admin/plan/trade/", "view_commodityprice"),
+        ("/admin/plan/session/", "view_commodityprice"),
+        ("/admin/plan/sell/", "view_commodityprice"),
         ("/admin/plan/route/suggest/?field=from&q=mill", "view_terminal"),
         ("/admin/plan/trade/suggest/?field=ship&q=mill", "view_commodityprice"),
         ("/api/plan/route?from=mill&to=bakery", "view_terminal"),

@@ -94,10 +94,11 @@ def test_nearest_finds_where_to_buy_and_to_sell(pair, ask):
 
 
 def test_nearest_ranks_by_estimate_and_rules_out_only_pads_known_to_be_small(sample, ask):
-    places = ask("nearest", "Lambkin Orchards", "--pad", "l", "--top", 100)["places"]
+    places = ask("nearest", "Lambkin Orchards", "--pad", "s", "--top", 100)["places"]
     lengths = [place["distance_gm"] or place["estimated_gm"] or 0 for place in places]
     assert lengths == sorted(lengths)
     assert any(place["estimated_gm"] for place in places)
+    places = ask("nearest", "Lambkin Orchards", "--pad", "l", "--top", 100)["places"]
     assert {bool({"L", "XL"} & set(p["pads"])) for p in places if p["pads"]} == {True}
     assert not all(place["pads"] for place in places)
 

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
-from planner import trade
+from planner import hauling
 from planner.solver import trades
 from tests.support.factories import (
     CommodityPriceFactory,
@@ -21,7 +21,7 @@ from tests.support.factories import (
 def plan(ask):
     def run(*options, scu=10, budget=10**6, ship=None):
         hold = ["--ship", ship.name] if ship else ["--scu", scu]
-        return ask("plan_trade", *hold, "--budget", budget, *options)
+        return ask("plan_trade", *hold, "--budget", budget, "--rank", "profit", *options)
 
     return run
 
@@ -189,7 +189,7 @@ def test_from_and_to_take_anything_above_a_terminal(sample, plan):
 
 
 def test_a_market_past_the_limit_is_refused_until_it_is_narrowed(pair, plan, monkeypatch):
-    monkeypatch.setattr(trade, "MOST_MATCHES", 1)
+    monkeypatch.setattr(hauling, "MOST_MATCHES", 1)
     good = pair.good()
     CommodityPriceFactory(commodity=good, terminal=TerminalFactory(), price_sell=100)
     assert len(plan()["trades"]) == 1
