@@ -94,8 +94,8 @@ def test_a_session_keeps_to_its_way(sample, ask):
         return [str(each.city or each.space_station or each.outpost) for each in terminals]
 
     question = "Port Larkspur", "Puffin", 250_000, 100
-    for session in flown_sessions(ask, *question, "--loop", "--via", "Lambkin Orchards"):
-        assert "Lambkin Orchards" in places(session)
+    for session in flown_sessions(ask, *question, "--loop", "--via", "Slackwater Refinery"):
+        assert "Slackwater Refinery" in places(session)
         assert places(session)[-1] == "Port Larkspur"
     for session in flown_sessions(ask, *question, "--to", "Gloaming", "--stops", 3):
         assert (len(session["stops"]) <= 3, session["stops"][-1]["system"]) == (True, "Gloaming")
