@@ -13,13 +13,13 @@ from catalog.models import Commodity
 from catalog.queries.kinds import LOCATIONS
 from etl.sample import holds_sample
 from planner.questions import QUESTIONS
-from toolkit.admin.display import list_url
+from toolkit.pages.display import list_url
 from toolkit.permissions import may_view
 
 Item = dict[str, Any]
 
 # A table is listed in the section that its admin's `menu` names. All but the first fold.
-SECTIONS = ("Sync", "Places", "Goods", "Prices", "Reference", "Worker", "Access")
+SECTIONS = ("Sync", "Places", "Goods", "Prices", "Reference", "Worker", "Members", "Access")
 
 
 def navigation(request: HttpRequest) -> list[Item]:

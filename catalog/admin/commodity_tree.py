@@ -7,15 +7,15 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
-from catalog.admin.forms import CommodityTreeForm
 from catalog.admin.hooks import commodity_tree_actions
 from catalog.admin.labels import flags_of
 from catalog.models import Commodity
+from catalog.pages.forms import CommodityTreeForm
 from catalog.queries.commodities import commodity_tree, members
-from toolkit.admin.display import badge, joined, shown
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page
-from toolkit.admin.widgets import Table
+from toolkit.pages.display import badge, joined, shown
+from toolkit.pages.widgets import Table
 from toolkit.permissions import require_view
 
 FAMILIES_A_PAGE = 200

@@ -7,17 +7,11 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils.text import capfirst
 
-from catalog.models import CatalogRow, StarSystem
-from catalog.models.places import FACILITIES, PAD_SIZES, Place
+from catalog.admin.labels import category_labels
+from catalog.models import CatalogRow, Category, StarSystem
+from catalog.pages.forms import FACILITY_LABELS, PADS
 from catalog.queries.filters import Where, conditions_for
 from toolkit.admin.filters import Choice, Choices
-
-PADS = [(size, f"{size} or larger") for size in PAD_SIZES[:-1]] + [(PAD_SIZES[-1],) * 2]
-FACILITY_LABELS = sorted(
-    (field.name, capfirst(str(field.verbose_name)))
-    for field in Place._meta.fields
-    if field.name in FACILITIES
-)
 
 
 class Listing(Choice):
@@ -78,6 +72,18 @@ class Flag(Choice):
 
     def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
         return rows.filter(**{value: True}) if value else rows
+
+
+class InCategory(Choice):
+    title = parameter_name = "category"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
+        used = Category.objects.filter(pk__in=model_admin.model.objects.values("category"))
+        labels = category_labels(used.order_by("name"))
+        return [(str(category.pk), label) for category, label in labels.items()]
+
+    def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
+        return rows.filter(category=value) if value else rows
 
 
 def filters_for(model: type[Model]) -> list[Any]:

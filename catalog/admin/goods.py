@@ -4,37 +4,45 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from catalog.admin.history import history_widgets
-from catalog.admin.offers import offer_widgets
+from catalog.admin.filters import InCategory
+from catalog.admin.labels import ADMIN
 from catalog.admin.tables import CatalogAdmin
 from catalog.models import Category, Commodity, Item, Vehicle
-from toolkit.admin.display import list_url
-from toolkit.admin.widgets import Table, Widget
+from catalog.pages.goods import family_widgets, ship_figures
+from catalog.pages.history import history_widgets
+from catalog.pages.offers import offer_widgets
+from catalog.queries.kinds import named
+from toolkit.pages.display import list_url
+from toolkit.pages.widgets import Table, Widget
 
-MOST_CHILDREN = 50
+MOST_VARIANTS = 50
 
 
 class GoodsAdmin(CatalogAdmin):
     menu = "Goods"
-    children_title = "Variants"
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
-        yield from offer_widgets(request, row)
-        children = [[child] for child in row.children.browsable().order_by("name")[:MOST_CHILDREN]]
-        yield Table(self.children_title, ["Name"], children, list_url(self.model, parent=row.pk))
+        yield from offer_widgets(request, named(row), ADMIN)
+        variants = [[child] for child in row.children.browsable().order_by("name")[:MOST_VARIANTS]]
+        yield Table("Variants", ["Name"], variants, list_url(self.model, parent=row.pk))
         yield from super().widgets(request, row)
 
 
 @admin.register(Commodity)
-class CommodityAdmin(GoodsAdmin):
+class CommodityAdmin(CatalogAdmin):
+    menu = "Goods"
     columns = ("name", "kind", "category", "buy_price_avg", "sell_price_avg", "is_available_live")
     search_fields = ("name", "kind")
-    list_filter = (("category", admin.RelatedOnlyFieldListFilter), "kind")
-    children_title = "Refined or made into"
+    list_filter = (InCategory, "kind")
+
+    def facts(self, row: Any) -> Iterator[tuple[str, Any]]:
+        # UEX makes some ores the child of their metal, so "parent" would mislead.
+        return (fact for fact in super().facts(row) if fact[0] != "parent")
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
-        yield from history_widgets(request, row)
-        yield from super().widgets(request, row)
+        yield from history_widgets(request, row, ADMIN)
+        yield from offer_widgets(request, named(row), ADMIN)
+        yield from family_widgets(row, ADMIN)
 
 
 @admin.register(Vehicle)
@@ -43,6 +51,9 @@ class VehicleAdmin(GoodsAdmin):
     search_fields = ("name", "company")
     list_filter = ("pad_type",)
     related = ("items",)
+
+    def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+        return super().page_context(request, row) | {"headline": ship_figures(row)}
 
 
 @admin.register(Item)

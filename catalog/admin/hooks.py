@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from toolkit.admin.widgets import Widget
+from toolkit.pages.widgets import Widget
 
 Addition = Callable[..., Iterable[Widget]]
 

@@ -1,10 +1,16 @@
-"""How the catalog's rows are named and marked on pages."""
+"""How the catalog's rows are named, marked and linked in the admin."""
+
+from collections import Counter
+from collections.abc import Iterable
 
 from django.db.models import Model
-from django.utils.safestring import SafeString
 
-from catalog.queries.kinds import KINDS, Named
-from toolkit.admin.display import badge, joined, link, page_url
+from catalog.models import Category
+from catalog.pages.links import Links
+from catalog.queries.kinds import KINDS
+from toolkit.pages.display import list_url, page_url
+
+ADMIN = Links(page=lambda row: page_url(KINDS[row.kind], row.id), record=page_url, table=list_url)
 
 
 def flags_of(row: Model, prefix: str = "is_") -> list[str]:
@@ -18,7 +24,16 @@ def flags_of(row: Model, prefix: str = "is_") -> list[str]:
     ]
 
 
-def located(found: Named) -> SafeString:
-    """A link to what a tree or the search found, marked if it is not live."""
-    name = link(page_url(KINDS[found.kind], found.id), found.name)
-    return name if found.is_live else joined([name, badge("not live")])
+def category_labels(categories: Iterable[Category]) -> dict[Category, str]:
+    """UEX gives several the same name. Those get their section and, failing that, their id."""
+    labels = {category: category.name for category in categories}
+    for category in namesakes(labels):
+        labels[category] += f" ({category.section or 'no section'})"
+    for category in namesakes(labels):
+        labels[category] += f", UEX id {category.uex_id}"
+    return labels
+
+
+def namesakes(labels: dict[Category, str]) -> list[Category]:
+    uses = Counter(labels.values())
+    return [category for category, label in labels.items() if uses[label] > 1]

@@ -10,14 +10,14 @@ from django.template.defaultfilters import pluralize
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from catalog.admin.forms import LocationTreeForm
-from catalog.admin.labels import located
+from catalog.admin.labels import ADMIN
+from catalog.pages.forms import LocationTreeForm
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.filters import location_tree
 from catalog.queries.kinds import LOCATIONS
-from toolkit.admin.display import badge
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page
+from toolkit.pages.display import badge
 from toolkit.permissions import require_view
 
 ROWS_AT_ONCE = 150  # Branches past this many rows start closed.
@@ -80,7 +80,7 @@ def label(node: LocationNode) -> SafeString:
     return format_html(
         '<span class="material-symbols-outlined" aria-hidden="true">{}</span>{}<small>{}</small>{}',
         ICONS[node.kind],
-        located(node),
+        ADMIN.to(node),
         " · ".join(notes),
         badge(f"pads {' '.join(node.pad_types)}", "info") if node.pad_types else "",
     )

@@ -5,19 +5,14 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from catalog import models
-from catalog.admin.jump_map import jump_widgets
-from catalog.admin.labels import located
-from catalog.admin.offers import terminal_widgets
+from catalog.admin.labels import ADMIN, flags_of
 from catalog.admin.tables import CatalogAdmin
+from catalog.pages.jump_map import jump_widgets
+from catalog.pages.offers import terminal_widgets
+from catalog.pages.places import Facilities, surroundings, trail_of
 from catalog.queries.atlas import atlas
-from catalog.queries.distances import nearest_orbits
-from catalog.queries.facilities import facility_label
-from catalog.queries.kinds import LOCATIONS
-from toolkit.admin.display import list_url
-from toolkit.admin.widgets import SideBySide, Table, Widget
-from toolkit.permissions import may_view
-
-MOST_CHILDREN = 200
+from catalog.queries.kinds import named
+from toolkit.pages.widgets import Widget
 
 
 class LocationAdmin(CatalogAdmin):
@@ -26,33 +21,14 @@ class LocationAdmin(CatalogAdmin):
     def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         context = super().page_context(request, row)
         if node := atlas().nodes.get(row.pk):
-            # A planet's orbit bears its name, and once is enough.
-            context["trail"] = [*{each.name: located(each) for each in node.ancestors()}.values()]
-            context["facilities"] = sorted(map(facility_label, node.facilities))
-            context["pads"] = node.pads
+            context["trail"] = trail_of(node, ADMIN)
+            context["headline"] = Facilities(node)
+            context["flags"] = flags_of(row)
         return context
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
-        tables = [children_table(request, row)]
-        node = atlas().nodes.get(row.pk)
-        orbit_id = node.orbit.id if node and node.orbit else None
-        if orbit_id and may_view(request, models.OrbitDistance):
-            near = [(n.orbit, n.orbit.star_system, n.distance_gm) for n in nearest_orbits(orbit_id)]
-            more = list_url(models.OrbitDistance, orbit_origin=orbit_id)
-            tables.append(Table("Nearest orbits", ["Orbit", "System", ">Gm"], near, more))
-        yield SideBySide(tables)
-
-
-def children_table(request: HttpRequest, row: Any) -> Table:
-    node = atlas().nodes.get(row.pk)
-    visible = {kind for kind, model in LOCATIONS.items() if may_view(request, model)}
-    children = [child for child in node.children if child.kind in visible] if node else []
-    rows = [
-        (located(child), LOCATIONS[child.kind]._meta.verbose_name)
-        for child in children[:MOST_CHILDREN]
-    ]
-    cut = f" (the first {MOST_CHILDREN} of {len(children):,})" if len(rows) < len(children) else ""
-    return Table(f"What is here{cut}", ["Name", "Kind"], rows)
+        if node := atlas().nodes.get(row.pk):
+            yield surroundings(request, node, ADMIN)
 
 
 @admin.register(models.StarSystem)
@@ -61,8 +37,7 @@ class StarSystemAdmin(LocationAdmin):
     ordering = ("-is_available_live", "name", "uex_id")
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
-        if may_view(request, models.JumpPoint):
-            yield from jump_widgets(row)
+        yield from jump_widgets(request, row, ADMIN)
         yield from super().widgets(request, row)
 
 
@@ -92,7 +67,7 @@ class TerminalAdmin(LocationAdmin):
     list_filter = ("terminal_type",)
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
-        yield from terminal_widgets(request, row)
+        yield from terminal_widgets(request, named(row), ADMIN)
         yield from super().widgets(request, row)
 
 

@@ -6,10 +6,11 @@ from django.http import HttpRequest
 from unfold.paginator import InfinitePaginator
 
 from catalog import models
-from catalog.admin.history import history_widgets
+from catalog.admin.labels import ADMIN
 from catalog.admin.tables import CatalogAdmin
+from catalog.pages.history import history_widgets
 from catalog.queries.offers import MARKETS
-from toolkit.admin.widgets import Widget
+from toolkit.pages.widgets import Widget
 
 MARKET_OF = {market.model: market for market in MARKETS}
 
@@ -30,7 +31,7 @@ class PriceAdmin(CatalogAdmin):
 @admin.register(models.CommodityPrice)
 class CommodityPriceAdmin(PriceAdmin):
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
-        return history_widgets(request, row.commodity, row.terminal)
+        return history_widgets(request, row.commodity, ADMIN, row.terminal)
 
 
 @admin.register(models.CommodityPriceHistory)

@@ -3,13 +3,13 @@
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 
-from catalog.admin.forms import SearchForm
-from catalog.admin.labels import located
+from catalog.admin.labels import ADMIN
+from catalog.pages.forms import SearchForm
 from catalog.queries.kinds import KINDS
 from catalog.queries.names import search, whereabouts
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page
-from toolkit.admin.widgets import Table
+from toolkit.pages.widgets import Table
 from toolkit.permissions import may_view
 
 MOST_HITS = 50
@@ -23,7 +23,7 @@ def search_everything(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request)
     hits = search(form.text, tables)[:MOST_HITS] if form.text else []
     rows = [
-        (located(row), KINDS[row.kind]._meta.verbose_name, whereabouts(row)) for row, *_ in hits
+        (ADMIN.to(row), KINDS[row.kind]._meta.verbose_name, whereabouts(row)) for row, *_ in hits
     ]
     nothing = form.text and f"Nothing is called anything like “{form.text}”."
     results = Table("Best matches", ["Name", "Kind", "Where"], rows, empty=nothing)

@@ -18,10 +18,10 @@ from catalog.admin.hooks import above_row, below_row
 from catalog.admin.labels import flags_of
 from catalog.models.base import Entity
 from catalog.queries.kinds import names_of
-from toolkit.admin.display import link, list_url, value_of
 from toolkit.admin.export import csv_response
 from toolkit.admin.pages import ReadOnlyAdmin
-from toolkit.admin.widgets import Table, Widget
+from toolkit.pages.display import link, list_url, value_of
+from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view, require_view
 
 FEW, MOST_WORDS = 200, 20
@@ -110,8 +110,7 @@ class CatalogAdmin(ReadOnlyAdmin):
                 *self.widgets(request, row),
                 *below_row.widgets(request, row),
             ],
-            "flags": flags_of(row),
-            "facilities": flags_of(row, "has_"),
+            "flags": [*flags_of(row), *flags_of(row, "has_")],
         }
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:

@@ -3,14 +3,13 @@
 from datetime import date
 from typing import Any
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
 
 from catalog.api.lookup import find
 from catalog.models import Commodity, CommodityPriceHistory, Terminal
-from catalog.queries.history import daily_prices, price_history
+from catalog.queries.history import price_history, price_levels
 from toolkit.api.paging import Paging, page
 from toolkit.api.parameters import Key, Time
 from toolkit.api.rows import schema_of
@@ -22,8 +21,10 @@ HISTORY = schema_of(CommodityPriceHistory, ())
 
 class DayOfPrices(BaseModel, from_attributes=True):
     day: date
-    buy: float | None
-    sell: float | None
+    buy: float | None = Field(description="The median of what terminals ask.")
+    sell: float | None = Field(description="The median of what terminals pay.")
+    best_buy: float | None = Field(description="The least that a terminal asks.")
+    best_sell: float | None = Field(description="The most that a terminal pays.")
 
 
 class Period(BaseModel):
@@ -31,11 +32,11 @@ class Period(BaseModel):
     since: Time | None = Field(None, description="Reported at this time or later.")
 
 
-def history_of(request: HttpRequest, key: str, period: Period) -> QuerySet[CommodityPriceHistory]:
+def asked_for(request: HttpRequest, key: str, period: Period) -> dict[str, Any]:
     require_view(request, CommodityPriceHistory)
     commodity = find(Commodity, key, "key", source="path")
     terminal = find(Terminal, period.terminal, "terminal") if period.terminal else None
-    return price_history(commodity, terminal=terminal, since=period.since)
+    return {"commodity": commodity, "terminal": terminal, "since": period.since}
 
 
 @router.get(
@@ -48,7 +49,8 @@ def history(
     request: HttpRequest, key: Path[Key], period: Query[Period], paging: Query[Paging]
 ) -> Any:
     """Each change of price or stock, oldest first."""
-    return page(request, history_of(request, key, period), ("reported_at", "id"), HISTORY, paging)
+    rows = price_history(**asked_for(request, key, period))
+    return page(request, rows, ("reported_at", "id"), HISTORY, paging)
 
 
 @router.get(
@@ -58,5 +60,6 @@ def history(
     summary="Daily prices",
 )
 def daily(request: HttpRequest, key: Path[Key], period: Query[Period]) -> Any:
-    """The mean of the prices reported on each day, in UTC, that has a report."""
-    return daily_prices(history_of(request, key, period))
+    """At the end of each day, in UTC, that has a report, over each terminal's last price.
+    Without `terminal`, terminals that are not live and prices that are suspect do not count."""
+    return price_levels(**asked_for(request, key, period), daily=True)

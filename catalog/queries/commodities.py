@@ -46,6 +46,17 @@ def commodity_tree(*, live: bool | None = None, text: str = "") -> list[Lineage]
     return [root for root in roots if any(matches(each) for _, each in members(root))]
 
 
+def relatives(commodity: Commodity) -> tuple[Commodity | None, list[Commodity]]:
+    """What it is refined or made from, and into, as the tree has them."""
+    ahead: list[tuple[Commodity | None, Lineage]] = [(None, root) for root in families()[0]]
+    while ahead:
+        source, node = ahead.pop()
+        if node.commodity == commodity:
+            return source, [child.commodity for child in node.children]
+        ahead += [(node.commodity, child) for child in node.children]
+    return None, []
+
+
 def members(family: Lineage) -> list[tuple[int, Commodity]]:
     """Each with its depth, parents before their children."""
     found, ahead = [], [(0, family)]

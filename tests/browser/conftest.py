@@ -29,7 +29,7 @@ def page(chromium, transactional_db, sample):
         page.on("pageerror", faults.append)
         page.on("request", lambda r: r.url.startswith(server.url) or faults.append(r.url))
 
-        page.goto("/")
+        page.goto("/admin/")
         page.get_by_label("Username").fill("admin")
         page.locator("[name=password]").fill(server.password)
         page.get_by_role("button", name="Log in").click()

@@ -52,7 +52,7 @@ def walk_the_commodity_tree(page):
     expect(page.locator("#results tbody td:nth-child(4)")).to_have_text(["Shields"] * 3)
 
     follow(page, "Sunsteel")
-    page.wait_for_function("Chart.getChart(document.querySelector('canvas'))?.data.labels.length")
+    page.wait_for_function("Chart.getChart(document.querySelector('canvas'))?.data.datasets.length")
     page.get_by_label("Star system").select_option(label="Gloaming")
     expect(page.locator("#results")).not_to_contain_text("Halcyon")
 

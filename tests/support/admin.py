@@ -5,7 +5,7 @@ from itertools import count
 from django.contrib.auth.models import Permission, User
 from django.test import Client
 
-from toolkit.admin.display import page_url
+from toolkit.pages.display import page_url
 
 numbers = count()
 

@@ -10,8 +10,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from unfold.admin import ModelAdmin
 
-from toolkit.admin.display import shown, value_of
-from toolkit.admin.widgets import Widget
+from toolkit.pages.display import shown, value_of
+from toolkit.pages.widgets import Widget
 from toolkit.permissions import require_view
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from catalog.models import City, CommodityPrice, Planet, StarSystem, Terminal
 from tests.support.admin import listed, text_of, url_of
-from toolkit.admin.display import list_url
+from toolkit.pages.display import list_url
 
 pytestmark = pytest.mark.usefixtures("sample")
 

@@ -9,9 +9,14 @@ from catalog.models import Category, City, Commodity, Item, StarSystem, Terminal
 from etl import tasks
 from etl.models import Mapping
 from tests.support.admin import staff, text_of, url_of
-from toolkit.admin.widgets import Chart
+from toolkit.pages.widgets import StepChart
 
 pytestmark = pytest.mark.usefixtures("sample")
+
+
+def lines_of(response):
+    [chart] = [each for each in response.context["widgets"] if isinstance(each, StepChart)]
+    return {line["label"]: line["values"] for line in json.loads(chart.json())["lines"]}
 
 
 def test_a_terminal_shows_where_it_is_what_it_has_and_what_it_trades(admin_client):
@@ -50,8 +55,8 @@ def test_a_commodity_lists_offers_best_first_and_charts_its_history(admin_client
     text = text_of(response)
     assert re.search(r"Where to buy .*? Halcyon 1,738 220 \d+ \w+ ago .*? 1,843 .*? 1,887", text)
     assert re.search(r"Where to sell .*? 2,624 .*? 2,602", text)
-    [chart] = [json.loads(w.json()) for w in response.context["widgets"] if isinstance(w, Chart)]
-    assert len(chart["labels"]) == len(chart["series"]["Buy"]) == len(chart["series"]["Sell"]) > 20
+    assert list(lines_of(response)) == ["Best buy", "Median buy", "Best sell", "Median sell"]
+    assert lines_of(response)["Best buy"][-1] == 1738
 
 
 def test_offers_leave_out_terminals_that_are_not_live_unless_asked(admin_client):

@@ -56,6 +56,7 @@ def test_history_comes_oldest_first_in_pages(sample, get, walk):
     assert walk("commodities/1/history", **recent) == at_one[-2:]
     assert get("commodities/1/daily-prices", **recent) == [
         {"day": row["reported_at"][:10], "buy": row["price_buy"], "sell": None}
+        | {"best_buy": row["price_buy"], "best_sell": None}
         for row in at_one[-2:]
     ]
 

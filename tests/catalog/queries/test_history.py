@@ -1,29 +1,74 @@
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 
 import pytest
 
-from catalog.models import Commodity, Orbit, OrbitDistance, Terminal
+from catalog.models import Orbit, OrbitDistance
 from catalog.queries.distances import nearest_orbits
-from catalog.queries.history import DailyPrice, daily_prices, price_history
+from catalog.queries.history import price_levels
+from tests.support.factories import CommodityFactory, CommodityPriceFactory, TerminalFactory
+
+
+def at(day, hour=0):
+    return datetime(2030, 1, day, hour, tzinfo=UTC)
 
 
 @pytest.fixture
-def medicine(sample):
-    return Commodity.objects.get(name="Field Medicine")
+def tea(db):
+    return CommodityFactory()
 
 
-def test_a_day_has_the_mean_of_its_reports(medicine):
-    medicine.price_history.all().delete()
-    terminal = Terminal.objects.first()
-    for day, buy, sell in [(3, 7, None), (1, 10, None), (1, 20, None), (1, None, 30)]:
-        when = datetime(2030, 1, day, tzinfo=UTC)
-        medicine.price_history.create(
-            terminal=terminal, reported_at=when, price_buy=buy, price_sell=sell
-        )
-    assert daily_prices(price_history(medicine)) == [
-        DailyPrice(date(2030, 1, 1), 15, 30),
-        DailyPrice(date(2030, 1, 3), 7, None),
-    ]
+def report(tea, terminal, when, sell, buy=None):
+    tea.price_history.create(terminal=terminal, reported_at=when, price_sell=sell, price_buy=buy)
+
+
+def sells(tea, **asked):
+    return [(level.at, level.best_sell, level.sell) for level in price_levels(tea, **asked)]
+
+
+def test_one_terminal_has_the_prices_that_it_reported_and_no_others(tea):
+    shop = TerminalFactory(is_available_live=False)
+    report(tea, shop, at(1, 9), 700)
+    report(tea, shop, at(1, 10), 900)
+    report(tea, TerminalFactory(), at(1, 11), 100)
+    assert sells(tea, terminal=shop) == [(at(1, 9), 700, 700), (at(1, 10), 900, 900)]
+    assert sells(tea, terminal=shop, daily=True) == [(at(1, 10), 900, 900)]
+
+
+@pytest.mark.parametrize("daily", [False, True])
+def test_a_rise_at_the_cheapest_terminal_is_no_fall(tea, daily):
+    low, middle, high = TerminalFactory.create_batch(3)
+    for terminal, price in [(low, 100), (middle, 200), (high, 300)]:
+        report(tea, terminal, at(1), price)
+    report(tea, low, at(3), 110)
+    report(tea, low, at(5), 250)
+    expected = [(at(1), 300, 200), (at(3), 300, 200), (at(5), 300, 250)]
+    assert sells(tea, daily=daily) == expected
+    assert sells(tea, daily=daily, since=at(2)) == expected[1:]
+
+
+def test_the_best_price_to_buy_at_is_the_lowest(tea):
+    for price in (10, 20, 60, 70):
+        report(tea, TerminalFactory(), at(1), None, buy=price)
+    [level] = price_levels(tea)
+    assert (level.best_buy, level.buy, level.best_sell, level.sell) == (10, 40, None, None)
+
+
+def test_a_price_is_carried_until_it_ends(tea):
+    steady, stops, unlisted = TerminalFactory.create_batch(3)
+    closed = TerminalFactory(retired_at=at(4))
+    for terminal, price in [(steady, 100), (closed, 110), (unlisted, 120), (stops, 130)]:
+        report(tea, terminal, at(1), price)
+    report(tea, stops, at(2), None)
+    CommodityPriceFactory(commodity=tea, terminal=unlisted, retired_at=at(3))
+    assert [best for _, best, _ in sells(tea)] == [130, 120, 110, 100]
+
+
+def test_a_suspect_price_and_a_terminal_that_is_not_live_do_not_count(tea):
+    terminals = [*TerminalFactory.create_batch(4), TerminalFactory(is_available_live=False)]
+    for terminal, price in zip(terminals, [100, 110, 120, 1100, 200], strict=True):
+        CommodityPriceFactory(commodity=tea, terminal=terminal, price_sell=price)
+        report(tea, terminal, at(1), price)
+    assert sells(tea) == [(at(1), 120, 110)]
 
 
 def test_nearest_orbits_go_by_the_way_out_or_failing_that_the_way_back(sample):

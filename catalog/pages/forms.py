@@ -4,13 +4,16 @@ from typing import Any
 
 from django import forms
 from django.http import HttpRequest
+from django.utils.text import capfirst
 
-from catalog.admin.filters import FACILITY_LABELS, PADS
-from catalog.models import StarSystem
+from catalog.models import FACILITIES, PAD_SIZES, StarSystem
+from catalog.queries.facilities import facility_label
 from catalog.queries.filters import Where
 from toolkit.matching import LONGEST_QUERY
 
 ANY = [("", "Any")]
+PADS = [(size, size if size == PAD_SIZES[-1] else f"{size} or larger") for size in PAD_SIZES]
+FACILITY_LABELS = sorted((flag, capfirst(facility_label(flag))) for flag in FACILITIES)
 
 
 def search_box(placeholder: str) -> forms.CharField:

@@ -6,10 +6,14 @@ from math import cos, sin, tau
 from typing import ClassVar
 
 from django.db.models import Q
+from django.http import HttpRequest
 
 from catalog.models import JumpPoint, StarSystem
-from toolkit.admin.display import badge, page_url
-from toolkit.admin.widgets import Table, Widget
+from catalog.pages.links import Links
+from catalog.queries.kinds import named
+from toolkit.pages.display import badge, link
+from toolkit.pages.widgets import Table, Widget
+from toolkit.permissions import may_view
 
 Point = tuple[int, int]
 REACH_X, REACH_Y = 220, 100  # Of the ellipse that the neighbours sit on.
@@ -20,10 +24,7 @@ CLEARANCE, LANE = 24, 5  # From an arrow to a star, and to the middle of the way
 class Star:
     system: StarSystem
     at: Point
-
-    @property
-    def url(self) -> str:
-        return page_url(StarSystem, self.system.pk)
+    url: str
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Arrow:
 
 @dataclass(frozen=True)
 class JumpMap:
-    template: ClassVar[str] = "admin/parts/jump_map.html"
+    template: ClassVar[str] = "parts/jump_map.html"
 
     stars: list[Star]  # The system itself comes first.
     arrows: list[Arrow]
@@ -46,19 +47,21 @@ class JumpMap:
         return f"-300 {min(heights) - 44} 600 {max(heights) - min(heights) + 88}"
 
 
-def jump_widgets(system: StarSystem) -> Iterator[Widget]:
+def jump_widgets(request: HttpRequest, system: StarSystem, links: Links) -> Iterator[Widget]:
+    if not may_view(request, JumpPoint):
+        return
     touching = Q(star_system_origin=system) | Q(star_system_destination=system)
     ends = ["star_system_origin", "star_system_destination", "entry_orbit", "exit_orbit"]
     jumps = list(
         JumpPoint.objects.browsable().filter(touching).select_related(*ends).order_by("name")
     )
     if jumps:
-        yield jump_map(system, jumps)
+        yield jump_map(system, jumps, links)
     rows = [
         (
-            j,
-            j.entry_orbit,
-            j.exit_orbit,
+            link(links.record(JumpPoint, j.pk), j),
+            links.to(named(j.entry_orbit)),
+            links.to(named(j.exit_orbit)),
             j.size,
             badge("synthetic", "warn") if j.is_synthetic else "UEX",
         )
@@ -68,7 +71,7 @@ def jump_widgets(system: StarSystem) -> Iterator[Widget]:
     yield Table("Jumps", headers, rows, empty="No jump to or from this system is known.")
 
 
-def jump_map(system: StarSystem, jumps: list[JumpPoint]) -> JumpMap:
+def jump_map(system: StarSystem, jumps: list[JumpPoint], links: Links) -> JumpMap:
     ways = [
         (jump, origin, destination)
         for jump in jumps
@@ -82,7 +85,8 @@ def jump_map(system: StarSystem, jumps: list[JumpPoint]) -> JumpMap:
         angle = tau * position / len(neighbours)
         places[neighbour] = round(REACH_X * cos(angle)), round(REACH_Y * sin(angle))
     arrows = [Arrow(jump, *lane(places[origin], places[to])) for jump, origin, to in ways]
-    return JumpMap([Star(*placed) for placed in places.items()], arrows)
+    stars = [Star(star, at, links.page(named(star))) for star, at in places.items()]
+    return JumpMap(stars, arrows)
 
 
 def lane(start: Point, end: Point) -> tuple[Point, Point]:

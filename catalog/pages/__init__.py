@@ -1,0 +1,1 @@
+"""What the pages of goods and places show, in the admin and on the players' site alike."""

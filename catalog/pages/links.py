@@ -1,0 +1,27 @@
+"""Where a site has its pages, so that the same widgets serve the admin and the players."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.utils.safestring import SafeString
+
+from catalog.queries.kinds import Named
+from toolkit.pages.display import badge, joined, link
+
+
+def nowhere(*args: object, **kwargs: object) -> str:
+    return ""
+
+
+@dataclass(frozen=True)
+class Links:
+    """Each gives an address, or "" where the site has no such page."""
+
+    page: Callable[[Named], str]  # Of a good or a location.
+    record: Callable[..., str] = nowhere  # Of any other row, given its model and key.
+    table: Callable[..., str] = nowhere  # Of a list, given its model and filters.
+
+    def to(self, row: Named) -> SafeString:
+        """Its name, marked if it is not live."""
+        name = link(self.page(row), row.name)
+        return name if row.is_live else joined([name, badge("not live")])

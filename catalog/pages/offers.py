@@ -1,0 +1,157 @@
+"""Offers on the pages of goods and terminals."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from django.http import HttpRequest
+from django.utils.text import capfirst
+
+from catalog.pages.forms import OffersForm
+from catalog.pages.links import Links
+from catalog.pages.places import lacks_only_pads, unknown_pads_note
+from catalog.queries.filters import Where
+from catalog.queries.kinds import Named
+from catalog.queries.offers import (
+    MARKETS,
+    SIDES,
+    Basis,
+    Market,
+    Offer,
+    Side,
+    best_prices,
+    missing_prices,
+    offers_at,
+)
+from toolkit.pages.display import badge, joined, link, shown
+from toolkit.pages.widgets import Table, Widget
+from toolkit.permissions import may_view
+
+MOST_OFFERS, MOST_LEFT_OUT, MOST_WARES = 25, 10, 150
+VOLUMES = {"buy": ">Stock (SCU)", "sell": ">Room (SCU)"}
+
+# What a site has to add to an offer, such as a button. It fills a last column.
+Remark = Callable[[Offer], str]
+Columns = dict[str, list[Any]]
+
+
+@dataclass(frozen=True)
+class OfferTables:
+    template: ClassVar[str] = "parts/offers.html"
+
+    form: OffersForm
+    tables: list[Table]
+
+
+def offer_widgets(
+    request: HttpRequest, good: Named, links: Links, remark: Remark | None = None
+) -> Iterator[Widget]:
+    """Where to buy, sell and rent it, below the filters that the query string sets."""
+    markets = {m.name: m for m in MARKETS if m.goods == good.kind and may_view(request, m.model)}
+    if not markets:
+        return
+    form = OffersForm(request)
+    where = form.where
+    best = best_prices(good, replace(where, pad=None))
+    is_filtered = where.system or where.pad
+    empty = missing_prices(good) or f"No terminal {'matches' if is_filtered else 'is known'}."
+    tables = []
+    for side in SIDES:
+        if not any(side in market.sides for market in markets.values()):
+            continue
+        at_any_pad = [offer for offer in best[side] if offer.market in markets]
+        offers = [offer for offer in at_any_pad if where.admits(offer.terminal)]
+        lists = {
+            markets[name]: links.table(markets[name].model, **filters_of(good, side, where))
+            for name in dict.fromkeys(offer.market for offer in offers)
+        }
+        table = offers_table(request, side, offers, links, lists, remark)
+        unknown = sum(lacks_only_pads(offer.terminal, where) for offer in at_any_pad)
+        notes = [*table.notes, *unknown_pads_note(unknown, "terminal")]
+        tables.append(replace(table, empty=empty, notes=notes))
+    yield OfferTables(form, tables)
+
+
+def filters_of(good: Named, side: Side, where: Where) -> dict[str, Any]:
+    """Those that make a price list hold the same offers, in the same order."""
+    chosen = {"system": where.system, "pad": where.pad, "live": where.live and "yes"}
+    return {good.kind: good.id, "side": side} | {k: value for k, value in chosen.items() if value}
+
+
+def offers_table(
+    request: HttpRequest,
+    side: Side,
+    offers: list[Offer],
+    links: Links,
+    lists: dict[Market, str],
+    remark: Remark | None,
+) -> Table:
+    listed = offers
+    if request.GET.get("every") != side:
+        # The best of each kind, so that a buyer who is full is not merely missing.
+        listed = [offer for offer in offers if not offer.left_out()][:MOST_OFFERS]
+        listed += [offer for offer in offers if offer.left_out()][:MOST_LEFT_OUT]
+    columns: Columns = {
+        "Terminal": [marked(links.to(offer.terminal), offer) for offer in listed],
+        "System": [offer.terminal.system and links.to(offer.terminal.system) for offer in listed],
+        ">aUEC": [offer.price for offer in listed],
+    }
+    if any(offer.good.kind == "commodity" for offer in listed):
+        columns[VOLUMES[side]] = [volume(offer.scu, offer.basis) for offer in listed]
+
+    # One list holds them all only if they are of one market. Otherwise this table grows.
+    urls = [url for url in lists.values() if url]
+    more_url = urls[0] if len(urls) == 1 else ""
+    cut = f" ({len(listed)} of {len(offers):,})" if len(listed) < len(offers) else ""
+    if cut and not more_url:
+        query = request.GET.copy()
+        query["every"] = side
+        more_url = f"?{query.urlencode()}"
+    notes = []
+    if len(urls) > 1:
+        named = (link(url, market.model._meta.verbose_name_plural) for market, url in lists.items())
+        notes.append(joined(["As lists:", joined(named, ", ")]))
+    table = table_of(f"Where to {side}{cut}", columns, listed, remark)
+    return replace(table, more_url=more_url, notes=notes)
+
+
+def table_of(title: str, columns: Columns, offers: list[Offer], remark: Remark | None) -> Table:
+    columns = columns | {">Reported": [offer.reported_at for offer in offers]}
+    if remark and any(remarks := [remark(offer) for offer in offers]):
+        columns[""] = remarks
+    return Table(title, list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def marked(name: str, offer: Offer) -> str:
+    badges = [badge(offer.market)] if offer.market in ("raw ore", "fuel") else []
+    if offer.left_out() not in (None, "not live"):  # A terminal's own name says that.
+        badges.append(badge(offer.left_out(), "warn"))
+    return joined([name, *badges])
+
+
+def volume(scu: int | None, basis: Basis) -> str:
+    if scu is None:
+        return badge("unknown")
+    return joined([badge("estimated"), shown(scu)]) if basis == "estimated" else shown(scu)
+
+
+def terminal_widgets(
+    request: HttpRequest, terminal: Named, links: Links, remark: Remark | None = None
+) -> Iterator[Widget]:
+    """What it trades: a table for each kind of price."""
+    for market in MARKETS:
+        offers = offers_at(terminal.id, market) if may_view(request, market.model) else []
+        more_url = links.table(market.model, terminal=terminal.id)
+        listed = offers[:MOST_WARES] if more_url else offers
+        columns: Columns = {
+            market.goods.title(): [marked(links.to(offer.good), offer) for offer in listed]
+        }
+        for side in market.sides:
+            columns[f">{side.title()} (aUEC)"] = [
+                offer.price if offer.side == side else None for offer in listed
+            ]
+        if market.name == "commodity":
+            columns[">Stock or room (SCU)"] = [volume(offer.scu, offer.basis) for offer in listed]
+        cut = f" (the first {MOST_WARES})" if len(listed) < len(offers) else ""
+        title = f"{capfirst(market.model._meta.verbose_name_plural)}{cut}"
+        yield replace(table_of(title, columns, listed, remark), more_url=more_url)

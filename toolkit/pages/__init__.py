@@ -1,0 +1,1 @@
+"""What any page is made of, in the admin or outside it."""
