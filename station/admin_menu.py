@@ -18,7 +18,7 @@ from toolkit.permissions import may_view
 
 Item = dict[str, Any]
 
-# A table is listed in the section that its admin's `menu` names. All but the first fold.
+# A table is listed in the section that its admin's `menu` names. The first starts open.
 SECTIONS = ("Sync", "Places", "Goods", "Prices", "Reference", "Worker", "Members", "Access")
 
 
@@ -45,7 +45,7 @@ def navigation(request: HttpRequest) -> list[Item]:
     sections = [
         {
             "title": title,
-            "collapsible": title != SECTIONS[0],
+            "is_open": title == SECTIONS[0] or any(item["active"] for item in items),
             "items": sorted(items, key=itemgetter("title")),
         }
         for title, items in tables.items()

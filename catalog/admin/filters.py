@@ -1,17 +1,27 @@
 """The filters of the catalog's lists."""
 
+from collections.abc import Sequence
+from copy import copy
 from typing import Any
 from uuid import UUID
 
+from django.contrib.admin import SimpleListFilter
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.utils.text import capfirst
 
 from catalog.admin.labels import category_labels
-from catalog.models import CatalogRow, Category, StarSystem
+from catalog.models import PAD_SIZES, CatalogRow, Category, Entity, StarSystem
 from catalog.pages.forms import FACILITY_LABELS, PADS
+from catalog.pages.places import unknown_pads_note
 from catalog.queries.filters import Where, conditions_for
+from catalog.queries.kinds import GOODS, KINDS, Named, named
+from catalog.queries.names import NoMatchError, resolve
 from toolkit.admin.filters import Choice, Choices
+from toolkit.matching import LONGEST_QUERY, PHRASE
+from toolkit.pages.display import joined, link
+
+MOST_SUGGESTED = 1000
 
 
 class Listing(Choice):
@@ -47,11 +57,36 @@ class System(Choice):
         return Where(system=UUID(value)).narrow(rows) if value else rows
 
 
-class Pad(Choice):
-    title, parameter_name, options = "pad size", "pad", PADS
+class Live(Choice):
+    title = parameter_name = "live"
+    options = [("yes", "Yes"), ("no", "No")]
 
     def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
-        return Where(pad=value).narrow(rows)
+        return Where(live=value == "yes").narrow(rows) if value else rows
+
+
+class Pad(Choice):
+    title, parameter_name = "pad size", "pad"
+    options = [*PADS, ("unknown", "Unknown")]
+
+    def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
+        return with_unknown_pads(rows) if value == "unknown" else Where(pad=value).narrow(rows)
+
+
+def with_unknown_pads(rows: QuerySet[Any]) -> QuerySet[Any]:
+    known = Where(pad=PAD_SIZES[0]).condition(rows.model)
+    return rows.exclude(known)
+
+
+def left_out_for_pads(request: HttpRequest, changelist: Any) -> str:
+    """A sentence, if the pad filter has dropped rows whose pads are unknown."""
+    if request.GET.get("pad") not in PAD_SIZES:
+        return ""
+    # A copy, since asking a list for rows replaces its filters.
+    rows = copy(changelist).get_queryset(request, exclude_parameters=["pad"])
+    notes = unknown_pads_note(with_unknown_pads(rows).count(), "row")
+    url = changelist.get_query_string({"pad": "unknown"})
+    return joined([*notes, link(url, "List those")]) if notes else ""
 
 
 class Facility(Choice):
@@ -86,15 +121,74 @@ class InCategory(Choice):
         return rows.filter(category=value) if value else rows
 
 
-def filters_for(model: type[Model]) -> list[Any]:
+def row_meant(model: type[Entity], typed: str) -> Named | None:
+    """By its key, as links give it, or by its name. A ValueError says why there is none."""
+    if not typed.strip():
+        return None
+    noun = str(model._meta.verbose_name)
+    try:
+        key = UUID(typed)
+    except ValueError:
+        return resolve(typed[:LONGEST_QUERY], [model], noun, worst_grade=PHRASE)
+    if row := model.objects.filter(pk=key).first():
+        return named(row)
+    raise NoMatchError(typed, noun)
+
+
+class OneRow(SimpleListFilter):
+    """The rows that refer to exactly one good or terminal, which a search by words cannot give."""
+
+    template = "admin/catalog/row_filter.html"
+    parameter_name: str
+    target: type[Entity]
+
+    def has_output(self) -> bool:
+        return True
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
+        self.row, self.fault, typed = None, "", self.value() or ""
+        try:
+            self.row = row_meant(self.target, typed)
+        except ValueError as fault:
+            self.fault = str(fault)
+        return [(typed, self.row.name if self.row else typed)] if typed else []
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if self.fault:
+            return queryset.none()
+        return queryset.filter(**{self.parameter_name: self.row.id}) if self.row else queryset
+
+    def kept(self) -> list[tuple[str, str]]:
+        """The rest of the query string, for its form to send again."""
+        others = (
+            pair for pair in self.request.GET.lists() if pair[0] not in (self.parameter_name, "p")
+        )
+        return [(name, value) for name, values in others for value in values]
+
+    def suggestions(self) -> list[str]:
+        names = self.target.objects.browsable().order_by("name").values_list("name", flat=True)
+        few = list(names[:MOST_SUGGESTED])
+        return few if len(few) < MOST_SUGGESTED else []
+
+
+def one_row(kind: str) -> type[OneRow]:
+    class OfKind(OneRow):
+        title = parameter_name = kind
+        target = KINDS[kind]
+
+    return OfKind
+
+
+def filters_for(model: type[Model], searched: Sequence[str]) -> list[Any]:
     """Those that mean something for this table."""
     conditions = conditions_for(model)
     applies = {
-        "is_available_live": hasattr(model, "is_available_live"),
+        Live: "live" in conditions,
         System: "system" in conditions and model is not StarSystem,
         Pad: "pad" in conditions,
         Listing: issubclass(model, CatalogRow),
         Facility: "facility" in conditions,
         Flag: True,
     }
-    return [each for each, suits in applies.items() if suits]
+    references = [one_row(name) for name in searched if name in (*GOODS, "terminal")]
+    return [*references, *(each for each, suits in applies.items() if suits)]

@@ -31,7 +31,7 @@ class GoodsAdmin(CatalogAdmin):
 @admin.register(Commodity)
 class CommodityAdmin(CatalogAdmin):
     menu = "Goods"
-    columns = ("name", "kind", "category", "buy_price_avg", "sell_price_avg", "is_available_live")
+    columns = ("name", "kind", "category", "buy_price_avg", "sell_price_avg", "live")
     search_fields = ("name", "kind")
     list_filter = (InCategory, "kind")
 

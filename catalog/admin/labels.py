@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import Model
 
 from catalog.models import Category
 from catalog.pages.links import Links
 from catalog.queries.kinds import KINDS
-from toolkit.pages.display import list_url, page_url
+from toolkit.pages.display import badge, list_url, page_url, shown
 
 ADMIN = Links(page=lambda row: page_url(KINDS[row.kind], row.id), record=page_url, table=list_url)
 
@@ -22,6 +23,11 @@ def flags_of(row: Model, prefix: str = "is_") -> list[str]:
         and not field.name.startswith(("is_available", "is_visible"))
         and getattr(row, field.name)
     ]
+
+
+def liveness(row: Any) -> str:
+    """A retired row keeps the flag that it last had, which is no longer true."""
+    return badge("retired", "warn") if row.retired_at else shown(row.is_available_live)
 
 
 def category_labels(categories: Iterable[Category]) -> dict[Category, str]:

@@ -1,6 +1,7 @@
 """The location tree, whose branches load as they are opened."""
 
 from collections import deque
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -12,9 +13,10 @@ from django.utils.safestring import SafeString
 
 from catalog.admin.labels import ADMIN
 from catalog.pages.forms import LocationTreeForm
+from catalog.pages.places import lacks_only_pads, unknown_pads_note
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.filters import location_tree
-from catalog.queries.kinds import LOCATIONS
+from catalog.queries.kinds import LOCATIONS, PLACES
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page
 from toolkit.pages.display import badge
@@ -39,9 +41,23 @@ def locations(request: HttpRequest) -> HttpResponse:
     require_view(request, *LOCATIONS.values())
     form = LocationTreeForm(request)
     roots = location_tree(form.where, text=form.text)
-    is_narrowed = form.text or form.where.pad or form.where.facilities
-    opened = branches_to_open(roots, deep=bool(is_narrowed))
-    return page(request, "catalog/locations", "Location tree", form=form, rows=drawn(roots, opened))
+    if "open" in request.GET:  # The page keeps this up to date, so that Back finds it as it was.
+        listed = set(request.GET["open"].split(","))
+        opened = {node.id for node in atlas().nodes.values() if node.reference in listed}
+    else:
+        is_narrowed = form.text or form.where.pad or form.where.facilities
+        opened = branches_to_open(roots, deep=bool(is_narrowed))
+    notes = unknown_pads_note(places_lacking_pads(form), "place")
+    rows = drawn(roots, opened)
+    return page(request, "catalog/locations", "Location tree", form=form, rows=rows, notes=notes)
+
+
+def places_lacking_pads(form: LocationTreeForm) -> int:
+    if not form.where.pad:
+        return 0
+    roots = location_tree(replace(form.where, pad=None), text=form.text)
+    places = (node for root in roots for node in root.walk() if node.kind in PLACES)
+    return sum(lacks_only_pads(place, form.where) for place in places)
 
 
 @admin_page("locations/<uuid:pk>/", "location-branch")

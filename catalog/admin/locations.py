@@ -33,7 +33,7 @@ class LocationAdmin(CatalogAdmin):
 
 @admin.register(models.StarSystem)
 class StarSystemAdmin(LocationAdmin):
-    columns = ("name", "code", "faction", "jurisdiction", "is_available_live", "uex_id")
+    columns = ("name", "code", "faction", "jurisdiction", "live", "uex_id")
     ordering = ("-is_available_live", "name", "uex_id")
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
@@ -43,27 +43,27 @@ class StarSystemAdmin(LocationAdmin):
 
 @admin.register(models.Orbit)
 class OrbitAdmin(LocationAdmin):
-    columns = ("name", "code", "star_system", "is_available_live", "uex_id")
+    columns = ("name", "code", "star_system", "live", "uex_id")
 
 
 @admin.register(models.Planet)
 class PlanetAdmin(LocationAdmin):
-    columns = ("name", "star_system", "orbit", "is_available_live", "uex_id")
+    columns = ("name", "star_system", "orbit", "live", "uex_id")
 
 
 @admin.register(models.Moon)
 class MoonAdmin(LocationAdmin):
-    columns = ("name", "star_system", "parent_planet", "is_available_live", "uex_id")
+    columns = ("name", "star_system", "parent_planet", "live", "uex_id")
 
 
 @admin.register(models.City, models.SpaceStation, models.Outpost, models.Poi)
 class PlaceAdmin(LocationAdmin):
-    columns = ("name", "star_system", "orbit", "moon", "pad_types", "is_available_live", "uex_id")
+    columns = ("name", "star_system", "orbit", "moon", "pad_types", "live", "uex_id")
 
 
 @admin.register(models.Terminal)
 class TerminalAdmin(LocationAdmin):
-    columns = ("name", "terminal_type", "star_system", "orbit", "is_available_live", "uex_id")
+    columns = ("name", "terminal_type", "star_system", "orbit", "live", "uex_id")
     list_filter = ("terminal_type",)
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
@@ -74,7 +74,7 @@ class TerminalAdmin(LocationAdmin):
 @admin.register(models.JumpPoint)
 class JumpPointAdmin(CatalogAdmin):
     menu = "Places"
-    columns = ("name", "entry_orbit", "exit_orbit", "size", "is_synthetic", "is_available_live")
+    columns = ("name", "entry_orbit", "exit_orbit", "size", "is_synthetic", "live")
 
 
 @admin.register(models.OrbitDistance)

@@ -12,7 +12,7 @@ class FactionAdmin(CatalogAdmin):
 
 @admin.register(Jurisdiction)
 class JurisdictionAdmin(CatalogAdmin):
-    columns = ("name", "nickname", "faction", "is_available_live", "uex_id")
+    columns = ("name", "nickname", "faction", "live", "uex_id")
 
 
 @admin.register(Company)

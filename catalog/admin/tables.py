@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from django.contrib import messages
+from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest
 from django.db.models import BooleanField, Q, QuerySet
@@ -13,9 +13,9 @@ from django.urls import URLPattern, path
 from django.utils.text import capfirst, smart_split
 
 from catalog import models
-from catalog.admin.filters import filters_for
+from catalog.admin.filters import filters_for, left_out_for_pads
 from catalog.admin.hooks import above_row, below_row
-from catalog.admin.labels import flags_of
+from catalog.admin.labels import flags_of, liveness
 from catalog.models.base import Entity
 from catalog.queries.kinds import names_of
 from toolkit.admin.export import csv_response
@@ -25,6 +25,7 @@ from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view, require_view
 
 FEW, MOST_WORDS = 200, 20
+UNKNOWN_AT_ZERO = ("scu_sell", "scu_sell_avg")  # UEX's guesses at what a buyer can hold.
 
 # The table that each list of UEX ids refers to.
 LISTED: dict[str, type[Entity]] = {
@@ -55,7 +56,18 @@ class CatalogAdmin(ReadOnlyAdmin):
     related: tuple[str, ...] = ()  # Reverse relations to count on a row's page.
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
-        return [*filters_for(self.model), *self.list_filter]
+        return [*filters_for(self.model, self.search_fields), *self.list_filter]
+
+    @admin.display(ordering="is_available_live")
+    def live(self, row: Any) -> str:
+        return liveness(row)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        response = super().changelist_view(request, extra_context)
+        context = getattr(response, "context_data", {})
+        if "cl" in context:
+            context["unknown_pads"] = left_out_for_pads(request, context["cl"])
+        return response
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
@@ -88,9 +100,14 @@ class CatalogAdmin(ReadOnlyAdmin):
     def export_view(self, request: HttpRequest) -> StreamingHttpResponse:
         require_view(request, self.model)
         try:
-            return csv_response(self.get_changelist_instance(request).queryset)
+            return csv_response(
+                self.get_changelist_instance(request).queryset, self.more_to_export()
+            )
         except IncorrectLookupParameters as error:
             raise BadRequest(error) from error
+
+    def more_to_export(self) -> dict[str, Any]:
+        return {}
 
     def facts(self, row: Any) -> Iterator[tuple[str, Any]]:
         inherited = ("id", "updated_at", "retired_at", "date_added", "date_modified")
@@ -100,6 +117,8 @@ class CatalogAdmin(ReadOnlyAdmin):
                 known = LISTED[field.name].objects.in_bulk(value, field_name="uex_id")
                 label = field.verbose_name.partition("'")[0]
                 yield label, [known.get(uex_id, str(uex_id)) for uex_id in value]
+            elif field.name in UNKNOWN_AT_ZERO:
+                yield field.verbose_name, value or None
             elif not isinstance(field, BooleanField) and field.name != "name":
                 yield field.verbose_name, value
 

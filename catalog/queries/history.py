@@ -9,8 +9,8 @@ from statistics import median
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
-from django.db.models.functions import TruncDate
+from django.db.models import QuerySet, Window
+from django.db.models.functions import RowNumber, TruncDate
 
 from catalog.models import Commodity, CommodityPriceHistory, Terminal
 from catalog.queries.offers import shelf_of
@@ -77,14 +77,14 @@ def reports_in(
 ) -> list[PriceReport]:
     """Those since then, and what each terminal had last reported before."""
 
-    def last_of_each(rows: QuerySet[Any], *key: str) -> QuerySet[Any]:
-        dated: QuerySet[Any] = rows.annotate(day=TruncDate("reported_at"))
-        return dated.order_by(*key, "-reported_at", "-id").distinct(*key)
+    def last_of_each(rows: QuerySet[Any], *key: Any) -> QuerySet[Any]:
+        newest_first = Window(RowNumber(), partition_by=key, order_by=("-reported_at", "-id"))
+        return rows.alias(newness=newest_first).filter(newness=1)
 
     recent = history.filter(reported_at__gte=since) if since else history
-    parts = [last_of_each(recent, "terminal_id", "day") if daily else recent]
+    parts = [last_of_each(recent, "terminal", TruncDate("reported_at")) if daily else recent]
     if since:
-        parts.append(last_of_each(history.filter(reported_at__lt=since), "terminal_id"))
+        parts.append(last_of_each(history.filter(reported_at__lt=since), "terminal"))
     columns = ("reported_at", "terminal_id", "price_buy", "price_sell")
     return [PriceReport(*row) for part in parts for row in part.values_list(*columns)]
 

@@ -22,17 +22,17 @@ CONVERSIONS = {
 }
 
 
-def csv_response(rows: QuerySet[Any]) -> StreamingHttpResponse:
+def csv_response(rows: QuerySet[Any], more: dict[str, Any]) -> StreamingHttpResponse:
+    """Every field, and then `more` expressions by their headings."""
     filename = f"{rows.model._meta.db_table}.csv"
     return StreamingHttpResponse(
-        csv_chunks(rows),
+        csv_chunks(rows, dict(columns_of(rows.model)) | more),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="{filename}"'},
     )
 
 
-def csv_chunks(rows: QuerySet[Any]) -> Iterator[bytes]:
-    columns = dict(columns_of(rows.model))
+def csv_chunks(rows: QuerySet[Any], columns: dict[str, Any]) -> Iterator[bytes]:
     yield f"\ufeff{','.join(columns)}\n".encode()  # Without the mark, Excel misreads UTF-8.
     try:
         sql, parameters = rows.values_list(*columns.values()).query.sql_with_params()

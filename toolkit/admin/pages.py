@@ -1,18 +1,23 @@
 """Lists and pages for rows that only a sync writes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any, cast
 
 from django.contrib import admin
+from django.contrib.admin.views.main import ORDER_VAR
 from django.core.exceptions import PermissionDenied
-from django.db.models import Field, Model, QuerySet
+from django.db.models import F, Field, Model, OrderBy, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from unfold.admin import ModelAdmin
+from unfold.views import ChangeList
 
 from toolkit.pages.display import shown, value_of
 from toolkit.pages.widgets import Widget
 from toolkit.permissions import require_view
+
+Column = Callable[[Any], Any]
 
 
 def page(request: HttpRequest, template: str, title: str, **context: Any) -> TemplateResponse:
@@ -20,21 +25,47 @@ def page(request: HttpRequest, template: str, title: str, **context: Any) -> Tem
     return TemplateResponse(request, f"admin/{template}.html", context)
 
 
-def column(field: "Field[Any, Any]", *, is_link: bool) -> Callable[[Model], Any]:
-    ordering = f"{field.name}__name" if hasattr(field.related_model, "name") else field.name
+def named_column(name: str, cell: Column, label: Any, ordering: Any) -> Column:
+    cell.__name__ = name
+    return admin.display(description=label, ordering=ordering)(cell)
 
-    @admin.display(description=field.verbose_name, ordering=ordering)
+
+def field_column(field: "Field[Any, Any]", *, is_link: bool) -> Column:
     def cell(row: Model) -> Any:
         value = value_of(row, field)
         # The list itself links its first column, to the row's page.
         return str(value) if is_link else shown(value)
 
-    cell.__name__ = field.name
-    return cell
+    ordering = f"{field.name}__name" if hasattr(field.related_model, "name") else field.name
+    return named_column(field.name, cell, field.verbose_name, ordering)
+
+
+def is_given(value: Any) -> bool:
+    """0 is a value like any other."""
+    return value is not False and value not in (None, "", [])
+
+
+class RowList(ChangeList):  # type: ignore[misc]
+    def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
+        """Whichever way a column is sorted, the rows with nothing in it come last."""
+        ordering: list[Any] = super().get_ordering(request, queryset)
+        return list(map(blanks_last, ordering)) if ORDER_VAR in self.params else ordering
+
+    def get_results(self, request: HttpRequest) -> None:
+        super().get_results(request)
+        self.model_admin.prepare(self.result_list)
+
+
+def blanks_last(order: Any) -> OrderBy:
+    if isinstance(order, str):
+        return OrderBy(F(order.removeprefix("-")), order.startswith("-"), nulls_last=True)
+    if isinstance(order, OrderBy):
+        return OrderBy(order.expression, order.descending, nulls_last=True)
+    return OrderBy(order, nulls_last=True)
 
 
 class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
-    columns: Sequence[str] = ()  # Fields of the model, or methods of the admin.
+    columns: Sequence[str | Column] = ()  # Fields of the model, methods of the admin, or functions.
     menu = ""  # The sidebar's section that lists it.
     page_template = "row"
     list_per_page = 50
@@ -51,12 +82,23 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
     def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return False
 
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[RowList]:
+        return RowList
+
     def get_list_display(self, request: HttpRequest) -> list[Any]:
+        return self.drawn_columns
+
+    @cached_property
+    def drawn_columns(self) -> list[Any]:
+        """Made once: Django sorts by a column only if it meets the very same function again."""
         fields = {field.name: field for field in self.opts.fields}
         return [
-            column(fields[name], is_link=name == self.columns[0]) if name in fields else name
+            field_column(fields[name], is_link=name == self.columns[0]) if name in fields else name
             for name in self.columns
         ]
+
+    def prepare(self, rows: Sequence[Any]) -> None:
+        """Fetch at once what the columns need for a page of rows."""
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         # Fetched for one page's rows, where a join would carry them through the whole sort.
@@ -75,7 +117,7 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
             str(row),
             opts=self.opts,
             original=row,
-            facts=[(label, shown(value)) for label, value in self.facts(row) if value],
+            facts=[(label, shown(value)) for label, value in self.facts(row) if is_given(value)],
             **self.page_context(request, row),
         )
 

@@ -1,8 +1,38 @@
+// What only the admin's pages do. The widgets' own script is pages.js.
+
+// More would make an address longer than servers take.
+const MOST_REMEMBERED_BRANCHES = 120;
+
+function toggleBranch(button) {
+  const branch = button.parentElement.nextElementSibling;
+  branch.hidden = !branch.hidden;
+  button.ariaExpanded = !branch.hidden;
+  if (!branch.hidden && branch.querySelector(":scope > [data-unloaded]")) htmx.trigger(branch, "opened");
+
+  // In the address, so that Back and a shared link find the tree as it is.
+  const open = [...document.querySelectorAll("[data-branch][aria-expanded=true]")];
+  const url = new URL(location);
+  url.searchParams.set("open", open.slice(0, MOST_REMEMBERED_BRANCHES).map((each) => each.dataset.branch));
+  history.replaceState(history.state, "", url);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const opener = target.closest("[data-opens]");
+  const branch = target.closest(".st-tree li > div")?.querySelector(":scope > [data-branch]");
+  if (opener) document.getElementById(opener.dataset.opens).showModal();
+  else if (branch && !target.closest("a")) toggleBranch(branch);
+});
+
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-ticks]")) {
-    for (const box of document.getElementsByName(target.dataset.ticks)) box.checked = target.checked;
-  } else if (target.matches("[data-reloads-with]")) {
+  if (target.matches("[data-reloads-with]")) {
     const names = target.dataset.reloadsWith.split(" ");
     location.search = new URLSearchParams(names.map((name) => [name, target.form[name].value]));
   }
+});
+
+document.addEventListener("DOMContentLoaded", () => {
+  // Unfold shows the page once its own scripts have run.
+  requestAnimationFrame(() => {
+    document.querySelector(".st-sections [aria-current]")?.scrollIntoView({ block: "nearest" });
+  });
 });

@@ -98,7 +98,7 @@ function showOutcome({ elt, target }, hasFailed) {
   const note = elt.querySelector(":scope > .st-failure");
   if (note) {
     note.hidden = !hasFailed;
-    if (hasFailed && !("keepsTarget" in note.dataset)) target.hidden = true;
+    target.hidden = hasFailed;
   }
 }
 for (const failure of ["sendError", "timeout", "responseError"]) {
@@ -106,12 +106,12 @@ for (const failure of ["sendError", "timeout", "responseError"]) {
 }
 
 document.addEventListener("htmx:beforeSwap", (event) => {
-  const { xhr, requestConfig, isError } = event.detail;
+  const { xhr, requestConfig, target, isError } = event.detail;
   // Once the session has ended, a request for part of a page is answered with the login form.
   if (new URL(xhr.responseURL).pathname.endsWith("/login/")) {
     event.preventDefault();
     location.reload();
   } else if (!isError) {
-    showOutcome(requestConfig, false);
+    showOutcome({ elt: requestConfig.elt, target }, false);
   }
 });
