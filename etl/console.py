@@ -65,8 +65,13 @@ def report_lines(report: Report, style: Style) -> Iterator[str]:
     width = max(len(row[0]) for row in rows)
     yield style.MIGRATE_LABEL(header)
     for step, line in zip(report.steps, lines, strict=True):
-        has_figures = step.state.status == Status.COMPLETED
-        yield line if has_figures else f"{line[:width]} {why_not(step, style)}"
+        state = step.state
+        if state.status == Status.COMPLETED:
+            yield line
+        elif state.status == Status.HELD and (state.created or state.updated or state.unchanged):
+            yield f"{line} {style.WARNING('held')}"
+        else:
+            yield f"{line[:width]} {why_not(step, style)}"
     yield style.MIGRATE_LABEL(total)
     if report.run.dry_run:
         yield "This was a dry run: nothing was stored."
@@ -76,8 +81,8 @@ def why_not(step: StepReport, style: Style) -> str:
     if step.next_due:
         wait = timeuntil(step.next_due).replace("\N{NO-BREAK SPACE}", " ")
         return f"fresh, next due in {wait}"
-    if step.state.status == Status.FAILED:
-        return style.ERROR("failed")  # The causes follow the table, once each.
+    if step.state.status in (Status.FAILED, Status.HELD):
+        return style.ERROR(str(step.state.status))  # The causes follow the table, once each.
     return style.WARNING(f"{step.state.status}: {step.state.detail}")
 
 

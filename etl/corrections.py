@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils import timezone
 
 from catalog.models import Category, Commodity
+from etl.engine import tables
 from etl.engine.step import Column
 from etl.engine.values import BadValueError
 from etl.models import CommodityCategoryMap
@@ -37,11 +37,12 @@ def check_mapping(*, step_name: str, key: str, value: str) -> None:
 @transaction.atomic
 def assign_category(*, commodities: Iterable[Commodity], category: Category | None) -> int:
     """Map the commodities to the category, or with None unmap them. It shows at once."""
+    updated_at = tables.claim(Commodity)
     ids = [commodity.pk for commodity in commodities]
     CommodityCategoryMap.objects.filter(commodity_id__in=ids).delete()
     if category:
         CommodityCategoryMap.objects.bulk_create(
             CommodityCategoryMap(commodity_id=pk, category=category) for pk in ids
         )
-    Commodity.objects.filter(pk__in=ids).update(category=category, updated_at=timezone.now())
+    Commodity.objects.filter(pk__in=ids).update(category=category, updated_at=updated_at)
     return len(ids)

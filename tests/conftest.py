@@ -39,7 +39,7 @@ def sync(db, tmp_path):
         if world.keys() & {"terminals", "orbits_distances"}:
             steps.append(step_named("terminal-distances"))
         report = service.sync(source=source, steps=steps, options=options or Options())
-        assert report.failures() == []
+        assert report.run.status != "failed", report.failures()
         return states_of(report)
 
     return run

@@ -20,6 +20,7 @@ def invent_goods(make: Inventor, terminals: list[Record]) -> None:
     invent_commodities(make, shops)
     invent_vehicles(make, shops, companies[:20])
     invent_items(make, shops, companies)
+    invent_refining(make, shops)
 
 
 def pairs(
@@ -74,6 +75,16 @@ def invent_commodities(make: Inventor, shops: Shops) -> None:
     for fuel, terminal in product(goods[124:126], shops["fuel"]):
         price = make.near(fuel["price_buy"])
         make.priced("fuel_prices_all", commodity=fuel, terminal=terminal, price_buy=price)
+
+
+def invent_refining(make: Inventor, shops: Shops) -> None:
+    ores = [good for good in make.world["commodities"][-205:] if good["is_raw"]]
+    for _ in range(9):
+        ratings = {f"rating_{of}": make.randint(1, 3) for of in ("yield", "cost", "speed")}
+        make.named("refineries_methods", 2, **ratings)
+    for ore, terminal in pairs(make, ores, shops["commodity_raw"], 200):
+        bonuses = dict.fromkeys(("value", "value_week", "value_month"), make.randint(-9, 9))
+        make.priced("refineries_yields", commodity=ore, terminal=terminal, **bonuses)
 
 
 def game_uuid(make: Inventor) -> str | None:

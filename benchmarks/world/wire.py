@@ -100,4 +100,9 @@ BLANKS = {
     ),
     "vehicles_purchases_prices_all": blank(refs("vehicle terminal"), ("price_buy", "")),
     "vehicles_rentals_prices_all": blank(refs("vehicle terminal"), ("price_rent", "")),
+    "refineries_methods": blank(("rating_yield rating_cost rating_speed", "name code")),
+    "refineries_yields": blank(
+        refs("commodity terminal star_system planet orbit moon space_station city outpost poi"),
+        ("id_report value value_week value_month", ""),
+    ),
 }

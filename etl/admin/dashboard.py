@@ -19,7 +19,8 @@ from etl.admin.runs import seconds_of, with_totals
 from etl.admin.warnings import causes_of
 from etl.models import DataWarning, Run, RunState
 from etl.sync.lock import sync_holder
-from etl.sync.status import StepStatus, step_statuses
+from etl.sync.status import Standing, StepStatus, step_statuses
+from etl.tasks import SYNC_FAILED
 from toolkit.admin.display import badge, joined, link, list_url, page_url, shown
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page
@@ -99,10 +100,11 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         last_run=runs[0] if runs else None,
         last_run_at=runs and shown(runs[0].started_at),
         has_data=bool(successes),
-        failures=[status.last_attempt for status in statuses if has_failed(status)],
+        failures=[status.last_attempt for status in statuses if status.state == Standing.FAILED],
+        held=[status.last_attempt for status in statuses if status.state == Standing.HELD],
         crash=may_view(request, Failure) and crash_since(runs[0] if runs else None),
         steps=len(statuses),
-        fresh=sum(not status.is_overdue for status in statuses),
+        fresh=sum(status.state == Standing.FRESH for status in statuses),
         rows=sum(state.rows for state in successes),
         needing_attention=sum(status.unacknowledged_warnings for status in statuses),
         version=GameVersion.objects.current().first(),
@@ -113,11 +115,9 @@ def dashboard(request: HttpRequest) -> HttpResponse:
 def crash_since(run: Run | None) -> Any:
     """The latest task that broke since then. One that breaks early leaves no run to show."""
     crashes = Failure.objects.filter(stopped__gte=run.started_at) if run else Failure.objects
-    return crashes.order_by("stopped").last()
-
-
-def has_failed(status: StepStatus) -> bool:
-    return bool(status.last_attempt and status.last_attempt.status == RunState.Status.FAILED)
+    crash = crashes.order_by("stopped").last()
+    # The steps of a sync that failed tell of it themselves.
+    return None if crash and str(crash.result).startswith(SYNC_FAILED) else crash
 
 
 def attention_table() -> Table:

@@ -17,6 +17,8 @@ TONES = {
     "failed": "bad",
     "blocked": "bad",
     "interrupted": "warn",
+    "held": "warn",
+    "empty": "warn",
     "error": "bad",
     "warn": "warn",
     "info": "info",

@@ -111,7 +111,7 @@ class MappingForm(forms.ModelForm[Mapping]):
         self.fields["value"].widget = UnfoldAdminTextInputWidget()
         if column := columns.get(key):
             if column.is_reference:
-                self.fields["value"] = TargetField(column.target)  # type: ignore[arg-type]
+                self.fields["value"] = TargetField(column.target)
             elif column.name == "parent_uex_id":
                 self.fields["value"] = TargetField(STEPS[step_name].model)
         if uex_id.isdecimal() and (row := record_named(step_name, int(uex_id[:10]))):

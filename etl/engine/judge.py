@@ -1,96 +1,242 @@
-"""Deciding which stored rows a reply retires."""
+"""Judging a reply as a whole, against what is stored, before anything is written.
 
+A reply can be wrong by what it lacks: then the rows that it lacks stay, and the rest is written.
+Or it can be wrong by what it says: then none of it is written.
+"""
+
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import reduce
+from operator import or_
+from typing import Any
 
-from etl.engine.parse import Parsed
-from etl.engine.results import Code, Finding, Severity
-from etl.engine.step import Step
-from etl.engine.tables import RETIRED_AT, Lookup, StoredRows
+from django.db.models import Count, Q
+
+from etl.engine.parse import KeyChanges, Parsed, listed
+from etl.engine.results import Code, Doubt, Finding, Reason, Severity, StepResult, quoted
+from etl.engine.step import Column
+from etl.engine.tables import ID, RETIRED_AT, Lookup, StoredRows
 from etl.engine.values import Values
 from etl.uex.source import Query
 
 LARGEST_SHARE = 1 / 5
 ALWAYS_ALLOWED = 5
 PATIENCE = timedelta(hours=24)
-Clocks = dict[str, datetime]  # Since when each held row has been absent.
+Update = tuple[Values, Values]  # A current row as it is stored, and as the reply has it.
 
 
-class Retirement:
-    """`rows` are the ones to retire, and `findings` tell of those held back."""
+@dataclass
+class Precedent:
+    """What the step's last run held, and what the operator lets through."""
 
-    def __init__(self, step: Step, lookup: Lookup, now: datetime, since: Clocks) -> None:
-        self.step, self.lookup, self.now = step, lookup, now
-        self.absent_since = since
-        self.rows: list[Values] = []
-        self.findings: list[Finding] = []
+    doubts: dict[str, Doubt] = field(default_factory=dict)  # By reason.
+    absent_since: dict[str, datetime] = field(default_factory=dict)  # By row id.
+    allows_anything: bool = False
 
-    def decide(
-        self, stored: StoredRows, parsed: Parsed, empty: list[Query], *, allow: bool
+
+def is_too_many(part: int, whole: int) -> bool:
+    return part > max(ALWAYS_ALLOWED, whole * LARGEST_SHARE)
+
+
+class Gate:
+    """Each check leaves its doubts on `result`."""
+
+    def __init__(
+        self, stored: StoredRows, lookup: Lookup, precedent: Precedent, result: StepResult
     ) -> None:
-        absent, current = [], 0
-        for identity, row in stored.rows.items():
-            if row[RETIRED_AT]:
+        self.step, self.stored, self.lookup = stored.step, stored, lookup
+        self.precedent, self.result = precedent, result
+        self.current = {key: row for key, row in stored.rows.items() if not row[RETIRED_AT]}
+        self.absent: list[Values] = []
+        self.given_up: list[Column] = []  # Columns whose keys are accepted as gone.
+
+    def holds(self, reason: Reason, cause: str, row_ids: list[str]) -> bool:
+        """Raise a doubt about these rows, and say whether it stands."""
+        if not row_ids:
+            return False
+        now, earlier = self.result.now, self.precedent.doubts.get(reason)
+        doubt = Doubt(reason, cause, row_ids, since=earlier.since if earlier else now)
+        # Leave to let a hold through covers the rows that the operator was shown, and no more.
+        has_leave = earlier and earlier.is_allowed and set(row_ids) <= set(earlier.row_ids)
+        doubt.is_allowed = self.precedent.allows_anything or bool(has_leave)
+        has_lasted = reason in (Reason.OLDER, Reason.REPLACED) and now - doubt.since >= PATIENCE
+        doubt.stands = not (doubt.is_allowed or has_lasted)
+        self.result.doubts.append(doubt)
+        return doubt.stands
+
+    # What the reply lacks
+
+    def check_keys(self, keys: KeyChanges) -> None:
+        """Stored values outlast their key until the operator accepts that it has gone."""
+        if not keys.lost:
+            return
+        rows = map(self.stored.named, self.current.values())
+        filled = [row["id"] for row in rows if any(row[column.name] for column in keys.lost)]
+        if self.holds(Reason.DROPPED_KEY, f"UEX no longer sends {listed(keys.lost_keys)}", filled):
+            # Old figures must not pass for a new report.
+            self.result.is_rejected = self.step.has_reports
+        else:
+            self.given_up = keys.give_up()
+
+    def sort_out_unlisted(self, parsed: Parsed, unmapped: set[int]) -> list[Values]:
+        """Note the rows that UEX does not list. Give those that go though it does list them:
+        their record is refused, and they stood on a retired row or on a deleted mapping."""
+        going = []
+        for identity, stored in self.current.items():
+            if identity in parsed.rows:
                 continue
-            current += 1
-            if identity in parsed.rows or identity in parsed.malformed:
-                continue
-            values = stored.named(row)
-            if identity not in parsed.unplaced:
-                absent.append(values)
-            elif self._is_orphan(values):
-                self.rows.append(values)
+            row = self.stored.named(stored)
+            is_unplaced = identity in parsed.unplaced
+            if not is_unplaced and identity not in parsed.malformed:
+                self.absent.append(row)
+            elif row.get("uex_id") in unmapped or (is_unplaced and self.is_orphan(row)):
+                going.append(row)
+        return going
 
-        if not allow:
-            if not (parsed.rows or parsed.malformed or parsed.unplaced):
-                self._hold(absent, Severity.ERROR, "UEX's reply was empty", "empty")
-                return
-            absent = self._answered_for(absent, empty)
+    def check_nothing_usable(self, parsed: Parsed, going: list[Values]) -> list[Values]:
+        """For a reply that gave no row. Gives the absent rows to retire."""
+        going_ids = {row["id"] for row in going}
+        staying = [row[ID] for row in self.current.values() if row[ID] not in going_ids]
+        reason = Reason.REFUSED if parsed.skipped else Reason.EMPTY
+        cause = "Every record was refused" if parsed.skipped else "UEX's reply was empty"
+        if self.holds(reason, cause, staying):
+            self.result.absent_since = self.precedent.absent_since
+            return []
+        return self.absent
 
-        waiting = self._waiting([] if allow else absent, current)
-        self.rows += [row for row in absent if row["id"] not in waiting]
+    def check_absent(self, silent: list[Query]) -> list[Values]:
+        """Gives the absent rows to retire. `silent` are the calls that came back empty."""
+        doubtful = [row for row in self.absent if not self.is_orphan(row)]
+        unheard = [row["id"] for row in doubtful if any(self.is_of(row, q) for q in silent)]
+        is_held = self.holds(Reason.PART_EMPTY, "Part of UEX's reply was empty", unheard)
+        excused = set(unheard)
+        held = set(unheard) if is_held else set()
 
-    def _is_orphan(self, row: Values) -> bool:
+        now, earlier = self.result.now, self.precedent.absent_since
+        since = {r["id"]: earlier.get(r["id"], now) for r in doubtful if r["id"] not in excused}
+        waiting = [row_id for row_id, at in since.items() if now - at < PATIENCE]
+        cause = self.why_too_many(waiting) if waiting else ""
+        if cause and self.holds(Reason.MANY, cause, waiting):
+            held |= set(waiting)
+        # Every clock, in case the reply is rejected. Those of the rows that go are dropped later.
+        self.result.absent_since = since
+        return [row for row in self.absent if row["id"] not in held]
+
+    def is_of(self, row: Values, query: Query) -> bool:
+        """Whether that call could have listed the row, as far as its columns tell."""
+        for key, uex_id in query.items():
+            column = self.step.columns_by_key.get(key)
+            if column and row[column.name] != self.lookup.ids(column.target).get(uex_id):
+                return False
+        return True
+
+    def why_too_many(self, row_ids: list[str]) -> str:
+        if is_too_many(len(row_ids), len(self.current)):
+            return "Over a fifth of the table is missing"
+        for model, keys in self.step.dependants.items():
+            hanging = reduce(or_, (Q((f"{key}__in", row_ids)) for key in keys))
+            counts = model.objects.current().aggregate(
+                part=Count("id", filter=hanging), whole=Count("id")
+            )
+            if is_too_many(**counts):
+                table = model._meta.verbose_name_plural
+                return f"{counts['part']:,} of {counts['whole']:,} {table} hang on what is missing"
+        return ""
+
+    def is_orphan(self, row: Values) -> bool:
         """Whether the row belongs to one that is retired, and so follows it."""
+        return self.points_at_retired(row, self.step.parents)
+
+    def points_at_retired(self, row: Values, references: list[Column]) -> bool:
         return any(
             self.lookup.rows(column.target)[row[column.name]]["retired_at"]
-            for column in self.step.parents
+            for column in references
             if row[column.name]
         )
 
-    def _answered_for(self, absent: list[Values], empty: list[Query]) -> list[Values]:
-        """Leave out the rows of a call that came back empty, such as one item category's."""
-        unanswered = {
-            (column.name, self.lookup.ids(column.target).get(uex_id))
-            for query in empty
-            for key, uex_id in query.items()
-            if (column := self.step.columns_by_key.get(key)) and column.is_reference
-        }
-        held = [row for row in absent if any(row[name] == target for name, target in unanswered)]
-        self._hold(held, Severity.WARN, "Part of UEX's reply was empty", "empty")
-        held_ids = {row["id"] for row in held}
-        return [row for row in absent if row["id"] not in held_ids]
+    # What the reply says
 
-    def _waiting(self, absent: list[Values], current: int) -> set[str]:
-        """The ids of absent rows that are too many to retire yet. Keeps their clocks."""
-        since = self.absent_since
-        held = [
-            row
-            for row in absent
-            if self.now - since.get(row["id"], self.now) < PATIENCE and not self._is_orphan(row)
+    def check_values(self, parsed: Parsed, updates: list[Update]) -> None:
+        verdicts = [
+            self.holds(Reason.OLDER, *self.going_back(parsed, updates)),
+            self.holds(Reason.BLANK, *self.going_blank(parsed, updates)),
+            self.holds(Reason.REPLACED, *self.replaced(updates)),
         ]
-        if len(held) <= max(ALWAYS_ALLOWED, current * LARGEST_SHARE):
-            held = []
-        self._hold(held, Severity.ERROR, "Over a fifth of the table is missing", "many")
-        self.absent_since = {row["id"]: since.get(row["id"], self.now) for row in held}
-        return set(self.absent_since)
+        self.result.is_rejected |= any(verdicts)
 
-    def _hold(self, rows: list[Values], severity: Severity, cause: str, key: str) -> None:
-        if rows:
-            message = f"{cause}, so the retirement of {len(rows)} stored rows is held. "
-            message += "Run sync_uex --allow-retire to let it through"
-            message += "." if key == "empty" else ", or wait until they have been absent 24 hours."
-            record = {"uex_ids": sorted(row.get("uex_id") or 0 for row in rows)[:1000]}
-            value = str(len(rows))
-            self.findings.append(
-                Finding(Code.RETIREMENT_HELD, severity, message, key, value, record=record)
-            )
+    def going_back(self, parsed: Parsed, updates: list[Update]) -> tuple[str, list[str]]:
+        name, latest = self.step.time_column, self.lookup.latest_credible
+        if not name:
+            return "", []
+
+        def is_credible(when: datetime | None) -> bool:
+            return when is not None and when <= latest
+
+        back = [
+            old["id"]
+            for old, new in updates
+            if is_credible(old[name]) and new[name] and new[name] < old[name]
+        ]
+        # One row alone is a report that was withdrawn, unless the table has no other.
+        if len(back) > max(1, len(self.current) * LARGEST_SHARE) or len(back) == len(self.current):
+            return "Over a fifth of the rows go back to an earlier date", back
+        if not (back or self.absent):
+            return "", []
+
+        sent = max(filter(is_credible, (row[name] for row in parsed.rows.values())), default=None)
+        ours = max(filter(is_credible, self.stored_values(name)), default=None)
+        if not (sent and ours and sent < ours):
+            return "", []
+        if self.step.has_reports:
+            newer = [row for row in self.absent if is_credible(row[name]) and row[name] > sent]
+            back += [row["id"] for row in newer if not self.is_orphan(row)]
+        cause = f"The reply's newest date, {sent:%Y-%m-%d %H:%M}, is before {ours:%Y-%m-%d %H:%M}"
+        return f"{cause}, which is stored", back if len(back) > 1 else []
+
+    def going_blank(self, parsed: Parsed, updates: list[Update]) -> tuple[str, list[str]]:
+        columns = [c for c in self.step.columns if c.keys and c not in self.given_up]
+        prices = [c.name for c in columns if c.name in self.step.prices and self.step.has_reports]
+        has_no_price = not any(row[name] for name in prices for row in parsed.rows.values())
+
+        keys: set[str] = set()
+        row_ids: set[str] = set()
+        for column in columns:
+            name = column.name
+            blanked = [old for old, new in updates if old[name] and not new[name]]
+            if not blanked:
+                continue
+            # Where 0 or "no" is a value like any other, it is blank only when nothing else is left.
+            if column.keeps_zero and any(row[name] for row in parsed.rows.values()):
+                blanked = [old for old, new in updates if old[name] and new[name] is None]
+            # A retirement that has gone through takes the references to its row with it.
+            blanked = [r for r in blanked if not self.points_at_retired(r, self.step.references)]
+            filled = sum(map(bool, self.stored_values(name)))
+            if is_too_many(len(blanked), filled) or (name in prices and has_no_price):
+                keys.add(column.keys[0])
+                row_ids.update(row["id"] for row in blanked)
+        return f"Over a fifth of the values of {listed(keys)} would be blanked", sorted(row_ids)
+
+    def replaced(self, updates: list[Update]) -> tuple[str, list[str]]:
+        names, row_ids = self.step.known_by, []
+        for old, new in updates:
+            if names and all(old[name] and new[name] and old[name] != new[name] for name in names):
+                row_ids.append(old["id"])
+                self.result.note([self.tell_of_replacement(old, new)])
+        is_widespread = len(row_ids) > max(1, len(self.current) * LARGEST_SHARE)
+        cause = f"Over a fifth of the ids have another {' and '.join(names)}"
+        return cause, row_ids if is_widespread else []
+
+    def tell_of_replacement(self, old: Values, new: Values) -> Finding:
+        names, noun = self.step.known_by, self.step.noun
+        was, now = ({name: row[name] for name in names} for row in (old, new))
+        message = (
+            f"Id {old['uex_id']} may now be another {noun}: its {' and '.join(names)} changed "
+            f"together, from {quoted(old[names[0]])} to {quoted(new[names[0]])}."
+        )
+        finding = Finding(Code.IDENTITY_CHANGED, Severity.WARN, message, value=quoted(now))
+        finding.uex_id, finding.record = old["uex_id"], {"before": was, "after": now}
+        return finding
+
+    def stored_values(self, name: str) -> list[Any]:
+        place = self.stored.names.index(name)
+        return [row[place] for row in self.current.values()]

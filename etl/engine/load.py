@@ -1,15 +1,17 @@
 """Bringing one table into line with one reply. The caller holds the transaction."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.utils import timezone
 
-from etl.engine.judge import Clocks, Retirement
-from etl.engine.parse import KeyChanges, Parser, Patch, apply_mappings
-from etl.engine.results import StepResult
+from etl.engine import tables
+from etl.engine.judge import Gate, Precedent
+from etl.engine.parse import KeyChanges, Parser, Patch, answered, apply_mappings
+from etl.engine.results import Code, Finding, Memory, Reason, Severity, StepResult
 from etl.engine.step import Step
 from etl.engine.tables import Lookup, StoredRows
-from etl.engine.write import write
+from etl.engine.write import compare, write
 from etl.uex.source import Reply
 
 
@@ -18,23 +20,93 @@ def load(
     reply: Reply | None,
     *,
     mappings: Sequence[Patch],
-    known_keys: list[str],
-    absent_since: Clocks,
-    allow_retire: bool,
+    memory: Memory,
+    precedent: Precedent,
+    lookup: Lookup,
 ) -> StepResult:
-    result = StepResult(now=timezone.now())
-    if reply is not None:
-        lookup, stored = Lookup(), StoredRows(step)
-        keys = KeyChanges(step, stored, reply.records, known_keys)
-        result.findings += keys.findings() + apply_mappings(step, reply.records, mappings)
-        parsed = Parser(step, lookup, keys).parse(reply.drain())
-
-        retirement = Retirement(step, lookup, result.now, absent_since)
-        retirement.decide(stored, parsed, reply.empty_queries, allow=allow_retire)
-        result.findings += parsed.findings + retirement.findings
-        result.skipped, result.known_keys = parsed.skipped, keys.known_keys
-        result.absent_since = retirement.absent_since
-        write(stored, parsed, retirement.rows, lookup, result)
-    if step.derive:
+    now = timezone.now()
+    updated_at = tables.claim(step.model) if reply else now
+    result = StepResult(now=now, updated_at=updated_at, memory=replace(memory))
+    if reply:
+        try:
+            gate = Gate(StoredRows(step), lookup, precedent, result)
+            load_reply(reply, mappings, gate, result)
+        finally:
+            lookup.forget(step.model)
+    if result.is_rejected:
+        result.memory = memory
+    elif step.derive:
         step.derive(result)
     return result
+
+
+def load_reply(reply: Reply, mappings: Sequence[Patch], gate: Gate, result: StepResult) -> None:
+    step, stored, lookup, memory = gate.step, gate.stored, gate.lookup, result.memory
+
+    # Look over the records as they came.
+    keys = KeyChanges(step, reply.records, memory.known_keys)
+    gate.check_keys(keys)
+    result.notices += keys.findings()
+    heard = answered(reply)
+    silent = [query for query in reply.queries if query and query not in heard]
+    # A call that has never given anything says nothing of the rows that cannot be traced to it.
+    silent = [q for q in silent if q in memory.answered or q.keys() <= step.columns_by_key.keys()]
+    is_cut = bool(step.cut_at and len(reply.records) >= step.cut_at)
+
+    # Read them.
+    mapped = {(mapping.uex_id, mapping.key) for mapping in mappings}
+    unmapped = {(uex_id, key) for uex_id, key in memory.mapped} - mapped
+    if reply.records:
+        result.note(apply_mappings(step, reply.records, mappings))
+    parsed = Parser(stored, lookup, keys, unmapped, result).parse(reply.drain())
+    result.skipped = parsed.skipped
+
+    # Judge the reply: what it lacks, then what it says.
+    retiring = gate.sort_out_unlisted(parsed, {uex_id for uex_id, _ in unmapped})
+    if not parsed.rows:
+        retiring += gate.check_nothing_usable(parsed, retiring)
+    elif is_cut:
+        message = f"UEX cuts this list at {step.cut_at} rows, so some may be missing. None retires."
+        result.notices.append(Finding(Code.REPLY_CUT, Severity.WARN, message))
+    else:
+        retiring += gate.check_absent(silent)
+    difference = compare(stored, parsed, retiring, result)
+    if parsed.rows:
+        corrected = {uex_id for uex_id, _ in mapped | unmapped}
+        updates = [(old, new) for old, new in difference.updated if not old["retired_at"]]
+        gate.check_values(parsed, [u for u in updates if u[0].get("uex_id") not in corrected])
+
+    # Write it, or leave the table as it is.
+    if result.is_rejected:
+        result.rows, result.vouched_for = len(gate.current), set()
+        result.findings, result.findings_dropped = [], 0
+        return
+    write(stored, difference, lookup, result)
+    if not parsed.rows and not result.holds:
+        is_accepted = gate.precedent.allows_anything or bool(result.doubts)
+        note_nothing_usable(reply, result, is_accepted=is_accepted)
+    if result.holds or result.is_empty or is_cut:
+        result.vouched_for = {row.get("uex_id") for row in [*parsed.rows.values(), *retiring]}
+    for row in retiring:
+        result.absent_since.pop(row["id"], None)
+
+    # Remember what the next run must know.
+    memory.known_keys = keys.known_keys
+    still_silent = silent if result.is_held_for(Reason.PART_EMPTY) else []
+    if parsed.rows:
+        memory.answered, memory.may_be_empty = heard + still_silent, False
+    seen = {row.get("uex_id") for row in parsed.rows.values()} if unmapped else set()
+    memory.mapped = sorted(mapped | {pair for pair in unmapped if pair[0] not in seen})
+    memory.returns += difference.restored
+
+
+def note_nothing_usable(reply: Reply, result: StepResult, *, is_accepted: bool) -> None:
+    """With no stored row at stake there is nothing to hold, but this is no success either."""
+    if result.skipped:  # Each record's own warning says why.
+        result.is_empty = not is_accepted
+        return
+    result.memory.may_be_empty |= is_accepted
+    if reply.queries and not result.memory.may_be_empty:
+        result.is_empty = True
+        message = "UEX's reply was empty. The next sync asks again."
+        result.notices.append(Finding(Code.EMPTY_REPLY, Severity.WARN, message))

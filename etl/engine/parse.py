@@ -6,14 +6,15 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, Protocol
 
-from etl.engine.results import Code, Finding, Severity, quoted, storable
+from etl.engine.results import Code, Finding, Severity, StepResult, quoted, storable
 from etl.engine.step import Column, Identity, Step
 from etl.engine.tables import Lookup, StoredRows
 from etl.engine.values import BadValueError, Values, read_id
 from etl.uex.privacy import is_private
-from etl.uex.source import SourceError
+from etl.uex.source import Query, Reply, SourceError
 
 MOST_KEYS_NAMED = 20
+MOST_WITHOUT_ID = 10_000
 
 
 class Patch(Protocol):
@@ -58,6 +59,18 @@ def why_unused(step: Step, mapping: Patch, records: list[dict[str, Any]]) -> str
     if all(reading(column.read, record.get(column.key_in(record))) == wanted for record in records):
         return "UEX now sends the same value"
     return ""
+
+
+def answered(reply: Reply) -> list[Query]:
+    """The calls that have records in the reply. A folder's reply does not say, so look."""
+    keys = list(reply.queries[0]) if reply.queries else []
+    if not keys:
+        return []
+    records = [record for record in reply.records if isinstance(record, dict)]
+    found = set(
+        zip(*([reading(read_id, r.get(key)) for r in records] for key in keys), strict=True)
+    )
+    return [query for query in reply.queries if tuple(query.values()) in found]
 
 
 def reading(read: Callable[[Any], Any], raw: Any) -> Any:
@@ -119,10 +132,8 @@ RecordRule = Callable[[Draft, Lookup], None]
 class KeyChanges:
     """The keys that UEX's records have gained or lost since the step last ran."""
 
-    def __init__(
-        self, step: Step, stored: StoredRows, records: list[Any], before: list[str]
-    ) -> None:
-        self.stored, self.before = stored, set(before)
+    def __init__(self, step: Step, records: list[Any], before: list[str]) -> None:
+        self.before = set(before)
         keys = set(chain.from_iterable(record for record in records if isinstance(record, dict)))
         self.sent = {storable(key) for key in keys if not is_private(key)} or self.before
         self.lost = [
@@ -130,7 +141,6 @@ class KeyChanges:
             for column in step.columns
             if self.sent.isdisjoint(column.keys) and not self.before.isdisjoint(column.keys)
         ]
-        self.lost_keys = {key for column in self.lost for key in column.keys} & self.before
         if any(column.name in step.identity for column in self.lost):
             raise SourceError(f"UEX changed shape: no record has {listed(self.lost_keys)}.")
         self.held = self.lost
@@ -138,16 +148,21 @@ class KeyChanges:
             # Rules fill the columns that UEX does not send from references, so hold those too.
             self.held = [column for column in step.columns if self.sent.isdisjoint(column.keys)]
 
+    def give_up(self) -> list[Column]:
+        """Accept that the lost keys have gone, and give the columns that now go without."""
+        required = [column for column in self.lost if column.required]
+        given_up = [column for column in self.held if column not in required]
+        self.lost = self.held = required
+        return given_up
+
+    @property
+    def lost_keys(self) -> set[str]:
+        return {key for column in self.lost for key in column.keys} & self.before
+
     @property
     def known_keys(self) -> list[str]:
         """What the next run compares with. A lost key stays known, so its values stay held."""
         return sorted(self.sent | self.lost_keys)
-
-    def hold_lost_values(self, row: Draft) -> None:
-        if self.held and (before := self.stored.version_of(row.values)):
-            for column in self.held:
-                if row.record.keys().isdisjoint(column.keys):  # Else a mapping gives it.
-                    row[column.name] = before[column.name]
 
     def findings(self) -> list[Finding]:
         added, dropped = self.sent - self.before, self.before - self.sent
@@ -176,13 +191,22 @@ class Parsed:
     malformed: set[Identity] = field(default_factory=set)
     unplaced: set[Identity] = field(default_factory=set)
     children: dict[int, dict[str, Any]] = field(default_factory=dict)  # Records with a parent.
-    findings: list[Finding] = field(default_factory=list)
     skipped: int = 0
+    without_id: int = 0
 
 
 class Parser:
-    def __init__(self, step: Step, lookup: Lookup, keys: KeyChanges) -> None:
-        self.step, self.lookup, self.keys = step, lookup, keys
+    def __init__(
+        self,
+        stored: StoredRows,
+        lookup: Lookup,
+        keys: KeyChanges,
+        unmapped: set[tuple[int, str]],
+        result: StepResult,
+    ) -> None:
+        step = stored.step
+        self.step, self.stored, self.lookup = step, stored, lookup
+        self.held, self.unmapped, self.result = keys.held, unmapped, result
         self.defaults = {column.name: column.default for column in step.columns}
         # Of a column's spellings, the first is read last, and so wins.
         self.readers = [
@@ -198,8 +222,7 @@ class Parser:
         for record in records:
             if not isinstance(record, dict):
                 bad = Finding(Code.BAD_VALUE, Severity.ERROR, f"{quoted(record)} is not a record.")
-                parsed.findings.append(replace(bad, skipped=True, record=[record]))
-                parsed.skipped += 1
+                self.refuse([replace(bad, skipped=True, record=[record])], parsed, has_id=False)
                 continue
             row = self.read(record)
             refused = parsed.malformed if row.is_skipped else parsed.unplaced
@@ -209,11 +232,18 @@ class Parser:
             if row.is_skipped:
                 if all(row[name] for name in self.step.identity):
                     refused.add(self.step.identify(row.values))
-                parsed.findings += [finding for finding in row.findings if finding.skipped]
-                parsed.skipped += 1
+                causes = [finding for finding in row.findings if finding.skipped]
+                self.refuse(causes, parsed, has_id=bool(row.values.get("uex_id") or row.sent))
             else:
                 self.accept(row, parsed)
         return parsed
+
+    def refuse(self, causes: list[Finding], parsed: Parsed, *, has_id: bool) -> None:
+        self.result.note(causes)
+        parsed.skipped += 1
+        parsed.without_id += not has_id
+        if parsed.without_id > MOST_WITHOUT_ID:
+            raise SourceError(f"Over {MOST_WITHOUT_ID:,} records have no id, so none was used.")
 
     def read(self, record: dict[str, Any]) -> Draft:
         values, faults = self.defaults.copy(), {}
@@ -226,8 +256,34 @@ class Parser:
                     faults[key] = f"{key} {quoted(raw)} {fault}"
         row = Draft(self.step, record, values)
         for key, problem in faults.items():
-            row.error(Code.BAD_VALUE, problem, key, skip=True)
+            self.drop_bad_value(row, key, problem)
         return row
+
+    def drop_bad_value(self, row: Draft, key: str, problem: str) -> None:
+        """It costs only itself, and the stored value stands, unless the row is no use without."""
+        column = self.step.columns_by_key[key]
+        if column.required or column.name in ("uex_id", "name", *self.step.prices):
+            row.error(Code.BAD_VALUE, problem, key, skip=True)
+            return
+        row.warn(Code.BAD_VALUE, problem, key)
+        resolved = {c.name: ids.get(row[c.name]) for c, ids in self.targets}
+        before = self.stored.version_of(row.values | resolved)
+        if before and row[column.name] == column.default and not self.was_mapped(row, column):
+            value = before[column.name]
+            if column.is_reference and value:  # References are still UEX's ids at this point.
+                value = self.lookup.rows(column.target)[value]["uex_id"]
+            row[column.name] = value
+
+    def keep_lost_values(self, row: Draft) -> None:
+        before = self.stored.version_of(row.values)
+        for column in self.held:
+            is_given = not row.record.keys().isdisjoint(column.keys)  # By a mapping.
+            if before and not is_given and not self.was_mapped(row, column):
+                row[column.name] = before[column.name]
+
+    def was_mapped(self, row: Draft, column: Column) -> bool:
+        """Whether the stored value came from a mapping that has since been deleted."""
+        return any((row.values.get("uex_id"), key) in self.unmapped for key in column.keys)
 
     def resolve(self, row: Draft) -> None:
         values = row.values
@@ -237,7 +293,8 @@ class Parser:
                 values[column.name] = row_id = ids.get(uex_id)
                 if row_id is None:
                     row.unknown[column.name] = column
-        self.keys.hold_lost_values(row)
+        if self.held:
+            self.keep_lost_values(row)
         for column in self.required:
             if values[column.name] is None:
                 key = column.key_in(row.record)
@@ -252,7 +309,8 @@ class Parser:
             rule(row, self.lookup)
             if row.is_skipped:
                 return
-        self.keys.hold_lost_values(row)  # Again, in case a rule worked from the lack of one.
+        if self.held:  # Again, in case a rule worked from the lack of one.
+            self.keep_lost_values(row)
         for column in row.unknown.values():
             row.warn_of_unknown(column)
 
@@ -262,15 +320,15 @@ class Parser:
         if earlier is not None and earlier != values:
             row.warn(Code.DUPLICATE_RECORD, "it is listed twice, differently; the newer is used")
             parsed.skipped += 1
-            if recency(earlier) > recency(values):
-                parsed.findings.append(row.findings[-1])
+            if self.recency(earlier) > self.recency(values):
+                self.result.note(row.findings[-1:])
                 return
         parsed.rows[identity] = values
-        parsed.findings += row.findings
+        if row.findings:
+            self.result.note(row.findings)
         if values.get("parent_uex_id"):
             parsed.children[values["uex_id"]] = row.record
 
-
-def recency(values: Values) -> float:
-    when = values.get("reported_at") or values.get("date_modified")
-    return when.timestamp() if when else 0
+    def recency(self, values: Values) -> float:
+        when = values.get(self.step.time_column or "")
+        return when.timestamp() if when else 0

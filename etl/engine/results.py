@@ -10,6 +10,9 @@ from django.db import models
 
 from etl.engine.values import UNSTORABLE, Values
 from etl.uex.privacy import public
+from etl.uex.source import Query
+
+MOST_FINDINGS = 10_000
 
 
 class Severity(models.TextChoices):
@@ -29,6 +32,26 @@ class Code(models.TextChoices):
     RETIREMENT_HELD = "retirement_held"
     SHAPE_CHANGED = "shape_changed"
     MAPPING_UNUSED = "mapping_unused"
+    OTHER_SYSTEM = "other_system"
+    FUTURE_DATE = "future_date"
+    IDENTITY_CHANGED = "identity_changed"
+    REPLY_HELD = "reply_held"
+    EMPTY_REPLY = "empty_reply"
+    REPLY_CUT = "reply_cut"
+    TOO_MANY_WARNINGS = "too_many_warnings"
+
+
+class Reason(models.TextChoices):
+    """Why a reply, or part of what it would do, is held."""
+
+    EMPTY = "empty", "Empty reply"
+    REFUSED = "refused", "Every record refused"
+    PART_EMPTY = "part_empty", "Part of the reply empty"
+    MANY = "many", "Many rows missing"
+    DROPPED_KEY = "dropped_key", "Key dropped"
+    OLDER = "older", "Older reply"
+    BLANK = "blank", "Values blanked"
+    REPLACED = "replaced", "Ids reused"
 
 
 @dataclass(slots=True)
@@ -46,18 +69,63 @@ class Finding:
 
 
 @dataclass
+class Doubt:
+    reason: Reason
+    cause: str
+    row_ids: list[str]  # The stored rows that it protects.
+    since: datetime
+    is_allowed: bool = False
+    stands: bool = True  # False once the operator, or a day's wait, lets it through.
+
+
+@dataclass
+class Memory:
+    """What a step's next run compares itself with."""
+
+    known_keys: list[str] = field(default_factory=list)
+    answered: list[Query] = field(default_factory=list)  # The calls that gave records.
+    # The UEX id and key of each mapping that may have left its mark on a row.
+    mapped: list[tuple[int, str]] = field(default_factory=list)
+    returns: int = 0  # How many retired rows have ever come back.
+    may_be_empty: bool = False  # The operator has accepted that the endpoint gives nothing.
+
+
+@dataclass
 class StepResult:
-    now: datetime  # The `updated_at` of every row that it wrote.
+    now: datetime
+    updated_at: datetime  # Of every row that it wrote.
+    memory: Memory
     created: int = 0
     updated: int = 0
     unchanged: int = 0
     retired: int = 0
     skipped: int = 0
     rows: int = 0  # Current in its table afterwards.
-    known_keys: list[str] = field(default_factory=list)
-    absent_since: dict[str, datetime] = field(default_factory=dict)
-    findings: list[Finding] = field(default_factory=list)
     changes: list[Values] = field(default_factory=list)
+
+    findings: list[Finding] = field(default_factory=list)  # About records.
+    notices: list[Finding] = field(default_factory=list)  # About the reply.
+    findings_dropped: int = 0
+    # The UEX ids whose earlier warnings this reply can resolve. None means all.
+    vouched_for: set[int | None] | None = None
+
+    doubts: list[Doubt] = field(default_factory=list)
+    absent_since: dict[str, datetime] = field(default_factory=dict)
+    is_rejected: bool = False  # Nothing of the reply was written.
+    is_empty: bool = False  # Neither the reply nor the table has a row.
+
+    @property
+    def holds(self) -> list[Doubt]:
+        """A rejected reply keeps the doubts that were let through too, for its next try."""
+        return [doubt for doubt in self.doubts if doubt.stands or self.is_rejected]
+
+    def is_held_for(self, reason: Reason) -> bool:
+        return any(hold.reason == reason for hold in self.holds)
+
+    def note(self, findings: list[Finding]) -> None:
+        room = MOST_FINDINGS - len(self.findings)
+        self.findings += findings[:room]
+        self.findings_dropped += len(findings[room:])
 
     def add(self, rows: int, *, created: int, updated: int, retired: int) -> None:
         """Count derived rows, of which there are now `rows`."""

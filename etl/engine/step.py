@@ -1,5 +1,6 @@
 """The declaration of a step, and how its model's fields line up with UEX's keys."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import timedelta
@@ -35,6 +36,11 @@ class Column:
     def target(self) -> Any:
         """The table that a reference points at."""
         return self.field.related_model
+
+    @property
+    def keeps_zero(self) -> bool:
+        """Whether 0 is stored as such, and does not mean "none"."""
+        return bool(self.read(0) == 0)
 
     def key_in(self, record: dict[str, Any]) -> str:
         """The spelling that this record uses."""
@@ -79,6 +85,11 @@ class Step:
     derive: Callable[[StepResult], None] | None = None
     # Of two rows that name each other as parents, whether this one is the root.
     is_root: Callable[[Values], bool] = lambda row: False
+    # Columns that a record is worthless without: a bad value in one costs the whole record.
+    prices: tuple[str, ...] = ()
+    # Columns that, if they all change at once, show that UEX gave the id to something else.
+    known_by: tuple[str, ...] = ()
+    cut_at: int | None = None  # UEX silently cuts a longer list here.
     logs_changes: bool = True
 
     @cached_property
@@ -108,6 +119,27 @@ class Step:
     def parents(self) -> list[Column]:
         """The references that say where a row belongs, and do not merely describe it."""
         return [c for c in self.references if c.required or not c.target.ONLY_DESCRIBES]
+
+    @cached_property
+    def dependants(self) -> dict[Any, list[str]]:
+        """The other synced tables that refer to this one, each with its foreign keys."""
+        found = defaultdict(list)
+        for relation in self.model._meta.get_fields(include_hidden=True):
+            other = relation.related_model
+            if relation.one_to_many and other is not self.model and hasattr(other, "retired_at"):
+                found[other].append(relation.field.name)
+        return found
+
+    @cached_property
+    def time_column(self) -> str | None:
+        """The column that says how recent a record is."""
+        names = {column.name for column in self.columns}
+        return next((name for name in ("reported_at", "date_modified") if name in names), None)
+
+    @property
+    def has_reports(self) -> bool:
+        """Whether each row is a player's report, whose figures belong with its date."""
+        return self.time_column == "reported_at"
 
     @cached_property
     def columns_by_key(self) -> dict[str, Column]:

@@ -1,11 +1,13 @@
 """Reading and writing many rows at once, in a fixed number of statements."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, TypeVar
 
 from django.db import connection, models
+from django.utils import timezone
 from psycopg import adapters, pq
 from psycopg.types.string import TextLoader
 
@@ -13,6 +15,7 @@ from etl.engine.step import Identity, Step, picker
 from etl.engine.values import Values
 
 Result = TypeVar("Result")
+LEEWAY = timedelta(days=1)  # A date further ahead of the clock is not credible.
 ID, RETIRED_AT = 0, 1  # Their places in a stored row, which is a tuple to save memory.
 # psycopg's own, in C. Django swaps in one that is ten times slower.
 TIME_LOADER = adapters.get_loader(adapters.types["timestamptz"].oid, pq.Format.TEXT)
@@ -53,9 +56,10 @@ class StoredRows:
 
 
 class Lookup:
-    """What other tables hold when a step starts. Each is read once, when first asked for."""
+    """What other tables hold. Each is read once a run, when first asked for, after its own step."""
 
     def __init__(self) -> None:
+        self.latest_credible = timezone.now() + LEEWAY
         self._results: dict[tuple[Any, ...], Any] = {}
 
     def once(self, query: Callable[..., Result], *arguments: Any) -> Result:
@@ -63,6 +67,10 @@ class Lookup:
             self._results[query, *arguments] = query(*arguments)
         result: Result = self._results[query, *arguments]
         return result
+
+    def forget(self, model: Any) -> None:
+        """Drop what was read of a table while its own step was writing it."""
+        self._results = {key: found for key, found in self._results.items() if model not in key}
 
     def ids(self, model: Any) -> dict[int, str]:
         """The UUID of each current row, by UEX id."""
@@ -86,6 +94,22 @@ def summaries(model: Any) -> dict[str, Values]:
     names = [f.attname for f in model._meta.fields if f.name in wanted or f.is_relation]
     rows = (dict(zip(names, row, strict=True)) for row in select(model.objects.all(), names))
     return {row["id"]: row for row in rows}
+
+
+def claim(model: type[models.Model]) -> datetime:
+    """Become the table's one writer until the transaction ends, and get the `updated_at` to write.
+
+    It is later than any that is stored, whatever the clocks say. So the column is in the order of
+    commits, and whoever follows it misses nothing.
+    """
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(%s::regclass::oid::bigint)", [table])
+        cursor.execute(
+            f"SELECT greatest(%s, max(updated_at) + '1 microsecond') FROM {table}", [timezone.now()]
+        )
+        stamp: datetime = cursor.fetchone()[0]
+    return stamp
 
 
 def insert(model: type[models.Model], rows: Sequence[Values]) -> None:

@@ -1,6 +1,7 @@
 """Comparing a reply's rows with the stored ones, and writing those that differ."""
 
 import uuid
+from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from operator import itemgetter
@@ -14,33 +15,51 @@ from etl.engine.tables import ID, RETIRED_AT, Lookup, StoredRows
 from etl.engine.values import Values
 
 
-def write(
-    stored: StoredRows, parsed: Parsed, retiring: list[Values], lookup: Lookup, result: StepResult
-) -> None:
-    step, rows = stored.step, parsed.rows
+@dataclass
+class Difference:
+    created: list[Values] = field(default_factory=list)
+    updated: list[tuple[Values, Values]] = field(default_factory=list)  # Before and after.
+    retiring: list[Values] = field(default_factory=list)
+    unchanged: int = 0
+
+    @property
+    def restored(self) -> int:
+        return sum(before["retired_at"] is not None for before, _ in self.updated)
+
+
+def compare(
+    stored: StoredRows, parsed: Parsed, retiring: list[Values], result: StepResult
+) -> Difference:
+    rows = parsed.rows
     give_ids(rows, stored)
     unlisted: dict[Identity, Values] = {}
     if "parent_id" in stored.names:
         unlisted = staying_unlisted(stored, rows, retiring)
         rows = rows | unlisted
-        result.findings += link_parents(step, list(rows.values()), parsed.children)
+        result.note(link_parents(stored.step, list(rows.values()), parsed.children))
 
-    as_stored = itemgetter(*stored.names)
-    created, updated = [], []
+    as_stored, difference = itemgetter(*stored.names), Difference(retiring=retiring)
     for identity, row in rows.items():
-        if (before := stored.rows.get(identity)) is None:
-            created.append(row)
+        before = stored.rows.get(identity)
+        if before is None:
+            difference.created.append(row)
         elif before != as_stored(row):
-            updated.append(row)
+            difference.updated.append((stored.named(before), row))
         elif identity not in unlisted:
-            result.unchanged += 1
-    retired = [row | {"retired_at": result.now} for row in retiring]
+            difference.unchanged += 1
+    return difference
+
+
+def write(stored: StoredRows, difference: Difference, lookup: Lookup, result: StepResult) -> None:
+    step, created = stored.step, difference.created
+    updated = [row for _, row in difference.updated]
+    retired = [row | {"retired_at": result.now} for row in difference.retiring]
     result.created, result.updated, result.retired = len(created), len(updated), len(retired)
+    result.unchanged = difference.unchanged
+    current = sum(not row[RETIRED_AT] for row in stored.rows.values())
+    result.rows = current + len(created) + difference.restored - len(retired)
 
-    staying = sum(not row[RETIRED_AT] or key in rows for key, row in stored.rows.items())
-    result.rows = staying + len(created) - len(retired)
-
-    updated_at = result.now.isoformat()  # Formatted once, not once a row.
+    updated_at = result.updated_at.isoformat()  # Formatted once, not once a row.
     written = created + updated + retired
     for row in written:
         row["updated_at"] = updated_at

@@ -13,6 +13,7 @@ class Run(models.Model):
     class Status(models.TextChoices):
         RUNNING = "running"
         COMPLETED = "completed"
+        HELD = "held"
         FAILED = "failed"
         INTERRUPTED = "interrupted"
 
@@ -42,11 +43,15 @@ class RunState(models.Model):
         PENDING = "pending"
         RUNNING = "running"
         COMPLETED = "completed"
+        HELD = "held"
+        EMPTY = "empty"
         SKIPPED = "skipped", "Still fresh"
         MISSING = "missing", "No file"
         FAILED = "failed"
         BLOCKED = "blocked"
         INTERRUPTED = "interrupted"
+
+    UNFINISHED = (Status.PENDING, Status.RUNNING)
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="steps", db_index=False)
     step_name = models.CharField("step", max_length=100)
@@ -66,6 +71,7 @@ class RunState(models.Model):
 
     # What the step's next run compares itself with.
     known_keys = models.JSONField(default=list, editable=False)
+    memory = models.JSONField(default=dict, db_default={}, editable=False)
     basis = models.CharField(max_length=32, editable=False)
 
     class Meta:

@@ -8,7 +8,8 @@ from django.db import connection, models
 from django.utils import timezone
 
 from catalog.models import CommodityPrice
-from etl.models import Absence, Change, DataWarning, Mapping, Run, RunState
+from etl.models import Absence, Change, DataWarning, Hold, Mapping, Run, RunState
+from etl.sample.copies import is_copy
 from etl.sample.history import invent_history
 from etl.steps import STEP_OF_MODEL, STEPS
 from etl.uex.folder import FolderSource
@@ -17,7 +18,8 @@ from etl.uex.source import NotRecordedError, RefusedError, Reply, Request, Sourc
 WORLD = Path(__file__).with_name("world")
 WRITTEN_FOR = datetime(2027, 1, 1, tzinfo=UTC)
 REPORTED = {step.endpoint for step in STEPS.values() if hasattr(step.model, "reported_at")}
-EMPTIED = [*apps.get_app_config("catalog").get_models(), Absence, Change, DataWarning]
+EMPTIED: list[type[models.Model]] = [Absence, Change, DataWarning, Hold]
+EMPTIED += apps.get_app_config("catalog").get_models()
 # The foreign keys that would stop a DELETE, from tables that Station did not make.
 OUTSIDE_KEYS = """
 SELECT conrelid::regclass::text, quote_ident(attname)
@@ -33,7 +35,7 @@ class SampleSource(FolderSource):
     def fetch(self, request: Request) -> Reply:
         """Move the reports' times up to today, so that the sample never looks stale."""
         reply = super().fetch(request)
-        if request.endpoint in REPORTED:
+        if request.endpoint in REPORTED and self.folder.samefile(WORLD):
             days = (timezone.now() - WRITTEN_FOR).days
             for record in reply.records:
                 record["date_modified"] += days * 24 * 3600
@@ -81,6 +83,8 @@ def holds_sample() -> bool:
 
 def kept_apart(source: Source) -> Source:
     """The source to sync from. Raises `RefusedError` if the sample and real data would mix."""
+    if source.kind == Run.Source.FOLDER and isinstance(source, FolderSource):
+        source = SampleSource(source.folder) if is_copy(source.folder, WORLD) else source
     if source.kind == Run.Source.SAMPLE:
         if not holds_sample() and any(step.model.objects.exists() for step in STEPS.values()):
             raise RefusedError(

@@ -37,8 +37,9 @@ STEPS = [
             "sell_price_avg": "sell_price_avg price_sell",
         },
         rules=(use_mapped_category,),
+        prices=("buy_price_avg", "sell_price_avg"),
         is_root=lambda row: row["is_raw"],
     ),
-    Step(Vehicle, "vehicles", HALF_DAY),
-    Step(Item, "items", DAY, queries=item_categories, needs=(Category,)),
+    Step(Vehicle, "vehicles", HALF_DAY, known_by=("name", "uuid")),
+    Step(Item, "items", DAY, queries=item_categories, needs=(Category,), known_by=("name", "uuid")),
 ]

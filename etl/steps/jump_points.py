@@ -76,7 +76,7 @@ def write_twins(result: StepResult) -> None:
         if (jump["exit_orbit_id"], jump["entry_orbit_id"]) not in listed
     ]
 
-    differing = [t | {"updated_at": result.now} for t in twins if t != stored.get(t["id"])]
+    differing = [t | {"updated_at": result.updated_at} for t in twins if t != stored.get(t["id"])]
     created = [twin for twin in differing if twin["id"] not in stored]
     updated = [twin for twin in differing if twin["id"] in stored]
     tables.insert(JumpPoint, created)

@@ -6,7 +6,7 @@ from etl.engine.results import Code
 from etl.engine.step import Step
 from etl.engine.tables import Lookup
 from etl.steps.cache_times import DAY
-from etl.steps.rules import inherit_star_system, skip_if_unknown
+from etl.steps.rules import IN_A_SYSTEM, skip_if_unknown
 
 
 def city_needs_ground(row: Draft, lookup: Lookup) -> None:
@@ -33,7 +33,7 @@ def capitalise_pads(row: Draft, lookup: Lookup) -> None:
     row["pad_types"] = list(dict.fromkeys(pad.upper() for pad in row["pad_types"]))
 
 
-ANY_PLACE = (inherit_star_system, capitalise_pads)
+ANY_PLACE = (*IN_A_SYSTEM, capitalise_pads)
 
 STEPS = [
     Step(

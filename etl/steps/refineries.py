@@ -5,5 +5,5 @@ from etl.steps.markets import reports
 
 STEPS = [
     Step(RefineryMethod, "refineries_methods", DAY),
-    reports(RefineryYield, "refineries_yields", DAY),
+    reports(RefineryYield, "refineries_yields", DAY, cut_at=500),
 ]

@@ -1,6 +1,8 @@
 """Rules that several steps share."""
 
+from catalog.models import Orbit, StarSystem
 from etl.engine.parse import Draft, RecordRule
+from etl.engine.results import Code
 from etl.engine.tables import Lookup
 
 
@@ -20,3 +22,15 @@ def inherit_star_system(row: Draft, lookup: Lookup) -> None:
             if row[column.name] and not row["star_system_id"]:
                 parent = lookup.rows(column.target)[row[column.name]]
                 row["star_system_id"] = parent["star_system_id"]
+
+
+def warn_of_orbit_in_other_system(row: Draft, lookup: Lookup) -> None:
+    """The record contradicts itself. Nothing says which half is right, so both are stored."""
+    own, orbit = row["star_system_id"], lookup.rows(Orbit).get(row["orbit_id"])
+    if own and orbit and orbit["star_system_id"] not in (None, own):
+        theirs = lookup.label(StarSystem, orbit["star_system_id"])
+        problem = f"it is in {lookup.label(StarSystem, own)}, but its orbit is in {theirs}"
+        row.warn(Code.OTHER_SYSTEM, problem, "id_orbit")
+
+
+IN_A_SYSTEM = (inherit_star_system, warn_of_orbit_in_other_system)

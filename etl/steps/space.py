@@ -8,7 +8,7 @@ from etl.engine.results import Code, quoted
 from etl.engine.step import Step
 from etl.engine.tables import Lookup, select
 from etl.steps.cache_times import DAY
-from etl.steps.rules import inherit_star_system
+from etl.steps.rules import IN_A_SYSTEM
 
 ORBIT_NAME_KEYS = {"orbit_name": "name_orbit orbit_name"}
 
@@ -67,14 +67,12 @@ def find_moon_orbit(row: Draft, lookup: Lookup) -> None:
 STEPS = [
     Step(StarSystem, "star_systems", DAY),
     Step(Orbit, "orbits", DAY),
-    Step(
-        Planet, "planets", DAY, keys=ORBIT_NAME_KEYS, rules=(find_planet_orbit, inherit_star_system)
-    ),
+    Step(Planet, "planets", DAY, keys=ORBIT_NAME_KEYS, rules=(find_planet_orbit, *IN_A_SYSTEM)),
     Step(
         Moon,
         "moons",
         DAY,
         keys=ORBIT_NAME_KEYS | {"parent_planet": "id_planet"},
-        rules=(find_moon_orbit, inherit_star_system),
+        rules=(find_moon_orbit, *IN_A_SYSTEM),
     ),
 ]

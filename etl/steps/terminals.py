@@ -4,7 +4,7 @@ from etl.engine.results import Code
 from etl.engine.step import Step
 from etl.engine.tables import Lookup
 from etl.steps.cache_times import HALF_DAY
-from etl.steps.rules import inherit_star_system
+from etl.steps.rules import IN_A_SYSTEM
 
 PLACE_KINDS = Terminal.LocationType.values
 
@@ -33,6 +33,6 @@ STEPS = [
         "terminals",
         HALF_DAY,
         keys={"terminal_type": "type", "location_type": "", "location_uex_id": ""},
-        rules=(name_the_location, take_orbit_of_place, inherit_star_system),
+        rules=(name_the_location, take_orbit_of_place, *IN_A_SYSTEM),
     ),
 ]

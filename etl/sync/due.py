@@ -1,74 +1,97 @@
-"""When each step last succeeded, and so when it is next due."""
+"""How each step last fared, and so when it is next due."""
 
 import hashlib
 from collections import defaultdict
 from datetime import datetime
+from itertools import chain
 from typing import Any
+from uuid import UUID
 
-from django.db import connection
-from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 
+from etl.engine.results import Memory
 from etl.engine.step import Step
 from etl.models import Mapping, Run, RunState
 from etl.steps import STEPS, sources_of
 
+Status = RunState.Status
+COMMITTED = [Status.COMPLETED, Status.HELD, Status.EMPTY]
+ATTEMPTED = [*COMMITTED, Status.FAILED, Status.BLOCKED, Status.INTERRUPTED]
+# One index probe a step, however many runs are kept.
+LATEST = """
+SELECT (
+    SELECT id FROM station_etl_run_state WHERE step_name = name AND status = ANY(%s)
+    ORDER BY id DESC LIMIT 1
+) FROM unnest(%s::text[]) name
+"""
 
-def latest_of_each_step(states: QuerySet[RunState]) -> dict[str, RunState]:
-    """One index probe a step, however many runs are kept."""
-    newest = states.extra(where=["step_name = name"]).order_by("-id").values("id")[:1]
-    sql, parameters = newest.query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT ({sql}) FROM unnest(%s::text[]) name", [*parameters, list(STEPS)])
-        ids = [row[0] for row in cursor]
-    return {state.step_name: state for state in RunState.objects.filter(id__in=ids)}
+
+def latest_of_each_step(statuses: list[Status]) -> dict[str, RunState]:
+    ids = RawSQL(LATEST, [[status.value for status in statuses], list(STEPS)])
+    states = RunState.objects.filter(id__in=ids).select_related("run")
+    return {state.step_name: state for state in states.defer("run__recent_requests")}
 
 
 class SyncHistory:
     def __init__(self) -> None:
-        completed = RunState.objects.filter(status=RunState.Status.COMPLETED)
-        self.successes = latest_of_each_step(completed)
-        # Only these count for the skip guard.
-        self.fetches = latest_of_each_step(completed.filter(run__source=Run.Source.API))
+        self.successes = latest_of_each_step([Status.COMPLETED])
+        self.commits = latest_of_each_step(COMMITTED)
+        self.attempts = latest_of_each_step(ATTEMPTED)
         self.mappings: dict[str, list[Mapping]] = defaultdict(list)
         for mapping in Mapping.objects.order_by("uex_id", "key"):
             self.mappings[mapping.step_name].append(mapping)
         self._outdated: dict[Step, bool] = {}
 
-    def note_success(self, state: RunState) -> None:
-        self.successes[state.step_name] = state
-        if state.run.source == Run.Source.API:
-            self.fetches[state.step_name] = state
+    def note_commit(self, state: RunState) -> None:
+        self.commits[state.step_name] = self.attempts[state.step_name] = state
+        if state.status == Status.COMPLETED:
+            self.successes[state.step_name] = state
         self._outdated.clear()
 
     def forget(self) -> None:
-        self.successes.clear()
-        self.fetches.clear()
+        self.successes, self.commits, self.attempts = {}, {}, {}
+
+    def runs_needed(self) -> set[UUID]:
+        """However old they are, pruning must leave these."""
+        states = chain(self.successes.values(), self.commits.values(), self.attempts.values())
+        return {state.run_id for state in states}
 
     def has_data(self, step: Step) -> bool:
         return step.name in self.successes
 
+    def memory_of(self, step: Step) -> Memory:
+        commit = self.commits.get(step.name)
+        return Memory(known_keys=commit.known_keys, **commit.memory) if commit else Memory()
+
     def due_at(self, step: Step) -> datetime | None:
         """When a sync from UEX next has cause to run the step. None means at once."""
-        fetch = self.fetches.get(step.name)
-        if not fetch or not fetch.completed_at or fetch.basis != self.basis(step):
+        last = self.attempts.get(step.name)
+        if not (last and last.completed_at and last.run.source == Run.Source.API):
+            return None  # It did not succeed, or not against UEX.
+        if last.basis != self.basis(step) or self._awaits_sources(step):
             return None
-        return None if self._awaits_sources(step) else fetch.completed_at + step.fresh_for
+        return last.completed_at + step.fresh_for
 
     def basis(self, step: Step) -> str:
-        """A digest of what the step's result rests on besides UEX's reply: its mappings, and its
-        sources' bases. So a new mapping, or a source's first data, makes all below it due."""
+        """A digest of what the step's result rests on besides UEX's reply. A new mapping, a
+        source's first data or a row's return changes it, and so makes all below it due."""
         parts: list[Any] = [(m.uex_id, m.key, m.value) for m in self.mappings[step.name]]
         for source in sources_of(step):
-            success = self.successes.get(source.name)
-            # A derived table costs no call, so it follows each run of a source.
-            parts.append(success and (success.basis if step.endpoint else success.pk))
+            if not self.has_data(source):
+                parts.append(None)
+            elif not step.endpoint:  # A derived table costs no call, so it follows each run.
+                parts.append(self.commits[source.name].pk)
+            else:
+                parts.append(self.commits[source.name].basis)
+                if returns := self.memory_of(source).returns:
+                    parts.append(returns)
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
     def _awaits_sources(self, step: Step) -> bool:
-        """Whether a source has yet to run with its present mappings."""
+        """Whether a source has yet to run on its present basis."""
         if step not in self._outdated:
             self._outdated[step] = any(
-                self.successes[source.name].basis != self.basis(source)
+                self.commits[source.name].basis != self.basis(source)
                 or self._awaits_sources(source)
                 for source in sources_of(step)
                 if self.has_data(source)

@@ -5,14 +5,23 @@ import json
 from datetime import datetime
 
 from etl.engine import tables
-from etl.engine.results import Finding, payload
-from etl.engine.step import Step
+from etl.engine.results import MOST_FINDINGS, Code, Finding, Severity, StepResult, payload
 from etl.engine.values import Values
-from etl.models import Absence, Change, DataWarning, RunState
+from etl.models import Change, DataWarning, RunState
+
+# About the latest reply alone, so any next one resolves them.
+PASSING = (Code.RETIREMENT_HELD, Code.REPLY_HELD, Code.EMPTY_REPLY, Code.TOO_MANY_WARNINGS)
 
 
-def save_warnings(state: RunState, findings: list[Finding], now: datetime) -> list[Values]:
-    """Keep one row per record and cause, and resolve those that this run did not raise."""
+def save_warnings(state: RunState, result: StepResult) -> list[Values]:
+    """Keep one row per record and cause, and resolve those that this reply shows to be over."""
+    now, findings, vouched_for = result.now, result.notices + result.findings, result.vouched_for
+    if result.findings_dropped:
+        message = f"Only the first {MOST_FINDINGS:,} warnings were kept: "
+        message += f"there were {result.findings_dropped:,} more."
+        findings.append(Finding(Code.TOO_MANY_WARNINGS, Severity.ERROR, message))
+        vouched_for = set()
+
     raised = {}
     for finding in findings:
         row = warning_row(finding) | {
@@ -25,18 +34,23 @@ def save_warnings(state: RunState, findings: list[Finding], now: datetime) -> li
         }
         raised[row["record"], row["code"], row["key"]] = row
 
-    of_step = DataWarning.objects.filter(step_name=state.step_name)
+    of_step = DataWarning.objects.filter(step_name=state.step_name).select_for_update()
     columns = ["id", "first_seen_at", "value", "resolved_at", "acknowledged_at"]
-    stored = tables.select(of_step.select_for_update(), [*columns, "record", "code", "key"])
-    for row_id, first_seen_at, value, resolved_at, acknowledged_at, *cause in stored:
-        if again := raised.get(tuple(cause)):
+    stored = tables.select(of_step, [*columns, "record", "code", "key"])
+    answered, over = {str(uex_id) for uex_id in vouched_for or ()}, []
+    if result.created or result.updated or result.unchanged:
+        answered.add("")  # Warnings about the step as a whole.
+    for row_id, first_seen_at, value, resolved_at, acknowledged_at, record, code, key in stored:
+        if again := raised.get((record, code, key)):
             again |= {"id": row_id, "first_seen_at": first_seen_at}
             if not resolved_at and value == again["value"]:
                 again["acknowledged_at"] = acknowledged_at
+        elif not resolved_at and (vouched_for is None or record in answered or code in PASSING):
+            over.append({"id": row_id, "resolved_at": now})
 
     tables.insert(DataWarning, [row for row in raised.values() if "id" not in row])
     tables.update(DataWarning, [row for row in raised.values() if "id" in row])
-    of_step.open().exclude(run_id=state.run_id).update(resolved_at=now)
+    tables.update(DataWarning, over)
     return list(raised.values())
 
 
@@ -66,13 +80,3 @@ def save_changes(state: RunState, changes: list[Values], now: datetime) -> None:
         for change in changes
     ]
     tables.insert(Change, rows)
-
-
-def absences_of(step: Step) -> dict[str, datetime]:
-    return dict(tables.select(Absence.objects.filter(step_name=step.name), ["row_id", "since"]))
-
-
-def save_absences(step: Step, absent_since: dict[str, datetime]) -> None:
-    Absence.objects.filter(step_name=step.name).delete()
-    rows = [{"step_name": step.name, "row_id": pk, "since": at} for pk, at in absent_since.items()]
-    tables.insert(Absence, rows)

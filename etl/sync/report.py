@@ -23,11 +23,17 @@ class StepReport:
 class Report:
     run: Run
     steps: list[StepReport]
+    gaps: list[str] = field(default_factory=list)  # What its recording lacks.
 
     def failures(self) -> list[str]:
-        """Why steps failed. A cause that several share, such as an outage, is told once."""
-        failed = [step.state for step in self.steps if step.state.status == RunState.Status.FAILED]
-        return list(dict.fromkeys(state.detail for state in failed))
+        """Why steps failed or were held. A cause that several share is told once."""
+        causes = []
+        for state in (step.state for step in self.steps):
+            if state.status == RunState.Status.FAILED:
+                causes.append(state.detail)
+            elif state.status == RunState.Status.HELD:
+                causes.append(f"{state.step_name}: {state.detail}")
+        return list(dict.fromkeys(causes))
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -35,6 +41,7 @@ class Report:
             "run_id": str(self.run.id),
             "source": str(self.run.source),
             "dry_run": self.run.dry_run,
+            "recording_gaps": self.gaps,
             "steps": [self._step_as_dict(step) for step in self.steps],
         }
 

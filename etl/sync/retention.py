@@ -20,8 +20,7 @@ def prune() -> dict[str, int]:
     changes, _ = Change.objects.filter(run__started_at__lt=cutoff).delete()
 
     # However old, a run stays while a warning names it or it holds a step's latest success.
-    history = SyncHistory()
-    needed = {state.run_id for state in [*history.successes.values(), *history.fetches.values()]}
+    needed = SyncHistory().runs_needed()
     old = Run.objects.filter(started_at__lt=cutoff).exclude(id__in=needed)
     old = old.exclude(Exists(DataWarning.objects.filter(run=OuterRef("pk"))))
     RunState.objects.filter(run__in=old).delete()

@@ -3,22 +3,25 @@
 import logging
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from django.db import connection, transaction
 from django.utils import timezone
 
 from etl.engine import tables
+from etl.engine.judge import Precedent
 from etl.engine.load import load
 from etl.engine.results import StepResult
 from etl.engine.step import Step
-from etl.models import Run, RunState
+from etl.models import Hold, Run, RunState
 from etl.steps import FILTERED, STEP_OF_MODEL, STEPS, prerequisites_of, sources_of
-from etl.sync import log
+from etl.sync import holds, log
 from etl.sync.due import SyncHistory
+from etl.sync.lock import LockLostError, SyncLock
 from etl.sync.report import StepReport
-from etl.uex import folder
+from etl.sync.signals import step_committed
+from etl.uex.folder import Recorder
 from etl.uex.source import NotRecordedError, Reply, Source, SourceError
 
 logger = logging.getLogger(__name__)
@@ -29,22 +32,33 @@ Watcher = Callable[[list[StepReport]], None]
 @dataclass(frozen=True, kw_only=True)
 class Options:
     force: bool = False
+    # Lets holds through: any of the steps that were named, or else those that a run has shown.
     allow_retire: bool = False
     dry_run: bool = False
     record_to: Path | None = None
 
 
 class Runner:
-    def __init__(self, run: Run, source: Source, steps: list[Step], options: Options) -> None:
-        self.run, self.source, self.options = run, source, options
+    def __init__(
+        self, run: Run, lock: SyncLock, source: Source, named: list[Step], options: Options
+    ) -> None:
+        self.run, self.lock, self.source = run, lock, source
+        self.named, self.options = named, options
         self.history = SyncHistory()
         if source.starts_afresh:
             self.history.forget()
         self.reports = {
             step: StepReport(RunState(run=run, step_name=step.name))
-            for step in self._with_sources(steps)
+            for step in self._with_sources(named or list(STEPS.values()))
         }
+        self.lookup = tables.Lookup()
+        self.held = set(Hold.objects.values_list("step_name", flat=True))
         self.prefetched: set[Step] = set()
+        self.recorder: Recorder | None = None
+        if options.record_to:
+            endpoints = [step.endpoint for step in STEPS.values() if step.endpoint]
+            has_mappings = any(self.history.mappings.values())
+            self.recorder = Recorder(options.record_to, endpoints, has_mappings=has_mappings)
 
     def run_steps(self, watch: Watcher | None) -> None:
         RunState.objects.bulk_create(report.state for report in self.reports.values())
@@ -62,7 +76,17 @@ class Runner:
                 state.save(update_fields=["status", "started_at"])
                 if watch:
                     watch(list(self.reports.values()))
-                self._attempt(step, report, started)
+                try:
+                    self._attempt(step, report, started)
+                except LockLostError as error:
+                    end(state, Status.FAILED, str(error))
+                    self._give_up()
+                    return
+
+    def _give_up(self) -> None:
+        for report in self.reports.values():
+            if report.state.status == Status.PENDING:
+                end(report.state, Status.INTERRUPTED, "the sync lost its lock")
 
     def _with_sources(self, steps: list[Step]) -> list[Step]:
         """The steps in running order, with those that they read and that have never run."""
@@ -74,7 +98,7 @@ class Runner:
 
     def _is_due(self, step: Step) -> bool:
         options = self.options
-        # A recording must be whole, and retirements need a reply to go by.
+        # A recording must be whole, and a hold needs a reply to go by.
         unguarded = options.force or options.dry_run or options.record_to or options.allow_retire
         if unguarded or self.source.kind != Run.Source.API:
             return True
@@ -107,6 +131,8 @@ class Runner:
         state = report.state
         try:
             self._write(step, report, self._fetch(step), started)
+        except LockLostError:
+            raise
         except NotRecordedError as error:
             end(state, Status.MISSING, str(error))
         except SourceError as error:
@@ -116,52 +142,68 @@ class Runner:
             cause = f"{type(error).__name__}: {error}"
             end(state, Status.FAILED, cause, time.perf_counter() - started)
         else:
-            self.history.note_success(state)
-            report.next_due = None if self.options.dry_run else self.history.due_at(step)
+            self.history.note_commit(state)
+            if self.recorder and step.endpoint and state.status == Status.COMPLETED:
+                self.recorder.keep(step.endpoint)
+            if not self.options.dry_run:
+                report.next_due = self.history.due_at(step)
+                step_committed.send_robust(step.model, state=state)
 
     def _fetch(self, step: Step) -> Reply | None:
         if not (request := step.request()):
             return None
         reply = self.source.fetch(request)
-        if self.options.record_to:
-            folder.record(self.options.record_to, request, reply)
+        if self.recorder:
+            self.recorder.draft(request, reply)
         return reply
 
     def _write(self, step: Step, report: StepReport, reply: Reply | None, started: float) -> None:
-        state = report.state
+        state, allow = report.state, self.options.allow_retire
         with transaction.atomic():
+            self.lock.confirm()
             self.source.before_write(self.run, reply)
             history = SyncHistory() if self.source.starts_afresh else self.history
-            previous, absent_since = history.successes.get(step.name), log.absences_of(step)
+            precedent = Precedent(allows_anything=allow and step in self.named)
+            if step.name in self.held:
+                holds.recall(step, precedent, allow_shown=allow)
             result = load(
                 step,
                 reply,
                 mappings=history.mappings[step.name],
-                known_keys=previous.known_keys if previous else [],
-                absent_since=absent_since,
-                allow_retire=self.options.allow_retire,
+                memory=history.memory_of(step),
+                precedent=precedent,
+                lookup=self.lookup,
             )
             if result.created and not (result.unchanged or result.updated):
                 # A first load: autovacuum would be too late for the next step.
                 tables.analyze(step.model, FILTERED)
-            if result.absent_since != absent_since:
-                log.save_absences(step, result.absent_since)
-            warnings = log.save_warnings(state, result.findings, result.now)
+            held = holds.save(step, precedent, result)
+            warnings = log.save_warnings(state, result)
             log.save_changes(state, result.changes, result.now)
-
             connection.check_constraints()  # Now, so that dry runs and the step's time include it.
-            state.warnings, state.basis = len(warnings), history.basis(step)
-            complete(state, result, time.perf_counter() - started)
+
+            # A rejected reply leaves the table on the basis that it had.
+            last = history.commits.get(step.name) if result.is_rejected else None
+            state.basis = last.basis if last else history.basis(step)
+            state.warnings, state.seconds = len(warnings), time.perf_counter() - started
+            commit(state, result, held)
             self.source.after_write(state)
         self.history = history
         if self.options.dry_run:
             report.changes, report.warnings = result.changes, warnings
 
 
-def complete(state: RunState, result: StepResult, seconds: float) -> None:
-    for name in ("created", "updated", "unchanged", "retired", "skipped", "rows", "known_keys"):
+def commit(state: RunState, result: StepResult, held: list[Hold]) -> None:
+    for name in ("created", "updated", "unchanged", "retired", "skipped", "rows"):
         setattr(state, name, getattr(result, name))
-    state.status, state.completed_at, state.seconds = Status.COMPLETED, timezone.now(), seconds
+    state.memory = asdict(result.memory)
+    state.known_keys = state.memory.pop("known_keys")
+    if held:
+        state.status, state.detail = Status.HELD, holds.with_way_out(held)
+    elif result.is_empty:
+        state.status, state.detail = Status.EMPTY, "no usable record; the next sync asks again"
+    else:
+        state.status, state.completed_at = Status.COMPLETED, timezone.now()
     state.save()
 
 

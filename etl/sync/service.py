@@ -1,18 +1,19 @@
 """The one way to sync: commands, tasks and the admin all come through here."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from etl import sample
 from etl.engine.step import Step
 from etl.models import Run, RunState
-from etl.steps import STEPS
-from etl.sync.lock import sync_lock
+from etl.sync.lock import SyncLock
 from etl.sync.report import Report
 from etl.sync.runner import Options, Runner, Watcher
+from etl.sync.signals import run_ended
 from etl.uex.source import Source
 
 
@@ -26,33 +27,40 @@ def sync(
 ) -> Report:
     """Run the given steps, or all. Raises `SyncInProgressError` if another sync is running."""
     options = options or Options()
-    with sync_lock(started_by) as holder:
-        mark_interrupted()  # Whatever is still "running" died, or it would hold the lock.
+    with ExitStack() as afterwards, SyncLock(started_by) as lock:
+        mark_interrupted(Run.objects.all())  # Whatever is still "running" has no lock, so it died.
         source = sample.kept_apart(source)
-        run = Run.objects.create(source=source.kind, dry_run=options.dry_run, started_by=holder)
+        run = Run.objects.create(
+            source=source.kind, dry_run=options.dry_run, started_by=lock.holder
+        )
+        if not options.dry_run:
+            afterwards.callback(run_ended.send_robust, Run, run=run)
         run.status = Run.Status.INTERRUPTED
         try:
             with rolled_back() if options.dry_run else nullcontext():
-                runner = Runner(run, source, list(steps or STEPS.values()), options)
+                runner = Runner(run, lock, source, list(steps), options)
                 runner.run_steps(watch)
             reports = list(runner.reports.values())
-            failed = any(report.state.status == RunState.Status.FAILED for report in reports)
-            run.status = Run.Status.FAILED if failed else Run.Status.COMPLETED
+            run.status = status_of({report.state.status for report in reports})
         finally:  # Ctrl-C and a worker's timeout come through here too.
             source.close(run)
             run.completed_at = timezone.now()
             if run.status == Run.Status.INTERRUPTED:
-                mark_interrupted()
+                mark_interrupted(Run.objects.filter(pk=run.pk))
             run.save()
-    return Report(run, reports)
+    return Report(run, reports, runner.recorder.gaps() if runner.recorder else [])
 
 
-def mark_interrupted() -> None:
-    running = Run.objects.filter(status=Run.Status.RUNNING)
-    unfinished = [RunState.Status.PENDING, RunState.Status.RUNNING]
-    RunState.objects.filter(run__in=running, status__in=unfinished).update(
-        status=RunState.Status.INTERRUPTED
-    )
+def status_of(steps: set[str]) -> Run.Status:
+    if RunState.Status.FAILED in steps:
+        return Run.Status.FAILED
+    return Run.Status.HELD if RunState.Status.HELD in steps else Run.Status.COMPLETED
+
+
+def mark_interrupted(runs: QuerySet[Run]) -> None:
+    running = runs.filter(status=Run.Status.RUNNING)
+    unfinished = RunState.objects.filter(run__in=running, status__in=RunState.UNFINISHED)
+    unfinished.update(status=RunState.Status.INTERRUPTED)
     running.update(status=Run.Status.INTERRUPTED)
 
 

@@ -2,25 +2,40 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import StrEnum
 
 from django.db.models import Count, Q
 from django.utils import timezone
 
 from etl.engine.step import Step
-from etl.models import DataWarning, RunState
+from etl.models import DataWarning, Hold, Run, RunState
 from etl.steps import STEPS
-from etl.sync.due import SyncHistory, latest_of_each_step
+from etl.sync.due import SyncHistory
+from etl.sync.lock import sync_holder
 
 # A due step waits up to an hour for the next tick, and one missed tick is no alarm.
 GRACE = timedelta(hours=2, minutes=30)
+
+
+class Standing(StrEnum):
+    FRESH = "fresh"
+    OVERDUE = "overdue"
+    NO_DATA = "no data"
+    # Its latest attempt ended so, however recent the success before it.
+    HELD = "held"
+    EMPTY = "empty"
+    FAILED = "failed"
+    BLOCKED = "blocked"
+    INTERRUPTED = "interrupted"
 
 
 @dataclass(frozen=True)
 class StepStatus:
     step: Step
     last_success: RunState | None  # From any source.
-    last_attempt: RunState | None  # The latest that completed, failed, was blocked or was cut off.
+    last_attempt: RunState | None  # Its latest, leaving out runs that skipped it.
     due_at: datetime | None  # None means at the next sync.
+    holds: list[Hold]
     open_warnings: int
     unacknowledged_warnings: int
 
@@ -29,11 +44,19 @@ class StepStatus:
         succeeded_at = self.last_success and self.last_success.completed_at
         return not succeeded_at or timezone.now() > succeeded_at + self.step.fresh_for + GRACE
 
+    @property
+    def state(self) -> Standing:
+        if self.last_attempt and self.last_attempt.status != RunState.Status.COMPLETED:
+            return Standing(self.last_attempt.status)
+        if not self.last_success:
+            return Standing.NO_DATA
+        return Standing.OVERDUE if self.is_overdue else Standing.FRESH
+
 
 def step_statuses() -> list[StepStatus]:
     history = SyncHistory()
-    ends = ["completed", "failed", "blocked", "interrupted"]
-    attempts = latest_of_each_step(RunState.objects.filter(status__in=ends))
+    history.attempts |= cut_off()
+    holds = list(Hold.objects.defer("row_ids").order_by("id"))
     by_step = DataWarning.objects.open().values("step_name")
     counts = by_step.annotate(all=Count("*"), new=Count("id", filter=Q(acknowledged_at=None)))
     warnings = {row["step_name"]: (row["all"], row["new"]) for row in counts}
@@ -41,9 +64,22 @@ def step_statuses() -> list[StepStatus]:
         StepStatus(
             step,
             history.successes.get(name),
-            attempts.get(name),
+            history.attempts.get(name),
             history.due_at(step),
+            [hold for hold in holds if hold.step_name == name],
             *warnings.get(name, (0, 0)),
         )
         for name, step in STEPS.items()
     ]
+
+
+def cut_off() -> dict[str, RunState]:
+    """The steps of a run that was killed, as the next sync will mark them."""
+    states = list(
+        RunState.objects.filter(run__status=Run.Status.RUNNING, status__in=RunState.UNFINISHED)
+    )
+    if not states or sync_holder():
+        return {}
+    for state in states:
+        state.status = RunState.Status.INTERRUPTED
+    return {state.step_name: state for state in states}

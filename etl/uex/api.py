@@ -50,12 +50,10 @@ class ApiSource(Source):
 
     def fetch(self, request: Request) -> Reply:
         self.prefetch(request)
-        calls, reply = self._calls.pop(request.endpoint), Reply([])
+        calls, reply = self._calls.pop(request.endpoint), Reply([], request.queries)
         try:
-            for query, call in zip(request.queries, calls, strict=True):
+            for call in calls:
                 reply.records += call.result()
-                if not call.result():
-                    reply.empty_queries.append(query)
         finally:
             for call in calls:
                 call.cancel()

@@ -1,7 +1,7 @@
 """The interface that every source shares."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Request:
 @dataclass
 class Reply:
     records: list[Any]
-    empty_queries: list[Query] = field(default_factory=list)
+    queries: tuple[Query, ...]  # The calls that it answers.
 
     def drain(self) -> Iterator[Any]:
         """Give up the records in order, so that each one's memory is free once it is read."""

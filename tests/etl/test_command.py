@@ -6,10 +6,11 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from catalog.models import Company
-from devkit.folders import write_world
-from devkit.uex_server import envelope
-from etl.models import Run
+from catalog.models import Commodity, Company
+from devkit.folders import read_world, write_world
+from devkit.uex_server import Answer, envelope
+from etl.models import Mapping, Run
+from etl.sample import WORLD, holds_sample
 from etl.steps import STEPS, UnknownStepError, step_named
 from tests.etl.records import named, world
 from tests.support.tables import current_ids, current_rows, row
@@ -135,6 +136,58 @@ def test_a_recording_replays_to_the_same_tables(command, uex, tmp_path):
     steps = json.loads(command("--from", tmp_path / "new" / "folder", "--json")[1])["steps"]
     assert all(step["unchanged"] for step in steps)
     assert not any(step["created"] + step["updated"] + step["retired"] for step in steps)
+
+
+def test_a_recording_keeps_its_good_files_and_says_what_it_lacks(command, uex, tmp_path):
+    uex.world = world()
+    assert command("--record", tmp_path)[::2] == (0, "")
+    good = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+    uex.world["vehicles"] = []
+    uex.always("factions", Answer(code=403))
+    (tmp_path / "factions.json").unlink()
+    Mapping.objects.create(step_name="moons-sync", uex_id=1, key="code", value="PIP")
+
+    for said in (command("--record", tmp_path)[2], command("--from", tmp_path)[2]):
+        assert "Missing from the recording: factions.json." in said
+        assert "Left from an earlier recording: vehicles.json." in said
+        assert "without the mappings" in said
+    assert (tmp_path / "vehicles.json").read_bytes() == good["vehicles.json"]
+
+    uex.world, uex.faults = world(), {}
+    Mapping.objects.all().delete()
+    command("--record", tmp_path)
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == good
+
+
+def test_a_hold_exits_1_and_says_how_to_let_it_through(command, tmp_path):
+    command("--from", write_world(tmp_path, {"companies": [named(1)]}))
+    code, out, err = command("companies", "--from", write_world(tmp_path, {"companies": []}))
+    assert (code, out.splitlines()[1].split()) == (1, ["companies-sync", "held"])
+    assert "run sync_uex companies-sync --allow-retire" in err
+    assert command("companies-sync", "--allow-retire", "--from", tmp_path)[0] == 0
+
+
+def edited_sample():
+    copy = read_world(WORLD)
+    copy["commodities"][1]["name"] = "Edited"
+    return copy
+
+
+@pytest.mark.parametrize("endpoints", [edited_sample(), ["commodities"], ["fuel_prices_all"]])
+def test_a_copy_of_the_sample_is_refused_over_real_data(command, sync, tmp_path, endpoints):
+    sync(**world())
+    copy = write_world(tmp_path / "copy", {name: edited_sample()[name] for name in endpoints})
+    with pytest.raises(CommandError, match="holds real data"):
+        command("--from", copy)
+    assert row(Commodity).name == "Brightore"
+
+
+def test_a_copy_of_the_sample_loads_as_the_sample_unless_it_is_mixed(command, tmp_path):
+    mixed = write_world(tmp_path / "mixed", world() | {"items": edited_sample()["items"]})
+    with pytest.raises(CommandError, match=r"the sample's invented items\.json"):
+        command("--from", mixed)
+    assert command("--from", write_world(tmp_path / "copy", edited_sample()))[0] == 0
+    assert (holds_sample(), row(Commodity, 2).name) == (True, "Edited")
 
 
 def test_a_dry_run_shows_changes_and_warnings_as_plain_text(command, tmp_path):

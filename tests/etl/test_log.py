@@ -70,9 +70,9 @@ def test_a_key_missing_from_every_row_wipes_nothing_for_as_long_as_it_lasts(sync
         sync(companies=[{"id": uex_id, "industry": "New"} for uex_id in range(1, 10)])
         stored = set(Company.objects.values_list("nickname", "industry"))
         assert (stored, row(Company).name) == ({("Kept", "New")}, "Record 1")
-        assert warnings("code", "severity") == [("shape_changed", "warn")]
-    sync(companies=many(9, nickname=None, industry="New"))
-    assert row(Company).nickname is None
+        assert warnings("code", "severity") == [("shape_changed", "warn"), ("reply_held", "error")]
+    sync(companies=many(9, nickname="Back", industry="New"))
+    assert (row(Company).nickname, warnings()) == ("Back", [])
 
 
 def test_a_lost_reference_keeps_what_rules_made_of_it(sync):
@@ -82,7 +82,7 @@ def test_a_lost_reference_keeps_what_rules_made_of_it(sync):
     sync(terminals=[named(1, id_city=1), named(2)], space_stations=[named(1, id_star_system=1)])
     assert list(Terminal.objects.order_by("uex_id").values()) == before
     assert row(SpaceStation).orbit.uex_id == 11
-    assert warnings("code") == ["shape_changed"] * 2
+    assert warnings("code") == ["shape_changed", "reply_held"] * 2
 
 
 def test_a_reply_without_ids_fails_the_step(fetch, uex):
@@ -112,4 +112,4 @@ def test_pruning_keeps_what_is_still_needed(sync, time_machine):
     assert tasks.prune() == {"runs": 2, "changes": 1, "warnings": 1}
     assert set(Run.objects.all()) == {first, latest["factions"].run}
     assert (Change.objects.count(), warnings("uex_id")) == (1, [3])
-    assert (CommodityPriceHistory.objects.count(), Mapping.objects.count()) == (4, 1)
+    assert (CommodityPriceHistory.objects.count(), Mapping.objects.count()) == (3, 1)

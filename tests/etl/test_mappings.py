@@ -19,12 +19,33 @@ def ran(states):
 
 def test_a_mapping_gives_a_planet_its_orbit_on_every_run(sync):
     planets = [named(5, "Stray", id_star_system=1)]
-    sync(**space() | {"planets": planets, "moons": []})
+    sync(**space() | {"planets": planets, "moons": [named(1, id_orbit=10)]})
     assert (current_ids(Planet), warnings("code")) == ([], ["no_orbit"])
     map_planet()
     for _ in range(2):
         sync(planets=planets)
         assert (row(Planet, 5).orbit_name, warnings()) == ("Aster Gate", [])
+
+
+def test_deleting_a_mapping_retires_the_row_that_it_alone_let_in(sync):
+    planets = [*space()["planets"], named(5, "Stray", id_star_system=1)]
+    mapping = map_planet()
+    sync(**space() | {"planets": planets})
+    mapping.delete()
+    sync(planets=[])  # A reply that undoes nothing must not make the step forget.
+    assert current_ids(Planet) == [5, 10]
+    sync(planets=planets)
+    assert (current_ids(Planet), warnings("code")) == ([10], ["no_orbit"])
+
+
+def test_deleting_mappings_takes_their_values_away_however_many(sync):
+    records = [named(i, weight_scu="n/a" if i == 1 else None) for i in range(1, 10)]
+    for i in range(1, 10):
+        Mapping.objects.create(step_name="commodities-sync", uex_id=i, key="weight_scu", value="3")
+    sync(commodities=records)
+    Mapping.objects.all().delete()
+    assert sync(commodities=records)["commodities"].status == "completed"
+    assert set(Commodity.objects.values_list("weight_scu", flat=True)) == {None}
 
 
 def test_a_mapping_wins_over_the_other_spelling_and_blank_clears(sync):

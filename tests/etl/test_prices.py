@@ -1,8 +1,12 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from catalog.models import CommodityPrice, CommodityPriceHistory, VehicleRentalPrice
 from etl.models import Change
 from etl.steps import STEPS
+from etl.sync.runner import Options
 from tests.etl.records import price, world
 from tests.support.tables import current_ids, row, warnings
 
@@ -57,6 +61,43 @@ def test_history_gains_a_row_only_when_a_price_or_stock_changes(prices):
     assert not Change.objects.exists()
 
 
+def test_figures_that_flip_under_one_date_are_in_the_history_once_each(prices):
+    for amount in (10, 11, 10, 11):
+        prices(price(1, price_buy=amount))
+    assert history("price_buy") == [(10,), (11,)]
+
+
+@pytest.mark.parametrize(
+    ("added", "modified", "reported", "at_fault"),
+    [
+        (50, 100, 100, []),
+        (50, 0, 50, []),
+        (200, 100, 200, []),
+        (50, 1_800_080_000, 1_800_080_000, []),
+        (50, 1_800_090_000, 50, ["date_modified"]),
+        (3_400_000_000, 100, 100, ["date_added"]),
+        (0, 3_400_000_000, None, ["date_modified"]),
+    ],
+)
+def test_a_price_bears_its_newest_credible_date(
+    prices, time_machine, added, modified, reported, at_fault
+):
+    time_machine.move_to(1_800_000_000)
+    prices(price(1, date_added=added, date_modified=modified))
+    stored = row(CommodityPrice)
+    assert (stored.reported_at and stored.reported_at.timestamp()) == reported
+    assert history("reported_at") == [(stored.reported_at or stored.updated_at,)]
+    assert warnings("code", "severity", "key") == [("future_date", "warn", key) for key in at_fault]
+
+
+def test_a_future_date_stored_by_an_earlier_version_blocks_nothing(prices):
+    prices(price(1), price(2, terminal=2))
+    for model in (CommodityPrice, CommodityPriceHistory):
+        model.objects.update(reported_at=timezone.now() + timedelta(days=9000))
+    assert prices(price(1, price_buy=11), price(2, terminal=2)).status == "completed"
+    assert (11, 100) in [(buy, at.timestamp()) for buy, at in history("price_buy", "reported_at")]
+
+
 def test_a_price_that_returns_or_is_renumbered_adds_no_history(prices):
     prices(price(1), price(2, terminal=2))
     prices(price(1))
@@ -68,7 +109,7 @@ def test_a_price_that_returns_or_is_renumbered_adds_no_history(prices):
 def test_prices_follow_a_retired_terminal_however_many_they_are(sync, prices):
     records = [price(1), *(price(uex_id, terminal=2) for uex_id in range(2, 30))]
     prices(*records)
-    sync(terminals=world()["terminals"][:1])
+    sync(Options(allow_retire=True), terminals=world()["terminals"][:1])
     assert CommodityPrice.objects.browsable().count() == 1
     prices(*records[:15])
     assert current_ids(CommodityPrice) == [1]

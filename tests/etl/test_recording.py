@@ -69,4 +69,10 @@ def test_the_recording_gives_the_expected_rows_and_warnings(db, recording, uex, 
     run()
     assert row_versions() == before
     warnings = DataWarning.objects.values_list("step_name", "severity", "outcome", "key")
-    assert Counter(warnings) == WARNINGS
+    contradictions = warnings.filter(code="other_system").values_list("step_name", flat=True)
+    assert Counter(contradictions) == {
+        "moons-sync": 2,
+        "space-stations-sync": 1,
+        "terminals-sync": 18,
+    }
+    assert Counter(warnings.exclude(code__in=["other_system", "empty_reply"])) == WARNINGS

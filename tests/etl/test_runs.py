@@ -11,6 +11,7 @@ from etl import tasks
 from etl.models import Change, DataWarning, Run, RunState
 from etl.steps import STEPS, sources_of
 from etl.sync import log
+from etl.sync.status import step_statuses
 from tests.etl.records import named, world
 from tests.support.tables import current_ids, row, row_versions, warnings
 
@@ -76,6 +77,30 @@ def test_a_failed_step_runs_at_the_next_tick_and_warnings_undo_no_success(fetch,
         statuses = {step["name"]: step["status"] for step in tasks.sync()["steps"]}
         assert statuses["terminals-sync"] == expected
     assert warnings() == [(3, "error", "kept")]
+
+
+def states_of_steps():
+    return {status.step.name[:-5]: status.state for status in step_statuses()}
+
+
+def test_a_step_that_failed_was_held_or_was_replayed_is_due_though_fresh(fetch, sync, uex):
+    fetch()
+    uex.always("factions", Answer(code=403))
+    uex.world["fuel_prices_all"] = []
+    fetch(force=True)
+    sync(poi=world()["poi"])
+    unwell = {name: state for name, state in states_of_steps().items() if state != "fresh"}
+    assert unwell == {"factions": "failed", "fuel-prices": "held"}
+    uex.world, uex.faults = world(), {}
+    assert with_status(fetch(), "completed") == {"factions", "fuel-prices", "pois"}
+    assert set(states_of_steps().values()) == {"fresh"}
+
+
+def test_a_step_whose_process_died_is_interrupted_and_due_though_fresh(fetch):
+    fetch("companies")
+    Run.objects.create(source="api").steps.create(step_name="companies-sync", status="running")
+    assert states_of_steps()["companies"] == "interrupted"
+    assert fetch("companies")["companies"].status == "completed"
 
 
 def test_replays_and_dry_runs_neither_heed_the_guard_nor_count_for_it(fetch, sync):

@@ -1,4 +1,7 @@
+import pytest
+
 from catalog.models import OrbitDistance, Terminal, TerminalDistance
+from etl.steps import step_named
 from tests.etl.records import distance, named, space, world
 from tests.support.tables import row, warnings
 
@@ -106,3 +109,16 @@ def test_a_missing_distance_is_never_stored_as_zero(sync):
     )
     assert [each.orbit_destination.uex_id for each in OrbitDistance.objects.all()] == [20]
     assert warnings("code") == ["missing_value", "unknown_reference"]
+
+
+@pytest.mark.parametrize(
+    "endpoint", ["terminals", "space_stations", "outposts", "planets", "moons"]
+)
+def test_an_orbit_in_another_system_warns_and_is_stored_as_sent(sync, endpoint):
+    sync(**world())
+    sync(**{endpoint: [*world()[endpoint], named(7, id_star_system=1, id_orbit=20, id_city=1)]})
+    stored = row(step_named(endpoint).model, 7)
+    assert (stored.star_system.name, stored.orbit.name) == ("Aster", "Brume Gate")
+    [(severity, message)] = [(s, m) for s, m, of in warnings("severity", "message", "uex_id") if of]
+    assert severity == "warn"
+    assert message.endswith("it is in Aster (1), but its orbit is in Brume (2).")

@@ -9,10 +9,11 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catalog.models import Commodity, Company, Terminal, Vehicle
+from catalog.models import Commodity, Company, OrbitDistance, Terminal, Vehicle
+from etl.engine import parse, results
 from etl.engine.values import BadValueError, reader_for
 from etl.models import DataWarning
-from tests.etl.records import many, named, world
+from tests.etl.records import distance, many, named, world
 from tests.support.tables import current_ids, row, row_versions, warnings
 
 
@@ -58,17 +59,11 @@ def test_values_are_read_by_their_column_and_then_stay_unchanged(sync, key, sent
         ("id", 2**31, "2147483648"),
         ("id", "seven", "seven"),
         ("id", None, "missing"),
-        ("id_company", 1.5, "1.5"),
-        ("id_parent", -1, "-1"),
         ("price_buy", 1e8, "100000000"),
         ("price_buy", 99_999_999.99999, "99999999.99999"),
         ("price_buy", float("nan"), "NaN"),
         ("price_buy", "1e999999999", "1e999999999"),
         ("price_buy", "1,5", "1,5"),
-        ("is_raw", 2, "2"),
-        ("is_raw", [], "[]"),
-        ("date_added", 1_700_000_000_000, "1700000000000"),
-        ("ids_moons", "1,x", "1,x"),
     ],
 )
 def test_a_bad_record_alone_is_lost_and_its_warning_names_key_and_value(sync, key, sent, quoted):
@@ -79,6 +74,54 @@ def test_a_bad_record_alone_is_lost_and_its_warning_names_key_and_value(sync, ke
     assert (warning.key, warning.outcome) == (key, "skipped")
     assert key in warning.message
     assert quoted in warning.message
+
+
+@pytest.mark.parametrize(
+    ("key", "good", "bad"),
+    [
+        ("weight_scu", 2, "n/a"),
+        ("id_company", 1, 1.5),
+        ("id_parent", 1, -1),
+        ("is_raw", 1, 2),
+        ("is_raw", 1, []),
+        ("date_added", 1_700_000_000, 1_700_000_000_000),
+        ("ids_moons", "1,2", "1,x"),
+        ("code", "ORE", "x" * 51),
+    ],
+)
+def test_any_other_bad_value_costs_only_itself(sync, key, good, bad):
+    sync(companies=many(1), commodities=[named(1), named(2) | {key: good}])
+    before = Commodity.objects.values().get(uex_id=2)
+    sync(commodities=[named(1), named(2, "Renamed") | {key: bad}, named(3) | {key: bad}])
+    after = Commodity.objects.values().get(uex_id=2)
+    assert {name for name in before if before[name] != after[name]} == {"name", "updated_at"}
+    assert current_ids(Commodity) == [1, 2, 3]
+    assert warnings() == [(2, "warn", "kept"), (3, "warn", "kept")]
+    assert set(warnings("code", "key")) == {("bad_value", key)}
+
+
+def test_a_bad_value_leaves_what_follows_from_the_stored_one(sync):
+    sync(**world() | {"orbits_distances": [distance(10, 11, 7, game_version="9")]})
+    terminals = [record | {"id_space_station": "n/a"} for record in world()["terminals"]]
+    sync(terminals=terminals, orbits_distances=[distance(10, 11, 8, game_version=[])])
+    assert (row(Terminal).location_type, row(Terminal).place.name) == ("space_station", "High Dock")
+    assert OrbitDistance.objects.values_list("distance_gm", "game_version").get() == (8, "9")
+
+
+def test_the_warnings_kept_are_bounded_and_those_dropped_stay_open(sync, monkeypatch):
+    sync(companies=[named(1), {"id": 90}])
+    monkeypatch.setattr(results, "MOST_FINDINGS", 5)
+    state = sync(companies=[named(1), *({"id": i} for i in range(2, 100))])["companies"]
+    assert (state.skipped, state.warnings) == (98, 6)
+    assert warnings("uex_id") == [2, 3, 4, 5, 6, 90, None]
+    assert "93 more" in warnings("message")[-1]
+
+
+def test_a_flood_of_records_with_no_id_fails_the_step(fetch, uex):
+    uex.world["companies"] = [{}] * (parse.MOST_WITHOUT_ID + 1)
+    state = fetch("companies")["companies"]
+    assert (state.status, warnings()) == ("failed", [])
+    assert "Over 10,000 records have no id" in state.detail
 
 
 def decimal(*validators):

@@ -71,9 +71,9 @@ def every_page():
         reverse("admin:etl_mapping_add", query={"step_name": "moons-sync", "key": "id_orbit"}): (
             "add_mapping",
         ),
-        reverse("plan-route"): ("view_terminal",),
-        reverse("plan-nearest"): ("view_terminal",),
-        reverse("plan-trade"): ("view_commodityprice",),
+        reverse("admin:plan-route"): ("view_terminal",),
+        reverse("admin:plan-nearest"): ("view_terminal",),
+        reverse("admin:plan-trade"): ("view_commodityprice",),
         reverse("admin:index"): (),
     }
 

@@ -16,7 +16,7 @@ from etl.sync.lock import SyncInProgressError
 from etl.sync.report import Report
 from etl.sync.runner import Options
 from etl.uex.api import ApiSource
-from etl.uex.folder import FolderSource, file_in
+from etl.uex.folder import FolderSource, file_in, gaps_noted_in
 from etl.uex.source import RefusedError, Source
 from toolkit.console import BAD_USAGE, printable
 
@@ -43,7 +43,11 @@ class Command(BaseCommand):
             "--record", type=folder, metavar="DIR", help="save the replies for --from"
         )
         parser.add_argument("--force", action="store_true", help="run steps that are still fresh")
-        parser.add_argument("--allow-retire", action="store_true", help="hold back no retirement")
+        parser.add_argument(
+            "--allow-retire",
+            action="store_true",
+            help="let holds through: those already shown or, with STEP, any",
+        )
         parser.add_argument("--dry-run", action="store_true", help="show what would change")
         parser.add_argument("--json", action="store_true", help="print the report as JSON only")
 
@@ -79,8 +83,9 @@ class Command(BaseCommand):
             self.stdout.write(json.dumps(report.as_dict()))
         else:
             self.stdout.write("\n".join(console.report_lines(report, self.style)))
-        for failure in report.failures():
-            self.stderr.write(printable(failure))
+        replayed = gaps_noted_in(given["from_dir"]) if given["from_dir"] else []
+        for line in [*report.failures(), *(report.gaps or replayed)]:
+            self.stderr.write(printable(line))
         if source.is_unreachable:
             command = f"{settings.STATION_COMMAND} sync_uex --sample"
             self.stderr.write(f"To try Station with no network, run `{command}`.")
@@ -105,8 +110,7 @@ def choose_source(from_dir: Path | None, *, use_sample: bool) -> Source:
         raise CommandError(f"{from_dir} is not a folder.")
     if not any(file_in(from_dir, s.endpoint).exists() for s in STEPS.values() if s.endpoint):
         raise CommandError(f"{from_dir} holds no <endpoint>.json file. --list shows the endpoints.")
-    is_sample = from_dir.samefile(sample.WORLD)
-    return sample.sample_source() if is_sample else FolderSource(from_dir)
+    return FolderSource(from_dir)
 
 
 def prepared(record_to: Path) -> Path:

@@ -8,6 +8,7 @@ from django_q.models import OrmQ, Task
 from devkit.uex_server import Answer
 from etl import tasks
 from etl.models import Run, RunState
+from etl.steps import STEPS
 from etl.sync import service
 from etl.sync.lock import SyncLock
 from etl.uex.api import ApiSource
@@ -44,6 +45,16 @@ def test_it_says_why_a_step_failed(uex, admin_client):
     detail = RunState.objects.get(step_name="factions-sync").detail
     assert "403" in detail
     assert f"factions-sync : {detail}" in dashboard(admin_client)
+
+
+def test_it_says_why_a_step_is_held_and_does_not_count_it_as_fresh(fetch, uex, admin_client):
+    fetch()
+    uex.world["vehicles"] = []
+    fetch(force=True)
+    text = dashboard(admin_client)
+    assert "1 step is held" in text
+    assert "the retirement of 1 stored row is held" in text
+    assert f"Fresh steps {len(STEPS) - 1} of {len(STEPS)}" in text
 
 
 def test_a_task_that_broke_off_shows_until_the_next_run(sample, admin_client):

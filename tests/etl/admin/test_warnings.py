@@ -21,7 +21,7 @@ def acknowledge(client, **filters):
 
 
 def test_open_warnings_come_first_and_the_gravest_of_them(admin_client):
-    add_mapping(admin_client, "Kiln")
+    add_mapping(admin_client, "4")
     tasks.sync()
     acknowledge(admin_client, step_name="moons-sync")
     *new, acknowledged, resolved = listed(admin_client.get(list_url(DataWarning, state="all")))
@@ -39,7 +39,7 @@ def test_causes_are_counted_within_the_filters(admin_client):
 
 
 def test_an_earlier_run_still_lists_the_warnings_that_it_raised(admin_client):
-    add_mapping(admin_client, "Kiln")
+    add_mapping(admin_client, "4")
     tasks.sync()
     counts = [
         len(listed(admin_client.get(list_url(DataWarning, run=run.pk, state="all"))))

@@ -1,0 +1,93 @@
+"""Keeping what the engine held back from one run to the next, and telling the operator."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+
+from etl.engine import tables
+from etl.engine.judge import Precedent
+from etl.engine.results import Code, Doubt, Finding, Reason, Severity, StepResult
+from etl.engine.step import Step
+from etl.models import Absence, Hold
+from etl.steps import STEPS
+
+ABOUT_RETIREMENT = (Reason.EMPTY, Reason.REFUSED, Reason.PART_EMPTY, Reason.MANY)
+PASSES_IN_A_DAY = (Reason.MANY, Reason.OLDER, Reason.REPLACED)
+MOST_IDS_IN_A_WARNING = 1000
+
+
+def rows_of(hold: Hold) -> QuerySet[Any]:
+    """The catalog's rows that the hold protects, with what their names are made of."""
+    step = STEPS[hold.step_name]
+    required = [column.field.name for column in step.references if column.required]
+    rows: QuerySet[Any] = step.model.objects.filter(pk__in=hold.row_ids)
+    return rows.prefetch_related(*required)
+
+
+def recall(step: Step, precedent: Precedent, *, allow_shown: bool) -> None:
+    """Fill in what the step's last run held."""
+    for hold in Hold.objects.filter(step_name=step.name).select_for_update():
+        is_allowed = allow_shown or hold.allowed_at is not None
+        doubt = Doubt(Reason(hold.reason), "", hold.row_ids, hold.since, is_allowed)
+        precedent.doubts[hold.reason] = doubt
+    absences = Absence.objects.filter(step_name=step.name)
+    precedent.absent_since = dict(tables.select(absences, ["row_id", "since"]))
+
+
+def save(step: Step, precedent: Precedent, result: StepResult) -> list[Hold]:
+    """Replace the step's holds with this run's, and add a warning for each to the result."""
+    if not (precedent.doubts or result.holds):
+        return []
+    saved = []
+    for doubt in result.holds:
+        hold, _ = Hold.objects.update_or_create(
+            step_name=step.name,
+            reason=doubt.reason,
+            defaults={
+                "message": message_for(doubt, result),
+                "row_ids": doubt.row_ids,
+                "since": doubt.since,
+                "last_seen_at": result.now,
+                "allowed_at": result.now if doubt.is_allowed else None,
+            },
+        )
+        saved.append(hold)
+        result.notices.append(warning_of(step, hold))
+    Hold.objects.filter(step_name=step.name).exclude(pk__in=[hold.pk for hold in saved]).delete()
+
+    if result.absent_since != precedent.absent_since:
+        Absence.objects.filter(step_name=step.name).delete()
+        clocks = result.absent_since.items()
+        rows = [{"step_name": step.name, "row_id": pk, "since": at} for pk, at in clocks]
+        tables.insert(Absence, rows)
+    return saved
+
+
+def message_for(doubt: Doubt, result: StepResult) -> str:
+    count = len(doubt.row_ids)
+    rows = "1 stored row" if count == 1 else f"{count:,} stored rows"
+    if doubt.reason in ABOUT_RETIREMENT and doubt.reason != Reason.REFUSED:
+        effect = f"the retirement of {rows} is held"
+    elif result.is_rejected:
+        effect = f"the reply is held. It would change {rows}"
+    else:
+        effect = f"the values of {rows} are kept"
+    return f"{doubt.cause}, so {effect}."
+
+
+def with_way_out(held: list[Hold]) -> str:
+    """One step's holds, for someone at a terminal."""
+    wait = ", or wait 24 hours" if all(hold.reason in PASSES_IN_A_DAY for hold in held) else ""
+    way_out = f"To let it through, run sync_uex {held[0].step_name} --allow-retire{wait}."
+    return " ".join([*(hold.message for hold in held), way_out])
+
+
+def warning_of(step: Step, hold: Hold) -> Finding:
+    code = Code.RETIREMENT_HELD if hold.reason in ABOUT_RETIREMENT else Code.REPLY_HELD
+    severity = Severity.WARN if hold.reason == Reason.PART_EMPTY else Severity.ERROR
+    message = with_way_out([hold])
+    finding = Finding(code, severity, message, str(hold.reason), str(len(hold.row_ids)))
+    if hasattr(step.model, "uex_id"):
+        uex_ids = rows_of(hold).order_by("uex_id").values_list("uex_id", flat=True)
+        finding.record = {"uex_ids": list(uex_ids[:MOST_IDS_IN_A_WARNING])}
+    return finding
