@@ -6,20 +6,20 @@ from threading import Lock
 from typing import ParamSpec, TypeVar
 
 from django.db import connection
-
-from catalog.models import CatalogRow
+from django.db.models import Model
 
 P = ParamSpec("P")
 Result = TypeVar("Result")
 
-# A sum, since the last write to be committed need not bear the latest time.
-STAMP = "count(retired_at), sum(extract(epoch FROM updated_at))"
 
-
-def until_changed(build: Callable[P, Result], *models: type[CatalogRow]) -> Callable[P, Result]:
-    """Each call asks the database, so a sync on any machine shows at once. A call with other
+def until_changed(build: Callable[P, Result], *models: type[Model]) -> Callable[P, Result]:
+    """Each call asks the database, so a write from any machine shows at once. A call with other
     arguments builds anew too, which is how one such result follows another that it rests on."""
-    stamps = " UNION ALL ".join(f"SELECT {STAMP} FROM {model._meta.db_table}" for model in models)
+    tables = ", ".join(f"'{model._meta.db_table}'" for model in models)
+    versions = f"""
+        SELECT string_agg(version::text, '' ORDER BY table_name) FROM station_table_versions
+        WHERE table_name IN ({tables})
+    """
     built_at: Callable[..., Result] = lru_cache(maxsize=1)(
         lambda stamp, *args, **kwargs: build(*args, **kwargs)
     )
@@ -27,8 +27,8 @@ def until_changed(build: Callable[P, Result], *models: type[CatalogRow]) -> Call
 
     def current(*args: P.args, **kwargs: P.kwargs) -> Result:
         with connection.cursor() as cursor:
-            cursor.execute(stamps)
-            stamp = frozenset(cursor.fetchall())
+            cursor.execute(versions)
+            [stamp] = cursor.fetchone()
         with turn:
             return built_at(stamp, *args, **kwargs)
 
