@@ -7,7 +7,7 @@ from django.db.models.signals import post_migrate
 UNWATCHED = """
 SELECT name FROM unnest(%s::text[]) AS name
 WHERE to_regclass(name) IS NOT NULL AND to_regproc('station_note_write') IS NOT NULL
-  AND NOT EXISTS (SELECT FROM pg_trigger WHERE (tgrelid, tgname) = (to_regclass(name), 'note_write'))
+  AND to_regclass(name) NOT IN (SELECT tgrelid FROM pg_trigger WHERE tgname = 'note_write')
 """
 WATCH = """
 CREATE TRIGGER note_write BEFORE INSERT OR UPDATE OR DELETE OR TRUNCATE ON {}

@@ -13,8 +13,6 @@ from django.views.generic import RedirectView
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError
 from ninja.openapi.docs import DocsBase
-from ninja.renderers import BaseRenderer
-from pydantic_core import to_json
 
 from catalog.api import browsing, history, offers, resources
 from etl import api as syncs
@@ -22,15 +20,7 @@ from planner import api as planners
 from toolkit.api.access import READERS
 from toolkit.api.errors import describe_refusals
 from toolkit.api.guard import strict_parameters
-
-
-class Renderer(BaseRenderer):
-    """Faster than Django's encoder, and keeps the microseconds that `changed_since` needs."""
-
-    media_type = "application/json"
-
-    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> bytes:
-        return to_json(data)
+from toolkit.api.replies import Renderer
 
 
 class OfflineDocs(DocsBase):

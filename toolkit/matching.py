@@ -1,5 +1,8 @@
 """Finding things by a name as people type it: in any case or spacing, in part, or with typos."""
 
+import sys
+from bisect import bisect_left
+from functools import cached_property
 import re
 import unicodedata
 from collections import defaultdict
@@ -14,6 +17,7 @@ Thing = TypeVar("Thing")
 LONGEST_QUERY = 255  # No name is longer, so a longer query matches nothing.
 WORD = re.compile(r"[^\W\d_]+|\d+")
 UNSPOKEN = re.compile("['\u2019\u0300-\u036f]")  # Apostrophes and accents.
+LAST_LETTER = chr(sys.maxunicode)
 
 # The grades of a match. What was typed is:
 EXACT = 100  # the whole name
@@ -52,7 +56,7 @@ def misspellings(typed: str, spellings: list[str]) -> list[int]:
 
 
 class NameIndex(Generic[Thing]):
-    """Things, each with the names that it goes by, its own first."""
+    """Things, each with the names that it goes by, its own first. Add all before asking."""
 
     def __init__(self, named: Iterable[tuple[Thing, Iterable[str | None]]] = ()) -> None:
         self._things: list[Thing] = []
@@ -108,9 +112,10 @@ class NameIndex(Generic[Thing]):
 
     def _grades(self, words: list[str], whole: str) -> dict[int, int]:
         """By each name's position. A better grade overwrites a worse."""
-        known, begun, misspelt = list(self._names_with), [], []
+        known, begun, misspelt = self._words, [], []
         for word in set(words):
-            begun.append(self._having(each for each in known if each.startswith(word)))
+            starting = known[bisect_left(known, word) : bisect_left(known, word + LAST_LETTER)]
+            begun.append(self._having(starting))
             close = (known[position] for position in misspellings(word, known))
             misspelt.append(begun[-1] | self._having(close))
         grades = dict.fromkeys(set.intersection(*misspelt), TYPO)
@@ -120,6 +125,10 @@ class NameIndex(Generic[Thing]):
         for position in set.intersection(*begun):
             grades[position] = PHRASE if phrase in self._phrases[position] else WORDS
         return grades
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return sorted(self._names_with)
 
     def _having(self, words: Iterable[str]) -> set[int]:
         return {position for word in words for position in self._names_with[word]}

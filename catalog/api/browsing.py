@@ -1,6 +1,5 @@
 """Search, and the two trees."""
 
-from dataclasses import fields
 from typing import Any
 
 from django.http import HttpRequest
@@ -9,11 +8,13 @@ from pydantic import BaseModel, Field
 
 from catalog.api.filters import WHERE_FILTERS, Filter, parameters_for, querying, where_in
 from catalog.models import Commodity
+from catalog.queries.atlas import LocationNode
 from catalog.queries.commodities import commodity_tree
 from catalog.queries.filters import location_tree
 from catalog.queries.kinds import KINDS, LOCATIONS, Named
 from catalog.queries.names import search
 from toolkit.api.parameters import Limit, Text, one_of, several
+from toolkit.api.replies import unchecked
 from toolkit.api.rows import Reference
 from toolkit.permissions import may_view, require_view
 
@@ -65,11 +66,16 @@ def search_by_name(request: HttpRequest, parameters: Any) -> Any:
     require_view(request, *(KINDS[kind] for kind in asked))
     kinds = asked or [kind for kind, model in KINDS.items() if may_view(request, model)]
     hits = search(parameters.q, [KINDS[kind] for kind in kinds])[: parameters.limit]
-    return [
-        {field.name: getattr(row, field.name) for field in fields(Named)}
-        | {"score": round(score, 1)}
-        for row, score, _ in hits
-    ]
+    return unchecked([described(hit.row) | {"score": round(hit.score, 1)} for hit in hits])
+
+
+def described(row: Named) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in ("kind", "id", "uex_id", "name", "is_live")}
+
+
+def branch_of(node: LocationNode) -> dict[str, Any]:
+    children = [branch_of(child) for child in node.children]
+    return described(node) | {"pad_types": node.pad_types, "children": children}
 
 
 @router.get(
@@ -82,7 +88,8 @@ def search_by_name(request: HttpRequest, parameters: Any) -> Any:
 def tree_of_locations(request: HttpRequest, parameters: Any) -> Any:
     """System, orbit, planet, moon, place, terminal. A match comes with what it lies within."""
     require_view(request, *LOCATIONS.values())
-    return location_tree(where_in(parameters), text=parameters.q or "")
+    roots = location_tree(where_in(parameters), text=parameters.q or "")
+    return unchecked([branch_of(root) for root in roots])
 
 
 @router.get(

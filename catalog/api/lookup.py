@@ -1,5 +1,6 @@
 """Finding the row that a client means by a UUID, a number or a name."""
 
+from functools import cache
 from typing import TypeVar
 from uuid import UUID
 
@@ -34,9 +35,11 @@ def find(model: type[Row], key: str, parameter: str, *, source: str = "query") -
     raise HttpError(404, message) if source == "path" else refuse(parameter, message)
 
 
+@cache
 def findable(model: type[Row]) -> QuerySet[Row]:
     """A retired row keeps its address, since clients and other rows still hold it."""
-    rows = model._default_manager.all()
+    naming = ["pk", "uex_id", "name", "is_available_live"]  # All that callers need of it.
+    rows = model._default_manager.only(*(name for name in naming if hasattr(model, name)))
     if issubclass(model, CatalogRow) and model.BROWSABLE:
         return rows.filter(model.BROWSABLE | Q(retired_at__isnull=False))
     return rows

@@ -21,6 +21,7 @@ from catalog.queries.offers import (
     missing_prices,
 )
 from toolkit.api.parameters import DEFAULT_PAGE, Key, Limit
+from toolkit.api.replies import unchecked
 from toolkit.api.rows import Reference
 from toolkit.permissions import require_view
 
@@ -75,8 +76,8 @@ def listed(offer: Offer, max_age: float | None) -> dict[str, Any]:
     return {
         "market": offer.market,
         "terminal": (reference_to(terminal) or {}) | where,
-        "price": offer.price,
-        "scu": offer.scu,
+        "price": float(offer.price),
+        "scu": None if offer.scu is None else float(offer.scu),
         "basis": offer.basis,
         "container_sizes": offer.sizes,
         "reported_at": offer.reported_at,
@@ -102,7 +103,7 @@ def add_best_prices(kind: str, model: Any) -> None:
             side: [listed(offer, max_age) for offer in offers[: parameters.limit]]
             for side, offers in best_prices(good, where_in(parameters), max_age=max_age).items()
         }
-        return {"good": reference_to(good), "note": missing_prices(good), **sides}
+        return unchecked({"good": reference_to(good), **sides, "note": missing_prices(good)})
 
 
 for goods_kind, goods_model in GOODS.items():

@@ -52,6 +52,8 @@ def add_resource(
     name, order = path[1:].replace("-", "_"), order or key_of(model)
     is_synced = issubclass(model, CatalogRow)
     filters = (FOLLOWING if is_synced else {}) | (more_filters or {}) | filters_of(model)
+    everything = model.objects.all()
+    browsable = everything.browsable() if is_synced else everything
 
     @router.get(
         path,
@@ -65,10 +67,9 @@ def add_resource(
         require_view(request, model)
         given = {name: value for name, value in parameters if name in filters and value is not None}
         is_following = "changed_since" in given
-        rows = model.objects.all()
-        if is_synced and not given.get("include_hidden", is_following):
-            rows = rows.browsable()
-        rows = rows.filter(*(filters[name].condition(value) for name, value in given.items()))
+        rows = everything if given.get("include_hidden", is_following) else browsable
+        for name, value in given.items():
+            rows = rows.filter(filters[name].condition(value))
         by = ("updated_at", *order) if is_following else order
         return page(request, where_in(parameters).narrow(rows), by, schema, parameters)
 

@@ -31,7 +31,7 @@ class Where:
         )
 
     def narrow(self, rows: Rows) -> Rows:
-        return rows.filter(self.condition(rows.model))
+        return rows if self == ANYWHERE else rows.filter(self.condition(rows.model))
 
     def condition(self, model: type[Model]) -> Q:
         if issubclass(model, Price):

@@ -1,5 +1,6 @@
 """The tables that trees and the search cover, by the short name of their kind."""
 
+from functools import cache
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -9,6 +10,7 @@ from catalog import models
 from catalog.models.base import PUBLISHED, Entity
 
 
+@cache
 def kind_of(model: type[Entity]) -> str:
     return camel_case_to_spaces(model.__name__).replace(" ", "_")
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 from typing import Literal
 from uuid import UUID
 
@@ -90,6 +90,11 @@ class OfferShelf:
         self.kind, self._terminals = kind, known.by_kind["terminal"]
         self._by_good: dict[UUID, list[Offer]] = {}
 
+    @cached_property
+    def empty_markets(self) -> list[Market]:
+        markets = (market for market in MARKETS if market.goods == self.kind)
+        return [market for market in markets if not market.model.objects.current().exists()]
+
     def of(self, goods: list[UUID]) -> list[Offer]:
         if unread := [good for good in goods if good not in self._by_good]:
             found = self._read("good_id = ANY(%s)", unread)
@@ -156,14 +161,12 @@ def offers_at(terminal: UUID, market: Market) -> list[Offer]:
 
 def missing_prices(good: Named) -> str | None:
     """A sentence, if prices that would tell of this good have not been synced."""
-
-    def is_expected(market: Market) -> bool:
-        if market.flag:
-            return models.Commodity.objects.filter(pk=good.id, **{market.flag: True}).exists()
-        return True
-
-    empty = [m for m in MARKETS if m.goods == good.kind and not m.model.objects.current().exists()]
-    names = [market.name for market in empty if is_expected(market)]
+    names = [
+        market.name
+        for market in shelf_of(good.kind).empty_markets
+        if not market.flag
+        or models.Commodity.objects.filter(pk=good.id, **{market.flag: True}).exists()
+    ]
     return f"No {' or '.join(names)} prices are loaded." if names else None
 
 

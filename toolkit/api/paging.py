@@ -6,12 +6,13 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from pydantic import BaseModel, Field, TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from toolkit.api.errors import refuse
 from toolkit.api.parameters import DEFAULT_PAGE, Limit, Text, Time
+from toolkit.api.replies import unchecked
 from toolkit.api.rows import RowSchema, type_of
 
 READERS: dict[type, TypeAdapter[Any]] = {kind: TypeAdapter(kind) for kind in (int, UUID)} | {
@@ -30,14 +31,14 @@ def page(
     order: Sequence[str],
     schema: RowSchema,
     paging: Paging,
-) -> dict[str, Any]:
+) -> HttpResponse:
     """The columns of `order` must be unique together, and never NULL."""
     columns = [column.removeprefix("-") for column in order]
     if paging.after:
         rows = rows.filter(beyond(order, read_key(rows, columns, paging.after)))
     results = schema.read(rows.order_by(*order)[: paging.limit + 1])
     if len(results) <= paging.limit:
-        return {"results": results, "next": None}
+        return unchecked({"results": results, "next": None})
 
     results.pop()
     last = [results[-1][column] for column in columns]
@@ -45,7 +46,7 @@ def page(
     query = request.GET.copy()
     query["after"] = ",".join(map(str, to_jsonable_python(key)))
     address = request.build_absolute_uri(f"?{query.urlencode(safe=',:')}")
-    return {"results": results, "next": address}
+    return unchecked({"results": results, "next": address})
 
 
 def read_key(rows: QuerySet[Any], columns: list[str], typed: str) -> list[Any]:

@@ -8,10 +8,11 @@ from typing import Any
 from uuid import UUID
 
 import pydantic
-from django.db import models
-from django.db.models import Field, JSONField, Model, OuterRef, QuerySet, Subquery
-from django.db.models.functions import JSONObject
+from django.db import connection, models
+from django.db.models import Field, Model, QuerySet
 from pydantic import BaseModel, create_model
+
+from toolkit.bulk import FOR_JSON, tuples
 
 # A field goes by the first of these that it is a kind of. Any other is read as its driver gives it.
 TYPES: dict[Any, Any] = {
@@ -43,28 +44,23 @@ def type_of(field: Any) -> Any:
     return next((python for kind, python in TYPES.items() if isinstance(field, kind)), Any)
 
 
-def reference_to(field: Any) -> Subquery:
-    # Unlike a join, a subquery is run only for the rows that end up on the page.
-    target = field.related_model.objects.filter(pk=OuterRef(field.attname))
-    as_json = JSONObject(**{name: name for name in Reference.model_fields})
-    return Subquery(target.values_list(as_json), output_field=JSONField())
-
-
 class RowSchema:
     def __init__(self, model: type[Model], hidden: Collection[str] = ()) -> None:
         fields: list[Any] = [
             field for field in model._meta.concrete_fields if field.name not in hidden
         ]
         fields.sort(key=lambda field: field.name not in Reference.model_fields)
-        self.columns: dict[str, Any] = {}
-        column: Subquery[Any] | str
+        self._columns = [field.attname for field in fields]
+        self._keys: list[str] = []
+        self._targets: dict[str, str] = {}  # The table that each reference names a row of.
         declared: dict[str, Any] = {}
         for field in fields:
             if names_an_entity(field):
-                name, kind, column = field.name, Reference, reference_to(field)
+                name, kind = field.name, Reference
+                self._targets[name] = field.related_model._meta.db_table
             else:
-                name, kind, column = field.attname, type_of(field), field.attname
-            self.columns[name] = column
+                name, kind = field.attname, type_of(field)
+            self._keys.append(name)
             about = pydantic.Field(
                 title=str(field.verbose_name), description=field.help_text or None
             )
@@ -78,8 +74,26 @@ class RowSchema:
         )
 
     def read(self, rows: QuerySet[Any]) -> list[dict[str, Any]]:
-        selected = rows.values_list(*self.columns.values())
-        return [dict(zip(self.columns, row, strict=True)) for row in selected]
+        selected = tuples(rows.values_list(*self._columns), FOR_JSON)
+        found = [dict(zip(self._keys, row, strict=True)) for row in selected]
+        references = self._references_in(found)
+        for row in found:
+            for key in self._targets:
+                row[key] = references.get(row[key])
+        return found
+
+    def _references_in(self, found: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
+        """By UUID. One query for a page's few is cheaper than a join for each of its rows."""
+        queries, parameters = [], []
+        for key, table in self._targets.items():
+            if ids := {row[key] for row in found} - {None}:
+                queries.append(f"SELECT id::text, uex_id, name FROM {table} WHERE id = ANY(%s)")
+                parameters.append(f"{{{','.join(ids)}}}")
+        if not queries:
+            return {}
+        with connection.cursor() as cursor:
+            cursor.execute(" UNION ALL ".join(queries), parameters)
+            return {pk: {"id": pk, "uex_id": n, "name": name} for pk, n, name in cursor.fetchall()}
 
 
 schema_of = cache(RowSchema)

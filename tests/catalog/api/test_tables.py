@@ -26,11 +26,11 @@ def test_every_table_pages_through_all_its_rows_and_gives_each_alone(sample, get
             assert sorted(row["id"] for row in followed) == sorted(keys)
 
 
-def test_a_page_of_any_table_takes_one_query(sample, get):
+def test_a_page_of_any_table_takes_at_most_two_queries(sample, get):
     for model in apps.get_app_config("catalog").get_models():
         with CaptureQueriesContext(connection) as queries:
             get(path_of(model)[1:])
-        assert len(queries) == 1, model
+        assert len(queries) <= 2, model
 
 
 def test_a_row_is_found_by_uuid_uex_id_name_or_code(sample, get):

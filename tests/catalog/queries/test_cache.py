@@ -1,8 +1,8 @@
+from datetime import timedelta
+
 import pytest
 from django.apps import apps
 from django.db import connection, transaction
-from datetime import timedelta
-
 from django.utils import timezone
 
 from catalog.models import Commodity
