@@ -30,6 +30,10 @@ WHERE schemaname IN ('public', 'uex') AND tablename !~ '^(django|auth|_dlt)_'
 """
 
 
+def shell(code: str) -> list[str]:
+    return ["manage.py", "shell", "--no-imports", "-c", code]
+
+
 @dataclass(frozen=True)
 class Timing:
     seconds: float
@@ -72,11 +76,14 @@ class Bench:
         figures = self.output(["-c", MEASURE, sys.executable, *arguments], **settings)
         return Timing(*map(float, figures.split()))
 
+    def environment_with(self, **settings: str) -> dict[str, str]:
+        return os.environ | self.environment | settings
+
     def output(self, arguments: list[str], **settings: str) -> str:
         done = subprocess.run(
             [sys.executable, *arguments],
             cwd=ROOT,
-            env=os.environ | self.environment | settings,
+            env=self.environment_with(**settings),
             capture_output=True,
             text=True,
         )

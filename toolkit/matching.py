@@ -1,12 +1,12 @@
 """Finding things by a name as people type it: in any case or spacing, in part, or with typos."""
 
-import sys
-from bisect import bisect_left
-from functools import cached_property
 import re
+import sys
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from rapidfuzz import process

@@ -1,7 +1,7 @@
 """The tables that trees and the search cover, by the short name of their kind."""
 
-from functools import cache
 from dataclasses import dataclass
+from functools import cache
 from uuid import UUID
 
 from django.utils.text import camel_case_to_spaces

@@ -19,7 +19,7 @@ def test_a_result_is_kept_until_a_write_even_one_that_bears_an_earlier_time(db):
     assert names() == ["Flint", "Slate"]
 
 
-@pytest.mark.parametrize("model", apps.get_app_config("catalog").get_models())
+@pytest.mark.parametrize("model", list(apps.get_app_config("catalog").get_models()))
 def test_a_write_to_any_table_by_any_tool_is_noticed(db, model):
     result = until_changed(object, model)
     before = result()
