@@ -100,12 +100,6 @@ def unlock(cursor: CursorWrapper) -> None:
         cursor.execute("SELECT pg_advisory_unlock_all()")
 
 
-@contextmanager
-def sync_lock(started_by: str) -> Iterator[str]:
-    with SyncLock(started_by) as lock:
-        yield lock.holder
-
-
 def sync_holder() -> str | None:
     """Who is syncing now, if anyone."""
     with connection.cursor() as cursor:

@@ -1,13 +1,18 @@
 """A sync whose lock's connection breaks while its other one lives."""
 
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 from django.db import connection, transaction
 
+from catalog.models import Faction
+from etl.models import Run
 from etl.sync import lock
 from etl.sync.lock import LockLostError, SyncInProgressError, SyncLock, sync_holder
-from tests.support.processes import wait_until
+from tests.etl.records import named
+from tests.support.processes import finish, start, wait_until
+from tests.support.tables import row
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -50,3 +55,23 @@ def test_no_sync_starts_while_one_that_lost_its_lock_is_in_mid_write(monkeypatch
             with pytest.raises(SyncInProgressError, match="last step"):
                 take_lock_elsewhere()
         assert take_lock_elsewhere().startswith("the second")
+
+
+def test_a_real_sync_that_lost_its_lock_does_not_write_over_the_next(fetch, uex):
+    late = Event()
+    uex.faults["factions"] = lambda call: late.wait(60) and uex.usual_answer(call)
+    first = start("sync_uex", "factions", "companies", UEX_API_URL=uex.url)
+    wait_until(lambda: uex.calls_to("factions"))
+    break_lock()
+    uex.faults.clear()
+    uex.world["factions"] = [named(1, "From the second")]
+    fetch("factions")
+
+    uex.world["factions"] = [named(1, "From the first")]
+    late.set()
+    ended = finish(first)
+    assert ended.returncode == 1
+    assert "lost its lock" in ended.stderr
+    assert "Traceback" not in ended.stderr
+    assert row(Faction).name == "From the second"
+    assert [run.status for run in Run.objects.order_by("started_at")] == ["failed", "completed"]
