@@ -7,6 +7,7 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import F
 from django.forms import Media, ModelForm
 from django.http import HttpRequest
 from django_q import admin as q_admin
@@ -108,11 +109,15 @@ class ScheduleAdmin(q_admin.ScheduleAdmin, ModelAdmin):  # type: ignore[misc]
 
     menu = "Worker"
     form = ScheduleForm
-    list_display = ("name", "cron", "next_run", "get_success")
+    list_display = ("name", "cron", "next_run", "succeeded")
     list_display_links = ("name",)
     list_filter = ()
     fields = ("name", "func", "cron", "repeats", "next_run")
     readonly_fields = ("func",)
+
+    @admin.display(description="Last run succeeded", boolean=True, ordering="task_success")
+    def succeeded(self, schedule: Schedule) -> Any:
+        return self.get_success(schedule)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -135,10 +140,19 @@ class TaskLog(ModelAdmin):  # type: ignore[misc]
 class SuccessAdmin(TaskLog, q_admin.TaskAdmin):  # type: ignore[misc]
     list_display = ("name", "func", "started", "time_taken")
 
+    @admin.display(description="Seconds", ordering=F("stopped") - F("started"))
+    def time_taken(self, task: Success) -> str:
+        return f"{task.time_taken():.1f}"
+
 
 @admin.register(Failure)
 class FailureAdmin(TaskLog, q_admin.FailAdmin):  # type: ignore[misc]
     list_display = ("name", "func", "started", "short_result")
+
+    # The result is stored pickled, so this brings like reasons together but not from A to Z.
+    @admin.display(description="Reason", ordering="result")
+    def short_result(self, task: Failure) -> Any:
+        return super().short_result(task)
 
 
 @admin.register(OrmQ)
