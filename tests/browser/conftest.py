@@ -1,39 +1,81 @@
+"""One server and one browser serve all these tests. Each has its own data and its own window."""
+
 import os
 import shutil
 
 import pytest
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import connections
+from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
+from etl.worker import is_running
+from tests.support.processes import finish, start, wait_until
 from tests.support.server import serving
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture
-def chromium():
-    if path := shutil.which("chromium") or shutil.which("chromium-browser"):
-        return path
-    give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-    return give_up("browser tests need chromium on PATH")
+@pytest.fixture(scope="package")
+def browser():
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("browser tests need chromium on PATH")
+    # Playwright keeps an event loop in this thread, which makes Django refuse to query.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        with playwright.chromium.launch(executable_path=path, args=QUIET) as browser:
+            yield browser
+        connections.close_all()
+
+
+@pytest.fixture(scope="package")
+def server(browser, django_db_setup):
+    with serving("--no-worker", STATION_WEB_PROCESSES=1) as server:
+        yield server
 
 
 @pytest.fixture
-def page(chromium, transactional_db, sample):
-    """Logged in to `serve` on the sample. A console error or a call elsewhere fails the test."""
-    with serving() as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        page = browser.new_page(base_url=server.url, viewport={"width": 1400, "height": 900})
-        faults = []
+def worker(transactional_db):
+    process = start("qcluster")
+    try:
+        wait_until(is_running)
+        yield process
+    finally:
+        process.terminate()
+        finish(process)
+
+
+@pytest.fixture
+def faults():
+    """Errors in the console, and calls to other hosts. Any that are left fail the test."""
+    found = []
+    yield found
+    assert found == []
+
+
+@pytest.fixture
+def visitor(browser, server, transactional_db, sample, faults):
+    """A blank window on the sample, in which nobody is logged in."""
+    window = {"width": 1280, "height": 800}
+    with browser.new_context(base_url=server.url, viewport=window) as context:
+        page = context.new_page()
         page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
         page.on("pageerror", faults.append)
         page.on("request", lambda r: r.url.startswith(server.url) or faults.append(r.url))
-
-        page.goto("/admin/")
-        page.get_by_label("Username").fill("admin")
-        page.locator("[name=password]").fill(server.password)
-        page.get_by_role("button", name="Log in").click()
-        expect(page.get_by_text("Sample data")).to_be_visible()
         yield page
-        browser.close()
-    assert faults == []
+
+
+@pytest.fixture
+def page(visitor, server):
+    """The dashboard, as the administrator sees it."""
+    rights = {"is_staff": True, "is_superuser": True}
+    client = Client()
+    client.force_login(User.objects.get_or_create(username="admin", defaults=rights)[0])
+    name = settings.SESSION_COOKIE_NAME
+    cookie = {"name": name, "value": client.cookies[name].value, "url": server.url}
+    visitor.context.add_cookies([cookie])
+    visitor.goto("/admin/")
+    return visitor

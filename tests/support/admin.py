@@ -1,11 +1,13 @@
+import csv
 import html
+import io
 import re
 from itertools import count
 
 from django.contrib.auth.models import Permission, User
 from django.test import Client
 
-from toolkit.pages.display import page_url
+from toolkit.pages.display import list_url, page_url
 
 numbers = count()
 
@@ -24,11 +26,25 @@ def url_of(row):
     return page_url(type(row), row.pk)
 
 
+def plain(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
 def text_of(response):
     """What a reader sees beside the sidebar, on one line."""
     assert response.status_code == 200
-    markup = response.text.rpartition('id="main"')[2]
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+    return plain(response.text.rpartition('id="main"')[2])
+
+
+def column_of(response, name):
+    """The text of each cell in one column of a list."""
+    cells = re.findall(rf'<t[dh] class="field-{name} [^>]*>(.*?)</t[dh]>', response.text, re.DOTALL)
+    return list(map(plain, cells))
+
+
+def exported(client, model, **filters):
+    response = client.get(f"{list_url(model)}export.csv", filters)
+    return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig"), newline="")))
 
 
 def listed(response):

@@ -1,21 +1,22 @@
 """Searching, filtering and exporting the catalog's lists."""
 
-import csv
-import io
-
 import pytest
 from django.utils import timezone
 
-from catalog.models import City, CommodityPrice, Planet, StarSystem, Terminal
-from tests.support.admin import listed, text_of, url_of
+from catalog.models import (
+    City,
+    CommodityPrice,
+    Outpost,
+    Planet,
+    Poi,
+    SpaceStation,
+    StarSystem,
+    Terminal,
+)
+from tests.support.admin import column_of, exported, listed, text_of, url_of
 from toolkit.pages.display import list_url
 
 pytestmark = pytest.mark.usefixtures("sample")
-
-
-def exported(client, model, **filters):
-    response = client.get(f"{list_url(model)}export.csv", filters)
-    return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig"), newline="")))
 
 
 def test_retired_and_unresolved_rows_are_one_filter_away(admin_client):
@@ -57,6 +58,36 @@ def test_filters_combine(admin_client):
     }
     assert expected
     assert set(listed(admin_client.get(url))) == expected
+
+
+def test_a_retired_row_is_not_shown_as_live(admin_client):
+    Terminal.objects.filter(uex_id=1).update(retired_at=timezone.now())
+    retired = admin_client.get(list_url(Terminal, listing="retired"))
+    assert column_of(retired, "live") == ["retired"]
+    page = admin_client.get(url_of(listed(retired)[0]))
+    assert "Terminal retired" in text_of(page)
+    assert ">live<" not in page.text
+
+
+def test_a_pad_filter_says_how_many_it_drops_for_unknown_pads(admin_client):
+    for places in (City, SpaceStation, Outpost, Poi):
+        places.objects.update(pad_types=["XL"])
+    price = CommodityPrice.objects.filter(terminal__outpost__is_available_live=True).first()
+    outpost = price.terminal.outpost
+    outpost.pad_types = []
+    outpost.save()
+    Terminal.objects.filter(location_type="space_station", space_station=None).update(
+        retired_at=timezone.now()
+    )
+
+    def text(url, **filters):
+        return text_of(admin_client.get(url, {"pad": "L"} | filters))
+
+    assert "1 place is left out because UEX does not give" in text("/admin/locations/")
+    assert "1 row is left out" in text(list_url(Outpost))
+    assert "1 terminal is left out" in text(url_of(price.commodity))
+    assert "left out" not in text(list_url(Outpost), q="no such name")
+    assert listed(admin_client.get(list_url(Outpost, pad="unknown"))) == [outpost]
 
 
 def test_an_export_has_every_page_of_what_the_filters_leave(admin_client):

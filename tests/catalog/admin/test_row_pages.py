@@ -9,6 +9,7 @@ from catalog.models import Category, City, Commodity, Item, StarSystem, Terminal
 from etl import tasks
 from etl.models import Mapping
 from tests.support.admin import staff, text_of, url_of
+from tests.support.factories import CommodityFactory
 from toolkit.pages.widgets import StepChart
 
 pytestmark = pytest.mark.usefixtures("sample")
@@ -71,6 +72,22 @@ def test_ships_and_items_say_where_to_get_them(admin_client):
     assert re.search("Where to buy .* 820,000 .* Where to rent .* 16,400", ship)
     item = text_of(admin_client.get(url_of(Item.objects.get(name="Parasol Shield"))))
     assert re.search("Where to buy .* 9,144 .* Where to sell .* 4,275", item)
+
+
+def test_a_ship_with_no_hold_says_so(admin_client):
+    Vehicle.objects.update(scu=0, pad_type="S")
+    text = text_of(admin_client.get(url_of(Vehicle.objects.get(name="Puffin"))))
+    assert re.search(r"Hold \(SCU\) 0 Pad size S .* Where to buy .* Details .* \(SCU\) 0", text)
+
+
+def test_an_ore_comes_before_its_metal_even_if_uex_makes_it_the_child(admin_client):
+    metal = CommodityFactory(name="Bismuth")
+    ore = CommodityFactory(name="Bismuth (Ore)", parent=metal, is_raw=True)
+    of_metal, of_ore = (text_of(admin_client.get(url_of(each))) for each in (metal, ore))
+    assert "made from Name Bismuth (Ore)" in of_metal
+    assert "made into" not in of_metal
+    assert "made into Name Bismuth" in of_ore
+    assert not re.search("made from|Parent Bismuth", of_ore)
 
 
 def test_every_link_from_a_page_to_a_list_works(admin_client):

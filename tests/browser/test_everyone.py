@@ -1,0 +1,71 @@
+"""The admin by keyboard, on a phone and with a screen reader."""
+
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from catalog.models import Commodity, CommodityPrice, StarSystem, Terminal, Vehicle
+from tests.browser.checks import PHONE, out_of_view, serious_barriers
+from tests.support.admin import url_of
+from toolkit.pages.display import list_url
+
+
+def tab_to(page, locator):
+    for _ in range(80):
+        page.keyboard.press("Tab")
+        if locator.evaluate("element => element === document.activeElement"):
+            return
+    pytest.fail(f"{locator} never took the focus")
+
+
+def press(page, locator):
+    tab_to(page, locator)
+    page.keyboard.press("Enter")
+
+
+def test_the_sidebar_the_filters_and_the_user_menu_work_by_keyboard(page):
+    press(page, page.locator("summary", has_text="Places"))
+    press(page, page.get_by_role("link", name="Terminals", exact=True))
+    page.wait_for_url("**/terminal/")
+    press(page, page.get_by_role("link", name="Skip to the content"))
+    filters = page.get_by_role("button", name="Filters")
+    press(page, filters)
+    page.keyboard.press("Escape")
+    expect(filters).to_be_focused()
+    page.keyboard.press("Enter")
+    press(page, page.get_by_role("dialog").get_by_role("link", name="Gloaming"))
+    expect(page.get_by_role("link", name="Star system: Gloaming")).to_be_visible()
+
+    page.set_viewport_size(PHONE)
+    press(page, page.get_by_role("button", name="Menu", exact=True))
+    press(page, page.locator("summary", has_text="admin"))
+    press(page, page.get_by_role("button", name="Dark"))
+    expect(page.locator("html")).to_have_class("dark")
+    press(page, page.get_by_role("button", name="Log out"))
+    page.wait_for_url("**/logout/")
+
+
+def one_of_each_kind():
+    return [
+        reverse("admin:index"),
+        reverse("admin:location-tree", query={"pad": "L"}),
+        reverse("admin:commodity-tree"),
+        reverse("admin:search", query={"q": "port"}),
+        list_url(CommodityPrice, commodity="Sunsteel", pad="S", o="3"),
+        url_of(Commodity.objects.get(name="Sunsteel")),
+        url_of(Vehicle.objects.get(name="Puffin")),
+        url_of(Terminal.objects.get(uex_id=1)),
+        url_of(StarSystem.objects.get(name="Gloaming")),
+    ]
+
+
+def test_each_kind_of_page_has_no_serious_barrier_and_fits_a_phone(page):
+    found = {}
+    for url in one_of_each_kind():
+        for scheme, window in [("light", {"width": 1280, "height": 800}), ("dark", PHONE)]:
+            page.emulate_media(color_scheme=scheme)
+            page.set_viewport_size(window)
+            assert page.goto(url).ok, url
+            expect(page.locator("body")).to_be_visible()
+            found[url, scheme] = serious_barriers(page) + out_of_view(page)
+    assert {where: problems for where, problems in found.items() if problems} == {}
