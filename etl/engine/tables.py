@@ -1,34 +1,39 @@
 """Reading and writing many rows at once, in a fixed number of statements."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from django.db import connection, models
+from django.db import DatabaseError, connection, models, transaction
 from django.utils import timezone
-from psycopg import adapters, pq
-from psycopg.types.string import TextLoader
 
 from etl.engine.step import Identity, Step, picker
 from etl.engine.values import Values
+from toolkit.bulk import tuples
 
 Result = TypeVar("Result")
 LEEWAY = timedelta(days=1)  # A date further ahead of the clock is not credible.
 ID, RETIRED_AT = 0, 1  # Their places in a stored row, which is a tuple to save memory.
-# psycopg's own, in C. Django swaps in one that is ten times slower.
-TIME_LOADER = adapters.get_loader(adapters.types["timestamptz"].oid, pq.Format.TEXT)
+MANY_ROWS = 2_000  # From here on, a first load gains by building its indexes and keys afterwards.
+# How to drop each foreign key and plain index of a table, and how to make it again.
+KEYS_AND_INDEXES = """
+SELECT format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname),
+       format('ALTER TABLE %%s ADD CONSTRAINT %%I %%s', conrelid::regclass, conname,
+              pg_get_constraintdef(oid)),
+       confrelid::regclass::text
+FROM pg_constraint WHERE conrelid = %(table)s::regclass AND contype = 'f'
+UNION ALL
+SELECT format('DROP INDEX %%s', indexrelid::regclass), pg_get_indexdef(indexrelid), %(table)s
+FROM pg_index WHERE indrelid = %(table)s::regclass AND NOT (indisunique OR indisexclusion)
+"""
 
 
 def select(rows: "models.QuerySet[Any]", columns: Sequence[str]) -> Iterator[tuple[Any, ...]]:
     """Like `values_list`, with UUIDs as text, which is far cheaper to make, hash and compare."""
-    with connection.cursor() as cursor:
-        cursor.adapters.register_loader("uuid", TextLoader)
-        cursor.adapters.register_loader("timestamptz", TIME_LOADER)
-        cursor.execute(*rows.values_list(*columns).query.sql_with_params())
-        while batch := cursor.fetchmany(1000):
-            yield from batch
+    return tuples(rows.values_list(*columns))
 
 
 class StoredRows:
@@ -110,6 +115,26 @@ def claim(model: type[models.Model]) -> datetime:
         )
         stamp: datetime = cursor.fetchone()[0]
     return stamp
+
+
+@contextmanager
+def filling(model: type[models.Model]) -> Iterator[None]:
+    """For a first load of many rows. Foreign keys and indexes are made again after it, within the
+    transaction, since one join checks a key many times faster than a probe for each row."""
+    parts = []
+    with connection.cursor() as cursor:
+        # This shuts readers out of the tables until the commit, so it never waits for one. If they
+        # are in use, or this role does not own them, the rows are checked one by one as usual.
+        with suppress(DatabaseError), transaction.atomic():
+            cursor.execute(KEYS_AND_INDEXES, {"table": model._meta.db_table})
+            found = cursor.fetchall()
+            tables = {model._meta.db_table, *(table for *_, table in found)}
+            lock = f"LOCK {', '.join(tables)} NOWAIT"
+            cursor.execute(";".join([lock, *(drop for drop, _, _ in found)]))
+            parts = [make for _, make, _ in found]
+        yield
+        if parts:
+            cursor.execute(";".join(parts))
 
 
 def insert(model: type[models.Model], rows: Sequence[Values]) -> None:

@@ -1,6 +1,7 @@
 """Comparing a reply's rows with the stored ones, and writing those that differ."""
 
 import uuid
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
@@ -63,7 +64,9 @@ def write(stored: StoredRows, difference: Difference, lookup: Lookup, result: St
     written = created + updated + retired
     for row in written:
         row["updated_at"] = updated_at
-    tables.insert(step.model, created)
+    is_bulk = not stored.rows and len(created) >= tables.MANY_ROWS
+    with tables.filling(step.model) if is_bulk else nullcontext():
+        tables.insert(step.model, created)
     tables.update(step.model, updated + retired)
     if step.logs_changes and stored.rows:
         result.changes = [describe(step, lookup, stored.version_of(row), row) for row in written]

@@ -1,5 +1,6 @@
 """Distances between orbits, and those from terminals, which UEX does not give in bulk."""
 
+from contextlib import nullcontext
 from itertools import product
 
 from django.db import connection
@@ -7,9 +8,11 @@ from django.db import connection
 from catalog.models import KM_PER_GM, OrbitDistance, StarSystem, Terminal, TerminalDistance
 from etl.engine.results import StepResult
 from etl.engine.step import Step
+from etl.engine.tables import filling
 from etl.steps.cache_times import DAY, HALF_DAY
 from etl.uex.source import Query
 
+MANY_PAIRS = 500  # Each gives a row for every terminal in its orbit.
 DERIVE_TERMINAL_DISTANCES = f"""
 WITH reported AS (
     SELECT orbit_origin_id AS origin, orbit_destination_id AS destination, distance_gm
@@ -61,7 +64,8 @@ def pairs_of_live_systems() -> list[Query]:
 
 
 def derive_terminal_distances(result: StepResult) -> None:
-    with connection.cursor() as cursor:
+    is_first = not TerminalDistance.objects.exists() and OrbitDistance.objects.count() >= MANY_PAIRS
+    with filling(TerminalDistance) if is_first else nullcontext(), connection.cursor() as cursor:
         cursor.execute(DERIVE_TERMINAL_DISTANCES)
         rows, created, updated, deleted = cursor.fetchone()
     result.add(rows, created=created, updated=updated, retired=deleted)
