@@ -80,6 +80,9 @@ class GroupAdmin(auth_admin.GroupAdmin, AccessAdmin):
     list_display = ("name", "kept_by_station")
     list_select_related = ("shipped",)
 
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).prefetch_related("permissions__content_type")
+
     @admin.display(description="Kept up to date by Station", boolean=True, ordering="shipped")
     def kept_by_station(self, group: Group | None) -> bool:
         return hasattr(group, "shipped")
