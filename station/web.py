@@ -14,12 +14,13 @@ from typing import Any
 
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 from gunicorn.app.base import BaseApplication
 
 from etl.views import MONITORS
+from station.plans import COSTLY, MOST_WAITING, PlanQueue
 from station.supervisor import SECONDS_TO_FINISH, Service
+from station.wsgi import application
 
 THREADS = 8  # In each process. Each may keep a connection to the database.
 MONITOR_THREADS = 2
@@ -52,7 +53,6 @@ class WebServer(Service):
 
     def __init__(self, listener: socket.socket) -> None:
         self.listener = listener
-        self.front = Front()
         reverse("admin:index")  # Loads every page's code now, once for all processes.
 
     def run(self) -> None:
@@ -60,15 +60,15 @@ class WebServer(Service):
         if allowed < OPEN_FILES:  # Each connection is one, and the usual limit is 1,024.
             wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
-        Gunicorn(self.front, self.listener).run()
+        Gunicorn(self.listener).run()
 
     def finish(self) -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
 
 class Gunicorn(BaseApplication):
-    def __init__(self, front: "Front", listener: socket.socket) -> None:
-        self.front, self.listener = front, listener
+    def __init__(self, listener: socket.socket) -> None:
+        self.listener = listener
         super().__init__()
 
     def load_config(self) -> None:
@@ -86,14 +86,17 @@ class Gunicorn(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        return self.front
+        return Front()  # In each web process, before it has any thread.
 
 
 class Front:
     """What happens to a request before it has one of Django's threads."""
 
     def __init__(self) -> None:
-        django: Any = get_wsgi_application()
+        django: Any = application
+        queue: Any = PlanQueue()
+        # One more thread than may wait, so that there is always one to refuse with.
+        self.plans: Any = WSGIMiddleware(queue, workers=MOST_WAITING + 1)
         self.pages: Any = WSGIMiddleware(django, workers=THREADS)
         # Threads of their own, since a frozen database soon holds all the others.
         self.monitors: Any = WSGIMiddleware(django, workers=MONITOR_THREADS)
@@ -122,6 +125,8 @@ class Front:
                 await asyncio.wait_for(self.monitors(scope, whole_body, send), MONITOR_SECONDS)
             except TimeoutError:
                 await refuse(send, 503, "no database")
+        elif scope["method"] == "GET" and scope["query_string"] and COSTLY.search(scope["path"]):
+            await self.plans(scope, whole_body, impatient(send))
         else:
             await self.pages(scope, whole_body, impatient(send))
 

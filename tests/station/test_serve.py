@@ -57,7 +57,7 @@ def test_after_kill_9_no_process_goes_on_calling_uex(uex):
         worker.queue_sync(started_by="a test")
         wait_until(lambda: uex.calls)
         family = family_of(server.process)
-        assert len(family) == 8
+        assert len(family) == 10
         server.process.kill()
         wait_until(lambda: all(map(has_ended, family)))
         wait_until(lambda: worker.state() == "absent" and not sync_holder())
