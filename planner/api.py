@@ -43,7 +43,8 @@ def add_endpoint(question: type[Question]) -> None:
         openapi_extra={"parameters": parameters},
     )
     def answer(request: HttpRequest) -> Any:
-        form = question.asked({name: sent for name, sent in request.GET.lists() if name in names})
+        given = {name: sent for name, sent in request.GET.lists() if name in names}
+        form = question.asked(given, request.user)
         require_view(request, *form.tables())
         if faults := form.faults():
             raise ValidationError([fault(name, message) for name, message in faults])

@@ -16,6 +16,7 @@ from catalog.queries.ships import has_ore_hold, pad_needed, why_no_haul
 from planner.fields import AmountField, ChoiceField, NameField, NamesField, SwitchField
 from planner.market import Haulage, OfferFilter, count_matches, current_haulage
 from planner.question import StopsQuestion, max_age_field
+from planner.reservations import Claimed
 from planner.solver.timing import (
     SHORTEST_TRIP,
     SPEEDS,
@@ -83,6 +84,7 @@ class HaulTerms(TypedDict):
     avoid: list[str]
     only: list[str]
     timing: Timing
+    claimed: list[Claimed]
     note: str | None
 
 
@@ -162,8 +164,20 @@ class HaulQuestion(StopsQuestion):
             )
 
     @cached_property
-    def haulage(self) -> Haulage:
+    def whole_haulage(self) -> Haulage:
         return current_haulage()
+
+    @cached_property
+    def haulage(self) -> Haulage:
+        return self.whole_haulage.less(self.reserved)
+
+    def spoken_for(self) -> list[Offer]:
+        """The offers that this question could have used in full, but for a claim or a mark."""
+        offers = self.whole_haulage.under(self.reserved)
+        if offers:
+            for restriction in self.offer_filter.restrictions(self.whole_haulage):
+                offers = list(filter(restriction.allows, offers))
+        return offers
 
     @property
     def offer_filter(self) -> OfferFilter:
@@ -238,6 +252,7 @@ class HaulQuestion(StopsQuestion):
                 "box_seconds": pace.box_seconds,
                 "loading": pace.loading,
             },
+            "claimed": self.reserved.described(self.spoken_for()),
             "note": " ".join(filter(None, notes)) or None,
         }
 

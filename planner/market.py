@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from copy import copy
 from decimal import Decimal
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from uuid import UUID
 
 from catalog.models import Commodity, Vehicle
@@ -14,6 +15,7 @@ from catalog.queries.kinds import Named
 from catalog.queries.offers import LeftOut, Offer, OfferShelf, Side, shelf_of
 from catalog.queries.ships import pad_needed
 from planner.question import StopRule
+from planner.reservations import Reservations
 from planner.solver.trades import OrderBook, Quote
 from planner.solver.units import to_parts
 
@@ -34,6 +36,23 @@ class Haulage:
         }
         self._by_key = {(o.side, o.terminal.uex_id, o.good.uex_id): o for o in self.offers}
         self.matches = count_matches(self.offers)
+
+    def less(self, reserved: Reservations) -> Self:
+        """A copy in which the offers that are spoken for have only what is left of them."""
+        if not reserved.by_key:
+            return self
+        rest = copy(self)
+        rest._quotes, rest._by_key = dict(self._quotes), dict(self._by_key)
+        changed = {offer: reserved.left_of(offer) for offer in self.under(reserved)}
+        for whole, left in changed.items():
+            rest._quotes[left] = self._quotes[whole]._replace(scu=left.scu)
+            rest._by_key[left.side, left.terminal.uex_id, left.good.uex_id] = left
+        rest.offers = [changed.get(offer, offer) for offer in self.offers]
+        return rest
+
+    def under(self, reserved: Reservations) -> list[Offer]:
+        keys = ((key.side, key.terminal, key.commodity) for key in reserved.by_key)
+        return [self._by_key[key] for key in keys if key in self._by_key]
 
     def order_book(self, offers: list[Offer]) -> OrderBook:
         """The one way by which offers reach the solver."""

@@ -23,6 +23,7 @@ from catalog.queries.offers import (
 )
 from planner.fields import ChoiceField, FacilitiesField, NameField, NamesField, SwitchField
 from planner.question import StopsQuestion, max_age_field, place_field, top_field
+from planner.reservations import Claimed
 from planner.solver.routes import Way
 from planner.solver.units import from_parts, to_parts
 from planner.travel import Length, Number, Waypoint, length_of, waypoint, waypoint_name
@@ -51,6 +52,7 @@ NearestPlan = TypedDict(
         "avoid": list[str],
         "only": list[str],
         "places": list[NearbyPlace],
+        "claimed": list[Claimed],
         "note": str | None,
     },
 )
@@ -107,12 +109,13 @@ class NearestQuestion(StopsQuestion):
         start, navigator = given["origin"], self.navigator
         offers: dict[LocationNode, Offer] = {}
         left_out: list[str] = []
-        if good:
-            for offer in best_prices(good)[self.side]:
-                if reason := offer.left_out(given["max_age"]):
-                    left_out.append(reason)
-                else:
-                    offers[offer.terminal] = offer
+        listed = best_prices(good)[self.side] if good else []
+        for offer in listed:
+            left = self.reserved.left_of(offer)
+            if reason := left.left_out(given["max_age"]):
+                left_out.append(reason)
+            else:
+                offers[left.terminal] = left
         places = (node for kind in PLACES for node in atlas().by_kind[kind].values())
         suiting = list(filter(self.suits, offers if good else places))
         ways = {node: navigator.way(start, node) for node in suiting}
@@ -133,6 +136,7 @@ class NearestQuestion(StopsQuestion):
             "avoid": [each.name for each in given["avoid"]],
             "only": self.only,
             "places": [described(n, ways[n], offers.get(n)) for n in found[: int(given["top"])]],
+            "claimed": self.reserved.described(listed) if listed else [],
             "note": " ".join(filter(None, notes)) or None,
         }
 

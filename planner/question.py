@@ -10,6 +10,7 @@ from django.db.models import Model
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import LOCATIONS
 from planner.fields import AmountField, NameField, PlaceField, SwitchField
+from planner.reservations import Asker, Reservations, reservations_binding
 from planner.travel import Navigator
 
 MOST_ANSWERS = 1_000
@@ -41,11 +42,13 @@ class Question(forms.Form):
     usual: ClassVar[int | None] = None  # How many fields a page shows before its "More options".
     needs: ClassVar[tuple[type[Model], ...]]  # The tables that whoever asks must be able to view.
 
+    asker: Asker = None
+
     # "from" is a keyword, so its field is declared under another name.
     TYPED_AS: ClassVar = {"origin": "from", "destination": "to"}
 
     @classmethod
-    def asked(cls, given: Mapping[str, Any]) -> Self:
+    def asked(cls, given: Mapping[str, Any], asker: Asker = None) -> Self:
         """From values by their typed names. Where one is repeated, the last counts, or all of
         them if it takes several."""
         data = dict(given)
@@ -54,7 +57,13 @@ class Question(forms.Form):
                 field = cls.base_fields.get(name)
                 takes_several = getattr(field, "takes_several", False)
                 data[name] = ",".join(values if takes_several else values[-1:])
-        return cls(data)
+        question = cls(data)
+        question.asker = asker
+        return question
+
+    @cached_property
+    def reserved(self) -> Reservations:
+        return reservations_binding(self.asker)
 
     def add_prefix(self, field_name: str) -> str:
         return self.TYPED_AS.get(field_name, field_name)

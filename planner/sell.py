@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.core.exceptions import ValidationError
 
 from catalog.models import Vehicle
+from catalog.queries.offers import Offer
 from catalog.queries.ships import why_no_haul
 from planner.flight_plan import PlannedSession, goods_list, planned_session, session_lines
 from planner.hauling import timing_terms
@@ -48,10 +49,15 @@ class SellQuestion(CargoQuestion):
     def limits(self) -> Limits:
         return Limits(sum(self.aboard.values()), 0, self.box_sizes)
 
+    def spoken_for(self) -> list[Offer]:
+        return self.wanted(super().spoken_for())
+
+    def wanted(self, offers: list[Offer]) -> list[Offer]:
+        goods = {good.id for good in self.aboard}
+        return [each for each in offers if each.side == "sell" and each.good.id in goods]
+
     def answer(self) -> SalePlan:
-        wanted = {good.id for good in self.aboard}
-        offers = [each for each in self.offers if each.side == "sell" and each.good.id in wanted]
-        clock = self.clock_for()
+        offers, clock = self.wanted(self.offers), self.clock_for()
         single, split = (
             planned_session(each, self.haulage, clock, self.aboard) if each else None
             for each in best_sales(self.haulage.order_book(offers), clock, self.brief)

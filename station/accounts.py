@@ -1,25 +1,16 @@
-"""The accounts and groups that Station makes, and keeping an administrator who can log in."""
+"""The first account, and keeping an administrator who can log in."""
 
 import secrets
 from collections.abc import Iterable
-from itertools import count
 
-from django.apps import apps
+from axes.utils import reset as forget_guesses
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.contrib.auth.management import create_permissions
-from django.contrib.auth.models import Group, Permission, User
+from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
 
 from etl.sync.lock import migration_lock
-from station.models import ShippedGroup
 
 ADMINISTRATOR = "admin"
-
-# By app, so that a new table needs no line here. No app that holds accounts is among them.
-OPERATED = Q(content_type__app_label__in=["etl", "django_q"])
-VIEWED = (OPERATED | Q(content_type__app_label="catalog")) & Q(codename__startswith="view_")
-ROLES = {"Viewers": VIEWED, "Operators": VIEWED | OPERATED}
 
 
 def new_password() -> str:
@@ -57,28 +48,5 @@ def make_administrator(user: User) -> str | None:
         password = new_password()
         user.set_password(password)
     user.save()
+    forget_guesses(username=user.username)
     return password
-
-
-@transaction.atomic
-def update_groups() -> None:
-    """Give Station's own groups exactly the permissions of their roles, for today's tables."""
-    for app in apps.get_app_configs():
-        create_permissions(app, verbosity=0)
-    for role, permissions in ROLES.items():
-        group = Group.objects.filter(shipped__role=role).first()
-        if group is None:
-            group = Group.objects.create(name=free_name(role))
-            ShippedGroup.objects.create(role=role, group=group)
-        group.permissions.set(Permission.objects.filter(permissions))
-
-
-def free_name(role: str) -> str:
-    """A group that has the role's name already is someone's own, and is left as it is."""
-    taken = set(Group.objects.values_list("name", flat=True))
-    name, numbers = role, count(2)
-    if name in taken:
-        name = f"{role} (Station)"
-    while name in taken:
-        name = f"{role} (Station {next(numbers)})"
-    return name

@@ -34,8 +34,9 @@ def navigation(request: HttpRequest) -> list[Item]:
         *item("Commodity tree", reverse("admin:commodity-tree"), "account_tree", Commodity),
     ]
     for question in QUESTIONS:
-        url = reverse(f"admin:plan-{question.name}")
+        url = reverse(f"members:plan-{question.name}")
         pages += item(question.title, url, question.icon, *question.needs)
+    pages += item("Members' site", reverse("members:home"), "groups")
     pages += item("API", "/api/docs", "data_object")
     tables: dict[str, list[Item]] = {title: [] for title in SECTIONS}
     for model in filter(admin.site.is_registered, apps.get_models()):

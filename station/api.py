@@ -16,6 +16,7 @@ from ninja.openapi.docs import DocsBase
 
 from catalog.api import browsing, history, offers, resources
 from etl import api as syncs
+from members import api as members
 from planner import api as planners
 from toolkit.api.access import READERS
 from toolkit.api.errors import describe_refusals
@@ -42,7 +43,7 @@ class Api(NinjaAPI):
 api = Api(
     title="Station API",
     version="1",
-    description="A read-only copy of UEX's places, terminals, goods and prices.",
+    description="A copy of UEX's places, terminals, goods and prices, and members' shared runs.",
     urls_namespace="api",
     auth=READERS,
     renderer=Renderer(),
@@ -54,13 +55,14 @@ api.add_router("", browsing.router)
 api.add_router("", offers.router)
 api.add_router("", history.router)
 api.add_router("/plan", planners.router)
+api.add_router("", members.router)
 api.add_router("", resources.router)
 api.add_router("/etl", syncs.router)
 
 
 @api.exception_handler(AuthenticationError)
 def ask_for_credentials(request: HttpRequest, error: Exception) -> HttpResponse:
-    detail = "Log in as staff, or send STATION_API_TOKEN as `Authorization: Bearer <token>`."
+    detail = "Log in, or send a token as `Authorization: Bearer <token>`."
     response = api.create_response(request, {"detail": detail}, status=401)
     response["WWW-Authenticate"] = "Bearer"
     return response

@@ -1,5 +1,6 @@
 """Every setting. `.env.example` and docs/settings.md describe those that operators change."""
 
+from datetime import timedelta
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -53,6 +54,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "station",
+    "members",
     "planner",
     "etl",
     "catalog",
@@ -67,6 +69,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_q",
+    "axes",
 ]
 
 MIDDLEWARE = [
@@ -79,6 +82,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "station.urls"
@@ -112,6 +116,20 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
 
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = "members.guessing.guesses_allowed"
+AXES_CLIENT_IP_CALLABLE = "members.guessing.client_address"
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_ENABLE_ACCESS_FAILURE_LOG = AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "members/locked_out.html"
+AXES_SENSITIVE_PARAMETERS: list[str] = []  # The log names the account and the address.
+AXES_ENABLE_ADMIN = False  # members.admin lists the failures.
+
 TIME_ZONE = "UTC"
 USE_I18N = False
 
@@ -128,6 +146,7 @@ Q_CLUSTER = {
     "scheduler": False,  # station.heartbeat runs it, at each beat.
     "catch_up": False,
     "recycle": 24,
+    "save_limit_per": "func",  # Or each minute's alerts would push the syncs out of the log.
     "log_level": "WARNING",  # Or it would log each heartbeat.
 }
 
@@ -137,5 +156,8 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"etl": {"level": "DEBUG" if DEBUG else "INFO"}},
+    "loggers": {
+        "etl": {"level": "DEBUG" if DEBUG else "INFO"},
+        "apprise": {"level": "CRITICAL"},  # Its messages can hold a channel's address.
+    },
 }

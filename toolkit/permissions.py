@@ -1,11 +1,17 @@
-"""Who may view a table: one rule for pages and the API."""
+"""Who may come in, and who may view a table: one rule for pages and the API."""
 
+from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
 from django.http import HttpRequest
 
 # The `request.auth` of an API caller who has no account, and may read all that the address gives.
 UNRESTRICTED = "unrestricted"
+TAKE_PART = "members.take_part"  # What makes an account a member's.
+
+
+def may_enter(user: User | AnonymousUser) -> bool:
+    return user.is_active and (user.is_staff or user.has_perm(TAKE_PART))
 
 
 def permission(action: str, model: type[Model]) -> str:

@@ -13,6 +13,7 @@ from django.db import ProgrammingError
 from catalog.models import Orbit, Terminal
 from planner.fields import CargoField
 from planner.question import Question
+from planner.reservations import claim_lines
 from toolkit.console import BAD_USAGE, printable
 
 
@@ -52,7 +53,10 @@ class QuestionCommand(BaseCommand):
         if given["json"]:
             self.stdout.write(json.dumps(answer, cls=DjangoJSONEncoder))
         else:
-            self.stdout.write(text_of([*form.lines(answer), answer["note"] or ""]))
+            lines = [*form.lines(answer), answer["note"] or ""]
+            if claimed := answer.get("claimed"):
+                lines += ["Planned around other members' runs:", *claim_lines(claimed)]
+            self.stdout.write(text_of(lines))
 
     def read(self, given: dict[str, Any]) -> Question:
         if is_catalog_empty():

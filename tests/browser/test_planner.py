@@ -53,7 +53,7 @@ def test_names_complete_by_keyboard_and_mouse_and_the_address_holds_the_question
 
 def test_a_flight_plan_fits_a_phone_and_keeps_its_options_in_sight(page):
     page.set_viewport_size({"width": 360, "height": 740})
-    page.goto("/admin/plan/session/?at=Port+Larkspur&ship=pelican&budget=250k")
+    page.goto("/plan/session/?at=Port+Larkspur&ship=pelican&budget=250k")
     page.get_by_text("More options").click()
     cargo = page.get_by_role("combobox", name="Cargo aboard")
     cargo.press_sequentially("field med")

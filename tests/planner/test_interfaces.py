@@ -38,7 +38,7 @@ def test_all_three_give_one_answer(sample, ask, printed, admin_client, time_mach
     answer = ask(*arguments)
     assert admin_client.get(f"/api/plan/{name}?{query}").json() == answer
 
-    page = admin_client.get(f"/admin/plan/{name}/?{query}").text
+    page = admin_client.get(f"/plan/{name}/?{query}").text
     sessions = answer.get("sessions") or [answer.get("single"), answer.get("split")]
     stops = [stop for session in filter(None, sessions) for stop in session["stops"]]
     rows = stops or answer.get("legs") or answer.get("places") or answer["trades"]
@@ -58,7 +58,7 @@ def test_every_bad_parameter_is_named_at_once(sample, admin_client):
         {"aviod", "scu", "budget", "from", "illegal"},
     )
     assert "matches. Name one" in faults["from"]
-    page = admin_client.get(f"/admin/plan/trade/?{query}")
+    page = admin_client.get(f"/plan/trade/?{query}")
     assert {name: message for name, _, message in page.context["faults"]} == faults
     assert page.context["plan"] is None
 
@@ -66,13 +66,13 @@ def test_every_bad_parameter_is_named_at_once(sample, admin_client):
 @pytest.mark.parametrize(
     ("address", "permission"),
     [
-        ("/admin/plan/route/", "view_terminal"),
-        ("/admin/plan/nearest/", "view_terminal"),
-        ("/admin/plan/trade/", "view_commodityprice"),
-        ("/admin/plan/session/", "view_commodityprice"),
-        ("/admin/plan/sell/", "view_commodityprice"),
-        ("/admin/plan/route/suggest/?field=from&q=mill", "view_terminal"),
-        ("/admin/plan/trade/suggest/?field=ship&q=mill", "view_commodityprice"),
+        ("/plan/route/", "view_terminal"),
+        ("/plan/nearest/", "view_terminal"),
+        ("/plan/trade/", "view_commodityprice"),
+        ("/plan/session/", "view_commodityprice"),
+        ("/plan/sell/", "view_commodityprice"),
+        ("/plan/route/suggest/?field=from&q=mill", "view_terminal"),
+        ("/plan/trade/suggest/?field=ship&q=mill", "view_commodityprice"),
         ("/api/plan/route?from=mill&to=bakery", "view_terminal"),
         ("/api/plan/trade?scu=1&budget=1", "view_commodityprice"),
     ],
@@ -85,15 +85,13 @@ def test_staff_need_a_view_permission(pair, client, django_user_model, address, 
     user.user_permissions.add(Permission.objects.get(codename=permission))
     assert client.get(address).status_code == 200
     if permission == "view_terminal":
-        assert client.get("/admin/plan/nearest/?from=mill&sell=flour").status_code == 403
+        assert client.get("/plan/nearest/?from=mill&sell=flour").status_code == 403
         assert client.get("/api/plan/nearest?from=mill&commodity=flour").status_code == 403
 
 
 def test_an_address_edited_by_hand_is_read_as_meant(pair, admin_client):
     pair.good(is_illegal=True)
-    response = admin_client.get(
-        "/admin/plan/trade/?scu=1&budget=1&budget=250&illegal=0&rank=PER_GM"
-    )
+    response = admin_client.get("/plan/trade/?scu=1&budget=1&budget=250&illegal=0&rank=PER_GM")
     plan = response.context["plan"]
     assert (plan["budget"], plan["trades"]) == (250, [])
     assert 'value="per-gm" selected' in response.text
@@ -102,7 +100,7 @@ def test_an_address_edited_by_hand_is_read_as_meant(pair, admin_client):
 def test_names_stay_text(pair, printed, admin_client):
     pair.good(name="<b>\x1b[2J\nFlour")
     assert "<b>\ufffd[2J\ufffdFlour" in printed("plan_trade", "--scu", 1, "--budget", "1k")
-    assert "&lt;b&gt;" in admin_client.get("/admin/plan/trade/?scu=1&budget=1k").text
+    assert "&lt;b&gt;" in admin_client.get("/plan/trade/?scu=1&budget=1k").text
 
 
 @pytest.mark.parametrize("is_migrated", [True, False])

@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 from django.test import Client
 
-from station import accounts
+from members.groups import update_groups
 from station.admin import LAST_ADMINISTRATOR
 from tests.support.processes import wait_until
 from tests.support.server import serving
@@ -102,7 +102,7 @@ def test_the_command_line_is_the_way_back(db, client, password):
     User.objects.create_user("owner", password=password, is_active=False)
     call_command("make_admin", "owner", stdout=(said := StringIO()))
     password = password or re.search(r"with password (\S+)", said.getvalue())[1]
-    assert client.login(username="owner", password=password)
+    assert client.post("/admin/login/", {"username": "owner", "password": password}).url
     assert client.get(USERS).status_code == 200
     with pytest.raises(CommandError, match="createsuperuser"):
         call_command("make_admin", "onwer")
@@ -153,10 +153,10 @@ def test_a_group_that_had_the_name_first_is_left_as_it_is(db, admin_user):
     own.permissions.add(Permission.objects.get(codename="change_user"))
     admin_user.groups.add(own)
     for _ in range(2):
-        accounts.update_groups()
+        update_groups()
     assert (codenames("Operators"), admin_user.groups.get()) == ({"change_user"}, own)
     assert "add_run" in codenames("Operators (Station)")
-    assert Group.objects.count() == 3
+    assert Group.objects.count() == 4
 
 
 def test_only_the_shipped_groups_are_read_only(admin_client):

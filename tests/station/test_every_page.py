@@ -20,6 +20,7 @@ from etl import tasks, worker
 from etl.corrections import assign_category
 from etl.models import Change, DataWarning, Mapping, Run, RunState
 from etl.steps import STEPS
+from tests.members.rows import add_member_rows
 from tests.support.admin import staff, url_of
 from toolkit.admin.display import list_url
 
@@ -37,6 +38,7 @@ def world(sample):
     assign_category(commodities=Commodity.objects.all()[:2], category=Category.objects.first())
     worker.queue_sync(force=False, started_by="a test")
     Group.objects.create(name="Haulers")
+    add_member_rows()
     Schedule.objects.create(func="etl.tasks.prune", schedule_type="C", cron="0 0 * * *")
     for success in (True, False):
         times = {"started": timezone.now(), "stopped": timezone.now()}
@@ -71,9 +73,9 @@ def every_page():
         reverse("admin:etl_mapping_add", query={"step_name": "moons-sync", "key": "id_orbit"}): (
             "add_mapping",
         ),
-        reverse("admin:plan-route"): ("view_terminal",),
-        reverse("admin:plan-nearest"): ("view_terminal",),
-        reverse("admin:plan-trade"): ("view_commodityprice",),
+        reverse("members:plan-route"): ("view_terminal",),
+        reverse("members:plan-nearest"): ("view_terminal",),
+        reverse("members:plan-trade"): ("view_commodityprice",),
         reverse("admin:index"): (),
     }
 
@@ -92,7 +94,7 @@ def test_every_synced_table_is_registered():
 def test_each_page_takes_a_login_and_its_own_permissions(world, client, admin_user):
     nobody = staff()
     for url, permissions in every_page().items():
-        assert client.get(url).url.startswith(reverse("admin:login")), url
+        assert "/login/?next=" in client.get(url).url, url
         assert nobody.get(url).status_code == (403 if permissions else 200), url
         fetch(staff(*permissions), url)
 

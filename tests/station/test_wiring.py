@@ -34,7 +34,8 @@ def kiosk():
 def test_the_sidebar_leads_to_every_table_and_page(admin_client):
     navigation = admin_client.get("/admin/").context["sidebar_navigation"]
     links = {item["link"] for section in navigation for item in section["items"]}
-    pages = ["index", "location-tree", "commodity-tree", *(f"plan-{q.name}" for q in QUESTIONS)]
+    pages = ["index", "location-tree", "commodity-tree"]
+    assert links >= {"/", *(f"/plan/{question.name}/" for question in QUESTIONS)}
     tables = map(list_url, filter(admin.site.is_registered, apps.get_models()))
     assert links >= {*tables, *(reverse(f"admin:{page}") for page in pages), "/api/docs"}
 

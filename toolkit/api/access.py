@@ -1,27 +1,46 @@
 """The ways into the API."""
 
+from collections.abc import Callable
+
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.utils.crypto import constant_time_compare
 from ninja.security import HttpBearer, SessionAuth
 
-from toolkit.permissions import UNRESTRICTED
+from toolkit.permissions import UNRESTRICTED, may_enter
+
+# An app that gives accounts tokens of their own adds how to find a token's owner.
+owner_finders: list[Callable[[str], User | None]] = []
 
 
 class Token(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> str | None:
-        expected = settings.STATION_API_TOKEN
-        return UNRESTRICTED if expected and constant_time_compare(token.strip(), expected) else None
+    """STATION_API_TOKEN, or an account's own, which has that account's rights."""
+
+    def authenticate(self, request: HttpRequest, token: str) -> User | str | None:
+        token, shared = token.strip(), settings.STATION_API_TOKEN
+        if shared and constant_time_compare(token, shared):
+            return UNRESTRICTED
+        for find in owner_finders:
+            owner = find(token)
+            if owner and may_enter(owner):
+                request.user = owner
+                return owner
+        return None
 
 
-class StaffLogin(SessionAuth):
-    def authenticate(self, request: HttpRequest, key: str | None) -> object:
-        return request.user if request.user.is_staff else None
+class Login(SessionAuth):
+    def __call__(self, request: HttpRequest) -> object:
+        """Only a signed-in browser is asked for a CSRF token. A stranger is asked to sign in."""
+        return super().__call__(request) if may_enter(request.user) else None
 
 
 def anyone_if_public(request: HttpRequest) -> str | None:
-    return UNRESTRICTED if settings.STATION_PUBLIC_API else None
+    if not settings.STATION_PUBLIC_API:
+        return None
+    Token()(request)  # It is not needed, but a plan depends on who asks.
+    return UNRESTRICTED
 
 
-OPERATORS = (Token(), StaffLogin())
+OPERATORS = (Token(), Login())
 READERS = (anyone_if_public, *OPERATORS)

@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from etl.schema import migrate_if_needed
 from etl.sync.lock import migration_lock
+from members.groups import update_groups
 from station import accounts, web
 from station.heartbeat import Worker
 from station.supervisor import Service, on_stop_signals, supervise
@@ -31,7 +32,7 @@ class Command(BaseCommand):
         on_stop_signals(sys.exit)
         migrate_if_needed()
         with migration_lock():
-            accounts.update_groups()
+            update_groups()
         services: list[Service] = [web.WebServer(listener)]
         if not no_worker:
             services.append(Worker())

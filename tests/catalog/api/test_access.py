@@ -10,7 +10,8 @@ from station.api import api
 
 @pytest.fixture
 def addresses():
-    return [re.sub(r"{\w+}", "1", path) for path in api.get_openapi_schema()["paths"]]
+    paths = api.get_openapi_schema()["paths"]
+    return [re.sub(r"{\w+}", "1", path) for path in paths if "get" in paths[path]]
 
 
 def statuses(client, addresses, **headers):
@@ -36,7 +37,7 @@ def test_only_the_token_itself_will_do(db, client, token, sent):
 
 def test_a_public_api_keeps_what_syncs_found_private(db, client, settings, addresses, token):
     settings.STATION_PUBLIC_API = True
-    private = [address for address in addresses if address.startswith("/api/etl/")]
+    private = [address for address in addresses if re.match("/api/(etl/|claims|marks)", address)]
     assert statuses(client, private) == {401}
     assert 401 not in statuses(client, set(addresses) - set(private))
     assert statuses(client, ["/api/etl/mappings"], Authorization=f"Bearer {token}") == {200}
@@ -45,7 +46,7 @@ def test_a_public_api_keeps_what_syncs_found_private(db, client, settings, addre
     assert statuses(client, ["/api/etl/warnings"]) == {403}
 
 
-def test_a_login_that_is_not_staff_is_refused(db, client):
+def test_a_login_that_is_neither_staff_nor_a_member_is_refused(db, client):
     log_in(client, "view_terminal", is_staff=False)
     assert statuses(client, ["/api/terminals"]) == {401}
 

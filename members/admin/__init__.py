@@ -1,0 +1,3 @@
+from members.admin import accounts, alerts
+
+__all__ = ["accounts", "alerts"]

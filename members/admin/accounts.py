@@ -1,0 +1,111 @@
+"""Inviting members, resetting their passwords and removing them. Staff are out of its reach."""
+
+from datetime import datetime
+from typing import Any
+
+from axes.models import AccessAttempt, AccessFailureLog
+from django.contrib import admin
+from django.contrib.auth.tokens import default_token_generator
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.forms import ModelForm
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
+from unfold.admin import ModelAdmin
+
+from members.models import Invitation, Member
+from toolkit.pages.display import list_url
+
+
+class Unchanging(ModelAdmin):  # type: ignore[misc]
+    """Rows are listed and deleted, but neither added nor edited."""
+
+    menu = "Members"
+    list_per_page = 50
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def show_links(self, request: HttpRequest, note: str, paths: dict[str, str]) -> HttpResponse:
+        """In the reply itself: a message would carry them through a cookie or the session."""
+        links = {label: request.build_absolute_uri(path) for label, path in paths.items()}
+        context = {"title": "Copy the link", "note": note, "links": links}
+        context |= self.admin_site.each_context(request) | {"back": list_url(self.model)}
+        return TemplateResponse(request, "members/admin_links.html", context)
+
+
+@admin.register(Member)
+class MemberAdmin(Unchanging):
+    icon = "group"
+    list_display = fields = ("username", "date_joined", "last_login", "is_active")
+    search_fields = ordering = ("username",)
+    actions = ("reset_password",)
+
+    def has_reset_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("members.change_member")
+
+    @admin.action(description="Make a link to reset the password", permissions=["reset"])
+    def reset_password(self, request: HttpRequest, members: QuerySet[Member]) -> HttpResponse:
+        paths = {}
+        for member in members:
+            self.log_change(request, member, "Made a link to reset the password.")
+            parts = (
+                urlsafe_base64_encode(b"%d" % member.pk),
+                default_token_generator.make_token(member),
+            )
+            paths[member.username] = reverse("members:reset", args=parts)
+        note = "Send it to that member alone. It works once, for three days or until they sign in."
+        return self.show_links(request, note, paths)
+
+
+class InvitationForm(ModelForm[Invitation]):
+    def clean_expires_at(self) -> datetime:
+        expires_at: datetime = self.cleaned_data["expires_at"]
+        if expires_at <= timezone.now():
+            raise ValidationError("That time has passed.")
+        return expires_at
+
+
+@admin.register(Invitation)
+class InvitationAdmin(Unchanging):
+    icon = "person_add"
+    form = InvitationForm
+    list_display = ("note", "uses", "most_uses", "expires_at", "created_by")
+    search_fields = ("note",)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("members.add_invitation")
+
+    def save_model(self, request: Any, invitation: Invitation, form: Any, change: bool) -> None:
+        invitation.created_by = request.user
+        request.invitation_secret = invitation.save_with_new_secret()
+
+    def response_add(self, request: Any, invitation: Invitation, *_: Any) -> HttpResponse:
+        path = reverse("members:join", args=[request.invitation_secret])
+        note = "It is shown only this once. To withdraw it, delete the invitation."
+        return self.show_links(request, note, {invitation.note: path})
+
+
+@admin.register(AccessAttempt)
+class AttemptAdmin(Unchanging):
+    """The failures that count towards a lockout. To delete them lifts it."""
+
+    icon = "lock_clock"
+    list_display = fields = ("username", "ip_address", "failures_since_start", "attempt_time")
+    search_fields = ("username", "ip_address")
+
+
+@admin.register(AccessFailureLog)
+class FailureLogAdmin(Unchanging):
+    icon = "gpp_maybe"
+    list_display = fields = ("attempt_time", "username", "ip_address", "path_info", "locked_out")
+    search_fields = ("username", "ip_address")
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False

@@ -1,0 +1,102 @@
+"""Setting up channels, and seeing what became of each alert."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import ValidationError
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import HttpRequest
+from django.utils import timezone
+from unfold.admin import ModelAdmin
+from unfold.widgets import UnfoldAdminPasswordWidget
+
+from members.admin.accounts import Unchanging
+from members.alerts.delivery import send_soon
+from members.models import Alert, Channel
+from toolkit.pages.display import badge
+
+TONES = {"delivered": "good", "waiting": "plain", "retrying": "warn", "failed": "bad"}
+
+
+class ChannelForm(forms.ModelForm[Channel]):
+    """The address is written and never read back, so it is no field of the form's model."""
+
+    new_address = forms.CharField(
+        label="Address",
+        max_length=2000,
+        required=False,
+        widget=UnfoldAdminPasswordWidget({"autocomplete": "new-password"}),
+        help_text="A Discord or Slack webhook, or an Apprise URL such as ntfys://host/topic or "
+        "mailtos://user:password@host. It is never shown again. Leave it blank to keep it.",
+    )
+
+    def clean_new_address(self) -> str:
+        from apprise import Apprise  # It is large, and no other page needs it.
+
+        address: str = self.cleaned_data["new_address"] or self.instance.address
+        if not address:
+            raise ValidationError("A new channel needs an address.")
+        if Apprise.instantiate(address) is None:
+            raise ValidationError("Apprise cannot read this address.")
+        self.instance.address = address
+        return address
+
+    def clean_site_url(self) -> str:
+        site_url: str = self.cleaned_data["site_url"]
+        if not site_url.startswith(("http://", "https://")) or " " in site_url:
+            raise ValidationError("Give an address such as https://station.example.org/.")
+        return site_url
+
+
+@admin.register(Channel)
+class ChannelAdmin(ModelAdmin):  # type: ignore[misc]
+    menu, icon = "Members", "campaign"
+    form = ChannelForm
+    list_display = ("name", "for_members", "for_operators", "last_delivery")
+    search_fields = ("name",)
+    actions = ("send_test",)
+
+    def get_fields(self, request: HttpRequest, channel: Channel | None = None) -> list[str]:
+        may_write = channel is None or self.has_change_permission(request, channel)
+        address = ["new_address"] if may_write else []
+        return ["name", *address, "for_members", "for_operators", "site_url"]
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"site_url": request.build_absolute_uri("/")}
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        tried = Alert.objects.filter(channel=OuterRef("pk"), attempts__gt=0).order_by("-pk")
+        return super().get_queryset(request).annotate(error=Subquery(tried.values("error")[:1]))
+
+    @admin.display(ordering="error")
+    def last_delivery(self, channel: Any) -> str:
+        if channel.error is None:
+            return badge("none yet")
+        return badge(channel.error, "bad") if channel.error else badge("delivered", "good")
+
+    @admin.action(description="Send a test message", permissions=["change"])
+    def send_test(self, request: HttpRequest, channels: QuerySet[Channel]) -> None:
+        for channel in channels:
+            channel.alerts.create(title="A test from Station", body="This channel works.", path="/")
+        send_soon()
+        self.message_user(request, "The worker will send it. Alerts shows how that went.")
+
+
+@admin.register(Alert)
+class AlertAdmin(Unchanging):
+    icon = "notifications"
+    list_display = ("title", "channel", "created_at", "delivery", "attempts", "error")
+    fields = (*list_display, "body", "due_at", "delivered_at")
+    search_fields = ("title",)
+    actions = ("try_again",)
+
+    @admin.display(ordering="delivered_at")
+    def delivery(self, alert: Alert) -> str:
+        return badge(alert.status, TONES[alert.status])
+
+    @admin.action(description="Try to deliver again", permissions=["delete"])
+    def try_again(self, request: HttpRequest, alerts: QuerySet[Alert]) -> None:
+        count = alerts.filter(delivered_at=None).update(due_at=timezone.now())
+        send_soon()
+        self.message_user(request, f"The worker will try {count} again.")

@@ -1,0 +1,1 @@
+"""Watches and the sync's troubles make alerts, and the worker delivers them."""

@@ -1,0 +1,42 @@
+"""The groups that Station ships, and what each may do."""
+
+from itertools import count
+
+from django.apps import apps
+from django.contrib.auth.management import create_permissions
+from django.contrib.auth.models import Group, Permission
+from django.db import transaction
+from django.db.models import Q
+
+from members.models import ShippedGroup
+from members.models.accounts import MEMBERS, OF_MEMBERS
+
+# By app, so that a new table needs no line here. Django's own users and groups are in none.
+OF_SYNCS = Q(content_type__app_label__in=["etl", "django_q"])
+VIEWED = (OF_SYNCS | Q(content_type__app_label="catalog")) & Q(codename__startswith="view_")
+OPERATED = OF_SYNCS | Q(content_type__app_label__in=["members", "axes"])
+ROLES = {MEMBERS: OF_MEMBERS, "Viewers": VIEWED, "Operators": VIEWED | OPERATED}
+
+
+@transaction.atomic
+def update_groups() -> None:
+    """Give Station's own groups exactly the permissions of their roles, for today's tables."""
+    for app in apps.get_app_configs():
+        create_permissions(app, verbosity=0)
+    for role, permissions in ROLES.items():
+        group = Group.objects.filter(shipped__role=role).first()
+        if group is None:
+            group = Group.objects.create(name=free_name(role))
+            ShippedGroup.objects.create(role=role, group=group)
+        group.permissions.set(Permission.objects.filter(permissions))
+
+
+def free_name(role: str) -> str:
+    """A group that has the role's name already is someone's own, and is left as it is."""
+    taken = set(Group.objects.values_list("name", flat=True))
+    name, numbers = role, count(2)
+    if name in taken:
+        name = f"{role} (Station)"
+    while name in taken:
+        name = f"{role} (Station {next(numbers)})"
+    return name

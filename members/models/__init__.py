@@ -1,0 +1,26 @@
+from members.models.accounts import (
+    Invitation,
+    Member,
+    Preferences,
+    ShippedGroup,
+    Token,
+    participants,
+)
+from members.models.alerts import Alert, Channel, Trouble, Watch
+from members.models.runs import Claim, ClaimedCargo, Mark
+
+__all__ = [
+    "Alert",
+    "Channel",
+    "Claim",
+    "ClaimedCargo",
+    "Invitation",
+    "Mark",
+    "Member",
+    "Preferences",
+    "ShippedGroup",
+    "Token",
+    "Trouble",
+    "Watch",
+    "participants",
+]

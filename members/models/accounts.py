@@ -1,0 +1,137 @@
+"""Who is a member, and the secrets by which people join and programs call."""
+
+import hashlib
+import secrets
+from datetime import datetime, timedelta
+from typing import ClassVar
+
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.models import Group, Permission, User, UserManager
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from catalog.models import Vehicle
+from toolkit.permissions import TAKE_PART
+
+MEMBERS = "Members"
+OF_MEMBERS = Q(content_type__app_label="catalog", codename__startswith="view_") | Q(
+    content_type__app_label="members", codename="take_part"
+)
+
+
+class ShippedGroup(models.Model):
+    """Marks a group as Station's own. Its name cannot: someone may have used that first."""
+
+    role = models.CharField(max_length=50, primary_key=True)
+    group = models.OneToOneField(Group, models.CASCADE, related_name="shipped")
+
+    class Meta:
+        db_table = "station_group_roles"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.role
+
+
+def participants() -> QuerySet[User]:
+    """Those whose claims, marks and watches count: a disabled account's stop at once."""
+    return ModelBackend().with_perm(TAKE_PART)
+
+
+class MemberManager(UserManager["Member"]):
+    def get_queryset(self) -> QuerySet["Member"]:
+        """Only accounts with no more than a member's rights, since a reset link takes one over."""
+        more = Permission.objects.exclude(OF_MEMBERS)
+        in_group = User.objects.filter(groups__shipped__role=MEMBERS)
+        plain = super().get_queryset().filter(pk__in=in_group, is_staff=False, is_superuser=False)
+        return plain.exclude(groups__permissions__in=more).exclude(user_permissions__in=more)
+
+
+class Member(User):
+    """The accounts that operators look after."""
+
+    objects: ClassVar[MemberManager] = MemberManager()  # type: ignore[assignment]
+
+    class Meta:
+        proxy = True
+        default_permissions = ("view", "change", "delete")
+        permissions = [("take_part", "Can use the site, claim runs, mark offers and watch goods")]
+
+
+def digest_of(secret: str) -> str:
+    """A fast hash will do, since the secret is random and long."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+class HashedSecret(models.Model):
+    PREFIX: ClassVar[str] = ""
+
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField("made", auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+    def save_with_new_secret(self) -> str:
+        """The only time that the secret is known."""
+        secret = self.PREFIX + secrets.token_urlsafe(24)
+        self.digest = digest_of(secret)
+        self.save()
+        return secret
+
+
+def in_a_week() -> datetime:
+    return timezone.now() + timedelta(days=7)
+
+
+class Invitation(HashedSecret):
+    note = models.CharField("for whom", max_length=100)
+    expires_at = models.DateTimeField("expires", default=in_a_week)
+    most_uses = models.PositiveIntegerField(
+        "number of uses", default=1, validators=[MinValueValidator(1), MaxValueValidator(1000)]
+    )
+    uses = models.PositiveIntegerField("used", default=0, editable=False)
+    created_by = models.ForeignKey(
+        User, models.CASCADE, editable=False, related_name="+", verbose_name="made by"
+    )
+
+    class Meta:
+        db_table = "station_invitations"
+        default_permissions = ("view", "add", "delete")
+
+    def __str__(self) -> str:
+        return self.note
+
+
+class Token(HashedSecret):
+    PREFIX = "station_"
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60)
+    last_used_on = models.DateField(null=True, editable=False)
+
+    class Meta:
+        db_table = "station_tokens"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Preferences(models.Model):
+    """What someone last planned with."""
+
+    owner = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    ship = models.ForeignKey(Vehicle, models.SET_NULL, null=True, related_name="+")
+    scu = models.PositiveIntegerField(null=True)  # A hold that was given with no ship.
+    budget = models.PositiveBigIntegerField(null=True)
+    place = models.UUIDField(null=True)  # Of a location of any kind, which may since have gone.
+
+    class Meta:
+        db_table = "station_preferences"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Preferences of {self.owner}"

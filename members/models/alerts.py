@@ -1,0 +1,108 @@
+"""What people want to hear of, where they hear it, and each message."""
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from catalog.models import Commodity, Entity, Item, Vehicle
+
+
+class Channel(models.Model):
+    name = models.CharField(max_length=60, unique=True, help_text="Members see only this.")
+    address = models.TextField()  # An Apprise URL, which is a secret.
+    for_members = models.BooleanField(
+        default=True, help_text="Members may have their watches sent here."
+    )
+    for_operators = models.BooleanField(
+        default=False, help_text="It hears when a step fails repeatedly, is held or is overdue."
+    )
+    site_url = models.CharField(
+        "links lead to", max_length=200, help_text="This site, as the channel's readers reach it."
+    )
+
+    class Meta:
+        db_table = "station_channels"
+        ordering = ("name",)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Watch(models.Model):
+    class Kind(models.TextChoices):
+        SELLS_ABOVE = "above", "sells above"
+        COSTS_BELOW = "below", "costs below"
+        IN_STOCK = "stock", "is back in stock"
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="watches")
+    channel = models.ForeignKey(Channel, models.CASCADE, related_name="watches")
+    # The good is one of these three.
+    commodity = models.ForeignKey(Commodity, models.CASCADE, null=True, related_name="+")
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="+")
+    vehicle = models.ForeignKey(Vehicle, models.CASCADE, null=True, related_name="+")
+    kind = models.CharField(max_length=5, choices=Kind)
+    price = models.DecimalField(max_digits=18, decimal_places=4, null=True)
+    place = models.UUIDField(null=True)  # Of a location of any kind. NULL is anywhere.
+    # As it stood when last looked at. The figure is the best price, or the stock.
+    is_met = models.BooleanField(default=False)
+    figure = models.DecimalField(max_digits=24, decimal_places=4, null=True)
+
+    class Meta:
+        db_table = "station_watches"
+        default_permissions = ()
+        verbose_name_plural = "watches"
+
+    def __str__(self) -> str:
+        return f"{self.good} {self.get_kind_display()}"
+
+    @property
+    def good(self) -> Entity:
+        good = self.commodity or self.item or self.vehicle
+        assert good
+        return good
+
+
+class Alert(models.Model):
+    """One message for one channel."""
+
+    channel = models.ForeignKey(Channel, models.CASCADE, related_name="alerts")
+    watch = models.ForeignKey(Watch, models.CASCADE, null=True, related_name="alerts")
+    title = models.TextField()
+    body = models.TextField()
+    path = models.TextField()  # Of the page that it links to.
+    created_at = models.DateTimeField("made", auto_now_add=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due_at = models.DateTimeField("next try", null=True, default=timezone.now)
+    delivered_at = models.DateTimeField("delivered", null=True)
+    error = models.TextField("last error", blank=True)
+
+    class Meta:
+        db_table = "station_alerts"
+        default_permissions = ("view", "delete")
+        indexes = [models.Index(name="alerts_due", fields=["due_at"], condition=~Q(due_at=None))]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def status(self) -> str:
+        if self.delivered_at:
+            return "delivered"
+        if self.due_at is None:
+            return "failed"
+        return "retrying" if self.attempts else "waiting"
+
+
+class Trouble(models.Model):
+    """What the operators have been told is wrong with a step, so that they are told once."""
+
+    step_name = models.CharField(max_length=100, primary_key=True)
+    state = models.CharField(max_length=30)
+
+    class Meta:
+        db_table = "station_troubles"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.step_name} {self.state}"

@@ -1,0 +1,1 @@
+"""The members' site. Its views only call services, queries and questions."""

@@ -1,0 +1,132 @@
+"""Joining, signing in, passwords and tokens."""
+
+from typing import Any
+
+from axes.utils import reset as forget_guesses
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import login, views
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from members import accounts
+from members.models import Member
+from members.pages.site import member_page, show, user_of
+
+BY_PASSWORD = "django.contrib.auth.backends.ModelBackend"
+FORM = "members/form.html"
+
+
+def dead_link(request: HttpRequest) -> HttpResponse:
+    explanation = "It has expired or been used. Ask whoever sent it for another."
+    context = {"title": "This link no longer works", "explanation": explanation}
+    return render(request, "error.html", context, status=410)
+
+
+class JoinForm(UserCreationForm[User]):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["username"].help_text = "Other members see it. Your handle in the game is best."
+        self.fields["password2"].help_text = ""
+
+
+@never_cache
+@sensitive_post_parameters()
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    if not accounts.usable_invitations(secret).exists():
+        return dead_link(request)
+    form = JoinForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        newcomer = form.save(commit=False)
+        try:
+            has_joined = accounts.join(secret, newcomer)
+        except IntegrityError:
+            form.add_error("username", "Someone has just taken that name.")
+        else:
+            if not has_joined:
+                return dead_link(request)
+            login(request, newcomer, BY_PASSWORD)
+            messages.success(request, f"Welcome aboard, {newcomer.username}.")
+            return redirect("members:home")
+    return render(request, FORM, {"title": "Join Station", "form": form, "action": "Join"})
+
+
+sign_in = views.LoginView.as_view(
+    template_name=FORM,
+    next_page="members:home",
+    extra_context={
+        "title": "Sign in",
+        "action": "Sign in",
+        "footnote": "No account, or no password? Ask an operator for a link.",
+    },
+)
+sign_out = views.LogoutView.as_view(next_page="members:sign-in")
+
+
+class ResetPassword(views.PasswordResetConfirmView):
+    template_name = FORM
+    title = "Choose a new password"
+    extra_context = {"action": "Save"}
+    post_reset_login, post_reset_login_backend = True, BY_PASSWORD
+    success_url = reverse_lazy("members:home")
+
+    def get_user(self, uidb64: str) -> Any:
+        """A link is dead once its member has been given more rights."""
+        user = super().get_user(uidb64)
+        return user if user and Member.objects.filter(pk=user.pk, is_active=True).exists() else None
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        forget_guesses(username=form.user.username)
+        return super().form_valid(form)
+
+    def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
+        if not context["validlink"]:
+            return dead_link(self.request)
+        return super().render_to_response(context, **options)
+
+
+class ChangePassword(views.PasswordChangeView):
+    template_name = FORM
+    title = "Change your password"
+    extra_context = {"action": "Save"}
+    success_url = reverse_lazy("members:account")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, "It is changed, and your other devices are signed out.")
+        return super().form_valid(form)
+
+
+change_password = member_page(ChangePassword.as_view())
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What it is for", max_length=60)
+
+
+@member_page
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    user, secret = user_of(request), None
+    form = TokenForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            secret, form = accounts.make_token(user, form.cleaned_data["name"]), TokenForm()
+        except accounts.LimitError as error:
+            form.add_error(None, str(error))
+    tokens = user.tokens.order_by("pk")
+    return show(request, "account", user.username, form=form, tokens=tokens, secret=secret)
+
+
+@member_page
+@require_POST
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    get_object_or_404(user_of(request).tokens, pk=pk).delete()
+    messages.success(request, "The token is revoked.")
+    return redirect("members:account")

@@ -1,0 +1,112 @@
+"""The search, the day's moves, and the pages of goods and places."""
+
+from typing import Any
+
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from catalog.models import Commodity, CommodityPrice, CommodityPriceHistory, Vehicle
+from catalog.pages import goods, places
+from catalog.pages.forms import SearchForm
+from catalog.pages.history import history_widgets
+from catalog.pages.links import Links
+from catalog.pages.offers import offer_widgets, terminal_widgets
+from catalog.queries.atlas import atlas
+from catalog.queries.kinds import GOODS, KINDS, LOCATIONS, named
+from catalog.queries.names import search, whereabouts
+from members.addresses import address_of
+from members.moves import Move, biggest_moves
+from members.pages.planners import questions_for
+from members.pages.runs import remarks
+from members.pages.site import member_page, show
+from toolkit.pages.display import badge, joined, shown
+from toolkit.pages.widgets import Table, Widget
+from toolkit.permissions import may_view, require_view
+
+SITE = Links(address_of)
+MOST_HITS, MOST_MOVES, MOVES_AT_HOME = 30, 50, 5
+NO_MOVES = "No price has moved in the last 24 hours."
+
+
+@member_page
+def home(request: HttpRequest) -> HttpResponse:
+    form = SearchForm(request)
+    context: dict[str, Any] = {"form": form}
+    if form.text:
+        context["widget"] = search_results(request, form.text)
+    else:
+        context["questions"] = questions_for(request)
+        if may_view(request, CommodityPrice, CommodityPriceHistory):
+            context["widget"] = moves_table(biggest_moves()[:MOVES_AT_HOME], more_url="/moves/")
+    return show(request, "home", "Search", **context)
+
+
+def search_results(request: HttpRequest, typed: str) -> Table:
+    tables = [model for model in (LOCATIONS | GOODS).values() if may_view(request, model)]
+    rows = [
+        (SITE.to(row), KINDS[row.kind]._meta.verbose_name, whereabouts(row))
+        for row, *_ in search(typed, tables)[:MOST_HITS]
+    ]
+    nothing = f"Nothing is called anything like “{typed}”."
+    return Table("Best matches", ["Name", "Kind", "Where"], rows, empty=nothing)
+
+
+@member_page
+def moves(request: HttpRequest) -> HttpResponse:
+    require_view(request, CommodityPrice, CommodityPriceHistory)
+    return show(request, "moves", "Price moves", widget=moves_table(biggest_moves()[:MOST_MOVES]))
+
+
+def moves_table(moves: list[Move], more_url: str = "") -> Table:
+    def row(move: Move) -> list[Any]:
+        offer = move.offer
+        suits_the_player = (move.change > 0) == (offer.side == "sell")
+        change = badge(f"{move.change:+.1%}", "good" if suits_the_player else "bad")
+        where = joined([f"{offer.side.title()} at", SITE.to(offer.terminal)])
+        prices = joined([shown(move.was), "→", shown(offer.price)])
+        return [joined([SITE.to(offer.good), change]), where, prices, offer.reported_at]
+
+    headers = ["Commodity", "", ">aUEC", ">Reported"]
+    return Table("The day's biggest moves", headers, list(map(row, moves)), more_url, NO_MOVES)
+
+
+@member_page
+def good(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
+    if kind not in GOODS:
+        raise Http404
+    require_view(request, GOODS[kind])
+    row = get_object_or_404(GOODS[kind].objects.browsable(), uex_id=uex_id)
+    widgets: list[Widget] = []
+    if isinstance(row, Commodity):
+        widgets += offer_widgets(request, named(row), SITE, remarks(request, Q(commodity=row)))
+        widgets += history_widgets(request, row, SITE)
+        widgets += goods.refinery_widgets(request, row, SITE)
+        widgets += goods.family_widgets(row, SITE)
+    else:
+        widgets += [goods.ship_figures(row)] if isinstance(row, Vehicle) else []
+        widgets += offer_widgets(request, named(row), SITE)
+    context = {"good": named(row), "row": row, "widgets": widgets, "charts": kind == "commodity"}
+    return show(request, "good", row.name, **context)
+
+
+@member_page
+def place(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
+    if kind not in LOCATIONS:
+        raise Http404
+    require_view(request, LOCATIONS[kind])
+    if (node := atlas().by_kind[kind].get(uex_id)) is None:
+        raise Http404
+    widgets: list[Widget] = [places.Facilities(node)]
+    if kind == "terminal":
+        widgets += terminal_widgets(request, node, SITE, remarks(request, Q(terminal=node.id)))
+    widgets.append(places.surroundings(request, node, SITE))
+    return show(
+        request,
+        "place",
+        node.name,
+        place=node,
+        kind=LOCATIONS[kind]._meta.verbose_name,
+        trail=places.trail_of(node, SITE),
+        widgets=widgets,
+    )

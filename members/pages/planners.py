@@ -1,0 +1,49 @@
+"""A page for each question. A question is all in the address, so that it can be shared."""
+
+from django.http import HttpRequest, HttpResponse
+
+from members import preferences
+from members.pages.site import member_page, show, suggestions, user_of
+from planner.question import Question
+from planner.questions import QUESTIONS
+from planner.reservations import claim_lines
+from toolkit.permissions import may_view, require_view
+
+
+def questions_for(request: HttpRequest) -> list[type[Question]]:
+    return [question for question in QUESTIONS if may_view(request, *question.needs)]
+
+
+@member_page
+def plan(request: HttpRequest, question: type[Question]) -> HttpResponse:
+    """With no parameters, or with `fill` among them, the form is only filled in."""
+    user = user_of(request)
+    if request.GET and "fill" not in request.GET:
+        form = question.asked(dict(request.GET.lists()), user)
+    else:
+        form = question(initial=preferences.recall(user, question))
+        form.initial |= {
+            f.name: request.GET[f.html_name] for f in form if f.html_name in request.GET
+        }
+    require_view(request, *form.tables())
+    faults, labels = form.faults(), {field.html_name: field.label for field in form}
+    answer = form.answer() if form.is_bound and not faults else None
+    # A link that someone shared has their ship and money in it, not the reader's.
+    if answer and request.headers.get("Sec-Fetch-Site") not in ("none", "cross-site"):
+        preferences.remember(user, form)
+    return show(
+        request,
+        "plan",
+        question.title,
+        questions=questions_for(request),
+        form=form,
+        faults=[(name, labels.get(name, name), message) for name, message in faults],
+        plan=answer,
+        claimed=list(claim_lines(answer.get("claimed", []))) if answer else [],
+    )
+
+
+@member_page
+def suggest(request: HttpRequest, question: type[Question]) -> HttpResponse:
+    require_view(request, *question.needs)
+    return suggestions(request, question())

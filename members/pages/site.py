@@ -1,0 +1,57 @@
+"""What every page shares: who may see it, and the frame around it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.contrib.auth.decorators import login_required, permission_required
+from django.contrib.auth.models import User
+from django.core.exceptions import BadRequest, PermissionDenied
+from django.forms import Form
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.cache import cache_control
+
+from etl.sample import holds_sample
+from planner.fields import SuggestingField
+from toolkit.permissions import TAKE_PART, may_enter
+
+View = Callable[..., HttpResponse]
+
+taking_part = permission_required(TAKE_PART, raise_exception=True)
+
+
+def member_page(view: View) -> View:
+    """For members and staff. A view that shows a table asks for that table's permission too."""
+
+    @wraps(view)
+    @login_required(login_url="members:sign-in")
+    @cache_control(private=True, no_cache=True)
+    def checked(request: HttpRequest, **path: Any) -> HttpResponse:
+        if not may_enter(request.user):
+            raise PermissionDenied
+        if "%00" in request.get_full_path():
+            raise BadRequest("PostgreSQL cannot look for the NUL character.")
+        return view(request, **path)
+
+    return checked
+
+
+def user_of(request: HttpRequest) -> User:
+    """On a member's page, where someone is signed in."""
+    return cast(User, request.user)
+
+
+def show(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+    frame = {"title": title, "is_sample": holds_sample()}
+    return render(request, f"members/{template}.html", frame | context)
+
+
+def suggestions(request: HttpRequest, form: Form) -> HttpResponse:
+    """Completions for the field that is being typed in."""
+    fields = {bound.html_name: bound.field for bound in form}
+    field = fields.get(request.GET.get("field", ""))
+    if not isinstance(field, SuggestingField):
+        raise Http404
+    found = field.suggestions(request.GET.get("q", ""))
+    return JsonResponse({"suggestions": [each._asdict() for each in found]})

@@ -1,0 +1,30 @@
+"""What the worker runs for members."""
+
+from datetime import timedelta
+
+from axes.models import AccessFailureLog
+from django.conf import settings
+from django.utils import timezone
+
+from members.alerts import delivery, troubles
+from members.models import Alert, Claim, Mark
+
+
+def send_alerts() -> dict[str, int]:
+    """Every minute, so that an overdue step is heard of even when no sync runs."""
+    with delivery.only_sender() as is_alone:
+        if not is_alone:
+            return {"delivered": 0, "failed": 0}
+        troubles.check()
+        return delivery.deliver_due()
+
+
+def prune() -> dict[str, int]:
+    now = timezone.now()
+    cutoff = now - timedelta(days=settings.STATION_RETENTION_DAYS)
+    return {
+        "claims": Claim.objects.filter(ends_at__lt=now).delete()[1].get("members.Claim", 0),
+        "marks": Mark.objects.filter(ends_at__lt=now).delete()[0],
+        "alerts": Alert.objects.filter(created_at__lt=cutoff).delete()[0],
+        "failed_sign_ins": AccessFailureLog.objects.filter(attempt_time__lt=cutoff).delete()[0],
+    }

@@ -1,0 +1,34 @@
+from django.urls import path
+
+from members.models import Claim, Mark
+from members.pages import accounts, alerts, browsing, planners, runs
+from planner.questions import QUESTIONS
+
+app_name = "members"
+urlpatterns = [
+    path("", browsing.home, name="home"),
+    path("moves/", browsing.moves, name="moves"),
+    path("goods/<slug:kind>/<int:uex_id>/", browsing.good, name="good"),
+    path("places/<slug:kind>/<int:uex_id>/", browsing.place, name="place"),
+    path("runs/", runs.board, name="runs"),
+    path("runs/claims/", runs.claim, name="claim"),
+    path("runs/claims/<int:pk>/end/", runs.remove, {"model": Claim}, name="end-claim"),
+    path("runs/marks/", runs.mark, name="mark"),
+    path("runs/marks/<int:pk>/remove/", runs.remove, {"model": Mark}, name="remove-mark"),
+    path("alerts/", alerts.alerts, name="alerts"),
+    path("alerts/suggest/", alerts.suggest, name="suggest"),
+    path("alerts/<int:pk>/remove/", alerts.remove_watch, name="remove-watch"),
+    path("account/", accounts.account, name="account"),
+    path("account/password/", accounts.change_password, name="password"),
+    path("account/tokens/<int:pk>/revoke/", accounts.revoke_token, name="revoke-token"),
+    path("login/", accounts.sign_in, name="sign-in"),
+    path("logout/", accounts.sign_out, name="sign-out"),
+    path("join/<slug:secret>/", accounts.join, name="join"),
+    path("reset/<slug:uidb64>/<slug:token>/", accounts.ResetPassword.as_view(), name="reset"),
+]
+for question in QUESTIONS:
+    route, name, given = f"plan/{question.name}/", f"plan-{question.name}", {"question": question}
+    urlpatterns += [
+        path(route, planners.plan, given, name=name),
+        path(f"{route}suggest/", planners.suggest, given, name=f"{name}-suggest"),
+    ]
