@@ -6,6 +6,7 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
+from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import Named
 from catalog.queries.offers import Basis, Side, age_in_days
 from planner.hauling import (
@@ -14,7 +15,6 @@ from planner.hauling import (
     marks_of,
     minutes_of,
     per_hour,
-    terminal_node,
 )
 from planner.market import Haulage
 from planner.solver.sessions.plans import Parcel, Session, Visit
@@ -91,7 +91,9 @@ def planned_session(
     session: Session, haulage: Haulage, clock: Clock, cargo: Mapping[Named, int]
 ) -> PlannedSession:
     visits, seconds = session.visits, session.visits[-1].leaves
-    stops = [planned_stop(visit, haulage, clock) for visit in visits]
+    known = atlas().by_kind["terminal"]
+    terminals = [known[visit.terminal] for visit in visits]
+    stops = [planned_stop(each, known[each.terminal], haulage, clock) for each in visits]
     sold = [haulage.offer_behind(each.quote, "sell") for visit in visits for each in visit.sell]
     bought = [haulage.offer_behind(each.quote, "buy") for visit in visits for each in visit.buy]
     days = age_in_days(sold + bought)
@@ -104,7 +106,7 @@ def planned_session(
         "price_age_days": days,
         "marks": marks_of(
             [each for stop in stops for each in (stop["loading"], stop["unloading"])],
-            [terminal_node(visit.terminal) for visit in visits],
+            terminals,
             sold,
             is_estimated=any(visit.passage.is_estimated for visit in visits),
             age=days,
@@ -118,7 +120,9 @@ def planned_session(
     }
 
 
-def planned_stop(visit: Visit, haulage: Haulage, clock: Clock) -> PlannedStop:
+def planned_stop(
+    visit: Visit, terminal: LocationNode, haulage: Haulage, clock: Clock
+) -> PlannedStop:
     def line(parcel: Parcel, side: Side) -> ParcelLine:
         offer = haulage.offer_behind(parcel.quote, side)
         return {
@@ -135,7 +139,7 @@ def planned_stop(visit: Visit, haulage: Haulage, clock: Clock) -> PlannedStop:
     def count(parcels: list[Parcel]) -> int:
         return sum(sum(parcel.boxes.values()) for parcel in parcels)
 
-    terminal, (gm, jumps, is_estimated) = terminal_node(visit.terminal), visit.passage
+    gm, jumps, is_estimated = visit.passage
     length = from_parts(round(gm * PARTS))
     return {
         "terminal": terminal.uex_id,

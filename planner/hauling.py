@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from typing_extensions import TypedDict
 
 from catalog.models import Commodity, CommodityPrice, Vehicle
-from catalog.queries.atlas import LocationNode, atlas
+from catalog.queries.atlas import LocationNode
 from catalog.queries.kinds import LOCATIONS
 from catalog.queries.offers import Offer
 from catalog.queries.ships import has_ore_hold, pad_needed, why_no_haul
@@ -266,10 +266,6 @@ def berth_of(terminal: LocationNode) -> Berth:
     kind = terminal.place.kind if terminal.place else None
     setting: Setting = kind if kind in STOP_MINUTES else "other"
     return Berth(position_of(terminal), setting, terminal.is_auto_load)
-
-
-def terminal_node(uex_id: int) -> LocationNode:
-    return atlas().by_kind["terminal"][uex_id]
 
 
 def minutes_of(seconds: float) -> float:

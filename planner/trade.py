@@ -28,9 +28,10 @@ from planner.hauling import (
 from planner.market import Haulage, OfferFilter
 from planner.question import location_field, place_field, top_field
 from planner.solver.boxes import accepted_by
+from planner.solver.hourly_trades import best_hourly_trades
 from planner.solver.routes import Way
 from planner.solver.timing import NO_PILE, Clock
-from planner.solver.trades import Limits, Ranking, Spread, Trade, best_hourly_trades, best_trades
+from planner.solver.trades import Limits, Ranking, Spread, Trade, best_trades
 from planner.solver.units import from_parts, to_parts
 from planner.travel import Length, Number, length_of
 from planner.wording import (

@@ -58,7 +58,6 @@ class Navigator:
     def __init__(self, avoid: Sequence[LocationNode] = ()) -> None:
         self.star_map, self.avoid = current_star_map(), avoid
         self._avoided = frozenset(system.uex_id for system in avoid)
-        self._ways: dict[tuple[int, int], Way | None] = {}
 
     def way(self, start: LocationNode, end: LocationNode) -> Way | None:
         """None if nothing is known to link the two."""
@@ -66,7 +65,8 @@ class Navigator:
             return None
         if start is end or (start.place and start.place is end.place):
             return STAYING
-        ways = map(self._between, product(self._orbits_of(start), self._orbits_of(end)))
+        ends = product(self._orbits_of(start), self._orbits_of(end))
+        ways = [self.star_map.way(first, last, self._avoided) for first, last in ends]
         return min(filter(None, ways), key=lambda way: (way.estimate, len(way.legs)), default=None)
 
     def is_avoided(self, node: LocationNode) -> bool:
@@ -78,11 +78,6 @@ class Navigator:
             if node.system and node.system.id == system.id:
                 return f"{node.name} is in {system.name}, which is to be avoided."
         return f"No known way avoids {' and '.join(system.name for system in self.avoid)}."
-
-    def _between(self, orbits: tuple[int, int]) -> Way | None:
-        if orbits not in self._ways:
-            self._ways[orbits] = self.star_map.way(*orbits, self._avoided)
-        return self._ways[orbits]
 
     def _orbits_of(self, node: LocationNode) -> list[int]:
         """Where a way may start or end. For a whole system, at any of its jump points."""

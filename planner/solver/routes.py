@@ -59,6 +59,7 @@ class StarMap:
         for hop in hops:
             self._jumps[self.systems[hop.start]].append(hop)
         self._gates = sorted({orbit for hop in hops for orbit in (hop.start, hop.end)})
+        self._ways = lru_cache(maxsize=20_000)(self._find_way)
         self._arrivals = lru_cache(maxsize=1024)(self._find_arrivals)
 
     def locate(self, orbit: int | None, system: int | None) -> int | None:
@@ -74,6 +75,9 @@ class StarMap:
 
     def way(self, start: int, end: int, avoid: frozenset[int] = frozenset()) -> Way | None:
         """None if nothing is known to link the two."""
+        return self._ways(start, end, avoid)
+
+    def _find_way(self, start: int, end: int, avoid: frozenset[int]) -> Way | None:
         if self.systems[start] == self.systems[end]:
             return self.way_along(self._flight(start, end))
         reported = self._reports.get((start, end))

@@ -134,6 +134,8 @@ class Clock:
         passage: Callable[[Hashable, Hashable], Passage | None],  # None if there is no way.
     ) -> None:
         self.pace, self.berths, self.passage = pace, berths, cache(passage)
+        self.flight_and_jumps = cache(self._time_passage)
+        self.stop = cache(self._time_stop)
         self.box_seconds = 0 if pace.loading == "ignore" else pace.box_seconds
         offered = {terminal for terminal, berth in berths.items() if berth.is_auto_load}
         self.auto_loaders = offered if pace.loading == "auto" else set()
@@ -141,7 +143,7 @@ class Clock:
     def position(self, terminal: int) -> Hashable:
         return self.berths[terminal].position
 
-    def flight_and_jumps(self, start: Hashable, end: Hashable) -> tuple[float, float]:
+    def _time_passage(self, start: Hashable, end: Hashable) -> tuple[float, float]:
         passage = self.passage(start, end)
         if passage is None:
             return inf, 0
@@ -151,7 +153,7 @@ class Clock:
         """Infinite if there is no way."""
         return sum(self.flight_and_jumps(start, end))
 
-    def stop(self, terminal: int) -> float:
+    def _time_stop(self, terminal: int) -> float:
         return 60 * self.pace.minutes_at(self.berths[terminal].setting)
 
     def handling(self, terminal: int, pile: Pile) -> Handling:

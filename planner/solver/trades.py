@@ -1,29 +1,17 @@
 """The best loads over all pairs of terminals, found by bounding pairs and solving only a few."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from heapq import heapify, heappop, heappush
-from math import inf
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 from planner.solver.boxes import Sizes, accepted_by
-from planner.solver.hourly import RateSearch
 from planner.solver.relaxation import Good, Load, Problem
 from planner.solver.search import LoadSearch
-from planner.solver.timing import (
-    NO_PILE,
-    QUICKEST_AUTO_LOAD,
-    SHORTEST_TRIP,
-    Clock,
-    Pile,
-    heaped,
-    pile_of,
-    pile_per_scu,
-)
+from planner.solver.timing import Pile, heaped, pile_of
 
 EFFORT = 800_000  # In LoadSearch's units, for one question. Real prices need a small part of it.
-PER_SELLER = 2  # Trades listed by the hour for one seller, while other sellers have any.
 
 
 class Quote(NamedTuple):
@@ -150,8 +138,6 @@ ANY_BUYER = -1
 
 # A seller, a pair or a pair's search, at the best rank that it could still reach.
 Entry = tuple[Rank, int, int, int | None, list[Bid], LoadSearch | None]
-# A seller, a pair or a solved trade, by minus the best rate that it could still reach.
-HourlyEntry = tuple[float, int, int, list[Bid], Trade | None]
 
 
 def rank_of(profit: int, distance: int | None, stops: int | None) -> Rank:
@@ -207,84 +193,6 @@ def best_trades(
             trades.append(trade_of(bids, limits, gm, search.load, search.bound))
     trades.sort(key=lambda t: (rank_of(t.profit, t.distance, stops), t.seller, t.buyer))
     return Ranking(trades, is_exact)
-
-
-def best_hourly_trades(
-    market: OrderBook,
-    limits: Limits,
-    clock: Clock,
-    *,
-    top: int,
-    at: Hashable | None = None,
-) -> Ranking:
-    """By net profit over the whole time, which begins with the empty flight from `at`."""
-    queue: list[HourlyEntry] = []
-    for seller in market.sellers:
-        approach = 0 if at is None else clock.travel(at, clock.position(seller))
-        bound = rough_bound(market.best_bids(seller), limits)
-        if bound and approach < inf:
-            seconds = max(approach + clock.stop(seller), SHORTEST_TRIP)
-            queue.append((-bound / seconds, seller, ANY_BUYER, [], None))
-    heapify(queue)
-
-    found: list[tuple[float, Trade]] = []
-    listed: Counter[int] = Counter()
-    waiting: list[HourlyEntry] = []  # Of sellers that have had their share of the list.
-    share, effort, is_exact = PER_SELLER, EFFORT, True
-    while (queue or waiting) and len(found) < top:
-        if not queue:
-            queue, waiting = sorted(waiting), []
-            share += max(1, (top - len(found)) // len({entry[1] for entry in queue}))
-        entry = heappop(queue)
-        rank, seller, buyer, bids, trade = entry
-        if listed[seller] >= share:
-            waiting.append(entry)
-        elif trade:
-            found.append((rank, trade))
-            listed[seller] += 1
-        elif buyer == ANY_BUYER:
-            for buyer, bids in market.bids_by_buyer(seller).items():
-                if rate := rough_rate(bids, limits, clock, at):
-                    heappush(queue, (-rate, seller, buyer, bids, None))
-        elif goods := [spread.good for spread in spreads_in(bids, limits)]:
-            problem = Problem(goods, limits.hold, limits.budget)
-            search = RateSearch(problem, clock, (seller, buyer), empty_trip(bids, clock, at))
-            search.run(max(effort // 4, EFFORT // 4 // top))
-            effort -= search.work
-            is_exact = is_exact and search.is_solved and effort > 0
-            if search.rate:
-                bound = problem.profit(search.load)
-                if not search.is_solved:
-                    bound = rough_bound(bids, limits)
-                trade = trade_of(bids, limits, None, search.load, bound)
-                if effort > 0:
-                    heappush(queue, (-search.rate, seller, buyer, bids, trade))
-                else:  # The rest are taken as they come.
-                    found.append((-search.rate, trade))
-                    listed[seller] += 1
-    found.sort(key=lambda each: (each[0], each[1].seller, each[1].buyer))
-    return Ranking([trade for _, trade in found], is_exact)
-
-
-def empty_trip(bids: list[Bid], clock: Clock, at: Hashable | None) -> float:
-    supply, demand = bids[0]
-    return max(sum(clock.trip(at, supply.terminal, demand.terminal, NO_PILE)), SHORTEST_TRIP)
-
-
-def rough_rate(bids: list[Bid], limits: Limits, clock: Clock, at: Hashable | None) -> float:
-    """The rough bound, earned with the fewest SCU that could do it, in the quickest boxes."""
-    profit = rough_bound(bids, limits)
-    scu = profit / max(demand.price - supply.price for supply, demand in bids)
-    per_scu = [
-        pile_per_scu(boxes)
-        for supply, demand in bids
-        if (boxes := accepted_by(supply.sizes, demand.sizes, limits.sizes))
-    ]
-    if not per_scu:
-        return 0
-    pile = Pile(scu * min(each.boxes for each in per_scu), scu * QUICKEST_AUTO_LOAD)
-    supply, demand = bids[0]
-    return profit / max(sum(clock.trip(at, supply.terminal, demand.terminal, pile)), SHORTEST_TRIP)
 
 
 def trade_of(

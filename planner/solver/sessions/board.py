@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -74,6 +75,14 @@ class Board:
         for stock in self.aboard:
             if brief.must_empty and self.best_prices[stock]:
                 self.penalties[stock] = UNSOLD / self.amounts[stock]
+
+    def without(self, stocks: Iterable[int]) -> "Board":
+        """As if these had sold out."""
+        board = copy(self)
+        board.amounts = self.amounts.copy()
+        for stock in stocks:
+            board.amounts[stock] = 0
+        return board
 
     def _numbered(self, terminals: frozenset[int]) -> list[int]:
         return [number for number, terminal in enumerate(self.terminals) if terminal in terminals]

@@ -1,6 +1,7 @@
 """Rough figures for every next stop of many unfinished sessions at once, to choose a few by."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cache
 from math import ceil, log2
 from typing import Any, NamedTuple
@@ -62,6 +63,14 @@ class Outlook:
         self.for_sale = np.flatnonzero((self.seller != ABOARD) & (self.stock >= 0))
         self.for_cargo = np.flatnonzero(self.seller == ABOARD)
         self._at_level = cache(self._best_at_level)
+
+    def without(self, stocks: list[int]) -> "Outlook":
+        """As if these had sold out."""
+        outlook = copy(self)
+        outlook.board = self.board.without(stocks)
+        outlook.amounts = np.array([*outlook.board.amounts, 0], dtype=float)
+        outlook._at_level = cache(outlook._best_at_level)
+        return outlook
 
     def left(self, drafts: Sequence[Draft]) -> Array:
         """The stock and room that each has not used."""

@@ -47,13 +47,14 @@ def best_sessions(
     market: OrderBook, clock: Clock, brief: Brief, *, top: int, effort: float = 1
 ) -> list[Session]:
     # Only this needs NumPy and HiGHS, which every command would otherwise wait for.
+    from planner.solver.sessions.outlook import Outlook
     from planner.solver.sessions.search import SessionSearch
 
     board = Board(market, clock, brief)
     if not board.deals or not brief.limits.hold:
         return []
     effort *= min(max(brief.seconds / USUAL_SECONDS, 1), 2)
-    return [flown(board, tour) for tour in SessionSearch(board, effort).run(top)]
+    return [flown(board, tour) for tour in SessionSearch(Outlook(board), effort).run(top)]
 
 
 def best_sales(

@@ -12,31 +12,32 @@ from math import ceil, inf
 from random import Random
 
 from planner.solver.sessions.beam import Beam
-from planner.solver.sessions.board import ABOARD, Board, Order
+from planner.solver.sessions.board import ABOARD, Order
 from planner.solver.sessions.cargo import Tour, fitted, polished
 from planner.solver.sessions.detours import Detours
 from planner.solver.sessions.drafts import Draft
 from planner.solver.sessions.outlook import Outlook
 from planner.solver.sessions.programme import Programme
 
-WORK = 520_000  # For the beam and the changes together, at an effort of 1.
+WORK = 500_000  # For the beam and the changes together, at an effort of 1.
 WIDTH_WORK = 5_000  # For each draft of a beam's width.
 POLISH_WORK = 90_000
-FEW_ORDERS = 1000  # Up to this many are all tried.
+ELSEWHERE = 0.08  # The share of the work that is added, to look for alternatives.
+FEW_ORDERS = 600  # Up to this many are all tried.
 LEADERS = 6  # Orders that are changed in turn, at first.
 PATIENCE = 200  # Changes in a row that may lead to no new order.
 MOST_SHARED = 2 / 3  # Of a session's profit, with any better one that is listed.
 
 
 class SessionSearch:
-    def __init__(self, board: Board, effort: float) -> None:
-        self.board, self.effort = board, effort
-        self.outlook, self.chance = Outlook(board), Random(0)
+    def __init__(self, outlook: Outlook, effort: float) -> None:
+        self.board, self.outlook, self.effort = outlook.board, outlook, effort
+        self.chance = Random(0)
         self.tours: dict[Order, Tour] = {}  # The best cargo so far for each order.
         self._loaded: dict[Order, Tour] = {}
         self._work = 0
         self._detours = cache(self._find_detours)
-        self.programme = Programme(board, None)
+        self.programme = Programme(self.board, None)
         self._cash = self._rate = 0.0
 
     def run(self, most: int) -> list[Tour]:
@@ -44,8 +45,14 @@ class SessionSearch:
         orders = list(islice(self.board.orders(), FEW_ORDERS + 1))
         if len(orders) <= FEW_ORDERS:
             self._try_all(list(filter(self.board.allows, orders)))
-        else:
-            self._search()
+        elif example := self._scouted():
+            work = WORK * self.effort - self._seed(example)
+            self._improve(work * 0.45)
+            self._search_elsewhere(self._ranked()[0])
+            self._improve(work * 0.55)
+            work, breadth = POLISH_WORK * self.effort, self.effort**0.5
+            self._polish(self._ranked()[: ceil(10 * breadth)], work * 0.5)
+            self._polish(self._ranked()[: ceil(2 * breadth)], work * 0.3)
         self._polish(self._different(most), POLISH_WORK * self.effort * 0.2)
         return self._different(most)
 
@@ -60,33 +67,44 @@ class SessionSearch:
                 tour = polished(self.board, tour, (), work, self.chance)
             best = max(best, self._keep(tour).score)
 
-    def _search(self) -> None:
-        # A narrow beam shows what time is worth here, and what whole boxes waste.
-        for draft in self._finishers(Beam(self.outlook, 3, inf), 5):
+    def _scouted(self) -> Tour | None:
+        """From a narrow beam, to show what time is worth here, and what whole boxes waste."""
+        for draft in self._finishers(Beam(self.outlook, 2, inf), 5):
             self._keep(fitted(self.board, draft.order, draft.lots))
-        if not self.tours:
-            return
-        self.programme = Programme(self.board, self._ranked()[0])
+        return next(iter(self._ranked()), None)
+
+    def _seed(self, example: Tour) -> float:
+        """With the best orders of a beam. Gives the work done."""
+        self.programme = Programme(self.board, example)
+        self._learn_from(example)
         # Many short stops are the beam's strength. A few long ones need part loads, which it lacks.
-        stops = len(self._take_stock().order)
-        width = ceil(min(max(12 * (stops - 4), 12), 60) * self.effort)
-        few = ceil(self.effort**0.5)
-        for draft in self._finishers(Beam(self.outlook, width, 0.8 * self._rate), 40 * few):
+        width = ceil(min(max(12 * (len(example.order) - 4), 12), 60) * self.effort)
+        breadth = self.effort**0.5
+        for draft in self._finishers(
+            Beam(self.outlook, width, 0.8 * self._rate), ceil(40 * breadth)
+        ):
             credit = self.programme.solve(draft.order).credit
             self._keep(fitted(self.board, draft.order, draft.lots, credit))
             self._load(draft.order)
-        self._take_stock()
-        self._improve(WORK * self.effort - WIDTH_WORK * width)
-        work = POLISH_WORK * self.effort
-        self._polish(self._ranked()[: 10 * few], work * 0.5)
-        self._polish(self._ranked()[: 2 * few], work * 0.3)
+        return WIDTH_WORK * width
 
-    def _take_stock(self) -> Tour:
-        """The best so far, which says how much cash there will be, and what a second earns."""
-        best, brief = self._ranked()[0], self.board.brief
-        self._cash = brief.limits.budget + 0.4 * max(best.net, 1)
-        self._rate = max(best.net, 0) / brief.seconds if brief.limits.budget else 0
-        return best
+    def _search_elsewhere(self, best: Tour) -> None:
+        """Briefly, as if its richest stocks had sold out, which may find a better way too."""
+        profits, stocks = sources(best), []
+        for quote, _ in profits.most_common():
+            stocks.append(quote)
+            if sum(profits[each] for each in stocks) >= profits.total() / 2:
+                break
+        other = SessionSearch(self.outlook.without(stocks), self.effort * ELSEWHERE)
+        other._improve(WORK * other.effort - other._seed(best) / 2)
+        for tour in other.tours.values():
+            self._keep(tour)
+
+    def _learn_from(self, tour: Tour) -> None:
+        """How much cash there will be, and what a second earns."""
+        brief = self.board.brief
+        self._cash = brief.limits.budget + 0.4 * max(tour.net, 1)
+        self._rate = max(tour.net, 0) / brief.seconds if brief.limits.budget else 0
 
     def _ranked(self) -> list[Tour]:
         return sorted(self.tours.values(), key=lambda tour: tour.rank, reverse=True)
@@ -144,6 +162,9 @@ class SessionSearch:
 
     def _improve(self, work: float) -> None:
         """Takes turns among a few different leaders, and fewer as the work runs out."""
+        if not self.tours:
+            return
+        self._learn_from(self._ranked()[0])
         start, idle = self._work + self.programme.work, 0
         for turn in count():
             done = (self._work + self.programme.work - start) / work
@@ -151,7 +172,9 @@ class SessionSearch:
                 return
             if turn % 10 == 0:
                 others = self._leaders(20)
-                leaders = others[: 1 + round((LEADERS - 1) * (1 - done))]
+                wanted = 2 + round((LEADERS - 2) * (1 - done))
+                rivals = self._different(1 + wanted // 2)[1:]
+                leaders = [*others[: wanted - len(rivals)], *rivals]
             which, known = turn % len(leaders), self.programme.work
             leader = leaders[which]
             shaken = self._shaken(leader.order, self.chance.choice(others).order)
@@ -234,13 +257,13 @@ class SessionSearch:
             self._keep(polished(self.board, tour, credit, work / len(tours), self.chance))
 
     def _different(self, most: int) -> list[Tour]:
+        """None of them earns under half as much as the best, or sells less of the cargo."""
         ranked = [tour for tour in self._ranked() if tour.lots]
         chosen = ranked[:1]
         for tour in ranked[1:]:
-            if len(chosen) == most:
+            if len(chosen) == most or tour.score < chosen[0].score - abs(chosen[0].net) / 2:
                 break
-            sells_as_much = tour.score > min(0, chosen[0].score) - abs(chosen[0].net)
-            if tour.net > 0 and sells_as_much and all(differs(tour, each) for each in chosen):
+            if all(differs(tour, each) for each in chosen):
                 chosen.append(tour)
         return chosen
 
@@ -250,14 +273,18 @@ def merged(stops: Iterable[int]) -> Order:
     return tuple(terminal for terminal, _ in groupby(stops))
 
 
+def sources(tour: Tour) -> Counter[int]:
+    """Its profit by the quote of each stock or, if it buys nothing, of each buyer's room."""
+    bought = [lot for lot in tour.lots if lot.bought != ABOARD]
+    profits = Counter[int]()
+    for lot in bought or tour.lots:
+        profits[lot.deal.stock if bought else lot.deal.room] += lot.deal.margin * lot.scu
+    return profits
+
+
 def differs(tour: Tour, other: Tour) -> bool:
-    """Whether enough of its profit is from other stocks or, for cargo aboard, other buyers."""
-
-    def sources(each: Tour) -> Counter[int]:
-        profits = Counter[int]()
-        for deal, bought, _, scu in each.lots:
-            profits[deal.room if bought == ABOARD else deal.stock] += deal.margin * scu
-        return profits
-
+    """Whether it has another main source, and enough of its profit from ones of its own."""
     own, others = sources(tour), sources(other)
-    return sum(own[quote] for quote in others) <= MOST_SHARED * own.total()
+    shared = sum(own[quote] for quote in others)
+    is_led_alike = own.most_common(1)[0][0] == others.most_common(1)[0][0]
+    return not is_led_alike and shared <= MOST_SHARED * own.total()

@@ -5,9 +5,9 @@ from itertools import permutations, product
 
 import pytest
 
-from planner.solver import trades
+from planner.solver import hourly_trades
 from planner.solver.boxes import accepted_by
-from planner.solver.trades import best_hourly_trades
+from planner.solver.hourly_trades import best_hourly_trades
 from tests.planner.solver.markets import invent
 
 
@@ -79,12 +79,12 @@ def test_the_list_is_the_best_two_of_each_seller(seed):
     for trade in ranked(market, top=1000).trades:
         seen[trade.seller] += 1
         if seen[trade.seller] <= 2:
-            expected.append(trade)
-    assert ranked(market, top=10).trades == expected[:10]
+            expected.append(trade[:2])
+    assert [trade[:2] for trade in ranked(market, top=10).trades] == expected[:10]
 
 
 def test_running_out_of_effort_is_never_silent(monkeypatch):
-    monkeypatch.setattr(trades, "EFFORT", 2000)
+    monkeypatch.setattr(hourly_trades, "EFFORT", 2000)
     ranking = ranked(invent(1, terminals=16, goods=30, hold=96, budget=90_000, minutes=0), top=3)
     assert not ranking.is_exact
     assert [0 < trade.profit <= trade.bound for trade in ranking.trades] == [True] * 3

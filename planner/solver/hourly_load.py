@@ -52,11 +52,14 @@ def least_waste(boxes: Boxes, low: int, high: int) -> Pile:
 class RateSearch:
     """Branch and bound. `load` is the best so far, and earns `rate` a second."""
 
-    def __init__(self, problem: Problem, clock: Clock, ends: tuple[int, int], seconds: float):
-        """`seconds` is what the trip takes with nothing to load."""
+    def __init__(
+        self, problem: Problem, clock: Clock, ends: tuple[int, int], seconds: float, to_beat: float
+    ) -> None:
+        """`seconds` is what the trip takes with nothing to load. The load stays empty if none
+        earns more than `to_beat` a second."""
         self.problem, self.clock, self.ends, self.seconds = problem, clock, ends, seconds
         self.load = [0] * len(problem.goods)
-        self.rate = 0.0
+        self.rate = to_beat
         self.work = 0
         self._tariffs: dict[int, Tariff] = {}
         auto_ends = sum(end in clock.auto_loaders for end in ends)
