@@ -5,6 +5,7 @@ import random
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from heapq import nlargest
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -21,7 +22,7 @@ from planner.solver.units import PARTS
 
 SHIPS = [(46, 100_000), (96, 1_000_000), (192, 300_000), (696, 2_000_000), (696, 20_000_000)]
 SHIPS += [(4_608, 10_000_000)]
-ROUND_SECONDS, WIDTH, HOPS_TRIED = 240, 12, 25
+ROUND_SECONDS, WIDTH, PAIRS, HOPS_TRIED = 240, 12, 400, 20
 
 
 class Progress(NamedTuple):
@@ -49,18 +50,21 @@ class HopByHop:
         rounds = defaultdict(list, {0: [Progress(budget, 0, 0, None, Counter())]})
         for number in range(int(self.brief.seconds // ROUND_SECONDS) + 1):
             richest = {each.terminal: each for each in sorted(rounds[number], key=lambda p: p.cash)}
-            for before in sorted(richest.values(), key=lambda each: -each.cash)[:WIDTH]:
-                for after in self.hops(before):
+            leaders = sorted(richest.values(), key=lambda each: -each.cash)[:WIDTH]
+            limits = self.brief.limits._replace(budget=leaders[0].cash if leaders else 0)
+            pairs = nlargest(PAIRS, self.pairs, key=lambda bids: rough_bound(bids, limits))
+            for before in leaders:
+                for after in self.hops(before, pairs):
                     best = max(best, after.cash)
                     rounds[max(int(after.seconds // ROUND_SECONDS), number + 1)].append(after)
         return best - budget
 
-    def hops(self, before: Progress) -> Iterator[Progress]:
+    def hops(self, before: Progress, pairs: list[list[Bid]]) -> Iterator[Progress]:
         clock, limits = self.clock, self.brief.limits._replace(budget=before.cash)
         here = self.brief.at if before.terminal is None else clock.position(before.terminal)
         touched = {quote.terminal for quote in before.used}
         options = []
-        for bids in self.pairs:
+        for bids in pairs:
             seller, buyer = (quote.terminal for quote in bids[0])
             seconds = clock.travel(clock.position(seller), clock.position(buyer)) + clock.stop(
                 buyer
@@ -88,7 +92,7 @@ class HopByHop:
             return
         problem = Problem([spread.good for spread in spreads], limits.hold, limits.budget)
         hourly = RateSearch(problem, self.clock, ends, seconds, 0)
-        hourly.run(5_000)
+        hourly.run(500)
         for load in (richest_load(problem), hourly.load):
             while any(load):
                 pile = heaped(map(pile_of, (good.boxes for good in problem.goods), load))
@@ -114,7 +118,7 @@ def remaining(bid: Bid, progress: Progress) -> Bid:
 
 def richest_load(problem: Problem) -> Load:
     search = LoadSearch(problem)
-    search.run(5_000)
+    search.run(500)
     return search.load
 
 

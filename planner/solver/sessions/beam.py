@@ -12,7 +12,7 @@ from planner.solver.sessions.outlook import NEVER, Array, Outlook
 ROUNDS = 30
 RATE_SHARE = 0.7  # Time is worth this share of what it earns on the best trade in sight.
 OVERTIME = 1.03  # A draft may run this late, since its least useful boxes can be left out after.
-THRIFT = 0.3  # Stock not yet bought counts for this share of what it could earn.
+THRIFT = 0.15  # Stock not yet bought counts for this share of what it could earn.
 TRIED = 1.6  # Next stops that are worked out, for each draft that is kept.
 
 

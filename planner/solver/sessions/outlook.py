@@ -14,7 +14,7 @@ from planner.solver.sessions.drafts import Draft
 
 Array = NDArray[Any]
 PROMISING = 2500  # Deals that are looked at with one level of cash.
-SHORTLIST = 1000  # And how many of them in one round.
+SHORTLIST = 500  # And how many of them in one round.
 GOODS = 4  # And for one seller and buyer.
 USUAL_HOP = 360  # Seconds, to a seller that is not yet chosen.
 NEVER = 1e9  # Seconds. Unlike infinity it can be multiplied by nothing.

@@ -20,7 +20,7 @@ from planner.solver.sessions.outlook import Outlook
 from planner.solver.sessions.programme import Programme
 
 WORK = 500_000  # For the beam and the changes together, at an effort of 1.
-WIDTH_WORK = 5_000  # For each draft of a beam's width.
+WIDTH_WORK = 4_200  # For each draft of a beam's width.
 POLISH_WORK = 90_000
 ELSEWHERE = 0.08  # The share of the work that is added, to look for alternatives.
 FEW_ORDERS = 600  # Up to this many are all tried.
@@ -78,7 +78,7 @@ class SessionSearch:
         self.programme = Programme(self.board, example)
         self._learn_from(example)
         # Many short stops are the beam's strength. A few long ones need part loads, which it lacks.
-        width = ceil(min(max(12 * (len(example.order) - 4), 12), 60) * self.effort)
+        width = ceil(min(max(16 * (len(example.order) - 4), 12), 80) * self.effort)
         breadth = self.effort**0.5
         for draft in self._finishers(
             Beam(self.outlook, width, 0.8 * self._rate), ceil(40 * breadth)
