@@ -22,8 +22,8 @@ from planner.solver.timing import Clock
 from planner.solver.units import PARTS, from_parts
 from planner.travel import Length, Number
 from planner.wording import (
-    age,
     boxes,
+    cautions,
     distance,
     duration,
     elapsed,
@@ -181,7 +181,7 @@ def session_lines(heading: str, session: PlannedSession) -> Iterator[str]:
     yield ""
     facts = [f"{session['net_per_hour']:,} an hour", f"fees {figure(session['fees'])}"]
     yield " · ".join([f"{heading} {session_headline(session)}", *facts])
-    yield "    " + " · ".join([f"prices {age(session['price_age_days'])}", *session["marks"]])
+    yield f"    {cautions(session)}"
     rows = [
         [
             side,

@@ -39,7 +39,7 @@ def session_map(session: PlannedSession) -> SessionMap | None:
         return None
     dots = {}
     for turn, (system, name) in enumerate(ring):
-        angle = pi + 2 * pi * turn / len(ring)
+        angle = pi + 2 * pi * (turn + (0.5 if len(ring) > 2 else 0)) / len(ring)
         x, y = round(CENTRE[0] + RADII[0] * cos(angle)), round(CENTRE[1] + RADII[1] * sin(angle))
         numbers = [str(n) for n, place in enumerate(places, 1) if place == (system, name)]
         stops = ",".join(numbers) if len(numbers) <= 4 else f"{','.join(numbers[:3])}…"

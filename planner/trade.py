@@ -35,8 +35,8 @@ from planner.solver.trades import Limits, Ranking, Spread, Trade, best_trades
 from planner.solver.units import from_parts, to_parts
 from planner.travel import Length, Number, length_of
 from planner.wording import (
-    age,
     boxes,
+    cautions,
     distance,
     duration,
     figure,
@@ -264,7 +264,7 @@ class TradeQuestion(HaulQuestion):
             yield f"{f'{place}.':<3} {seller} → {placed(trade['to_name'], trade['to_system'])}"
             yield f"    {summary_of(trade)}"
             yield f"    {time_spent(trade)}"
-            yield "    " + " · ".join([f"prices {age(trade['price_age_days'])}", *trade["marks"]])
+            yield f"    {cautions(trade)}"
             rows = [
                 [
                     f"{line['name']} (illegal)" if line["illegal"] else line["name"],

@@ -29,6 +29,11 @@ def age(days: float | None) -> str:
     return f"{max(round(days * 24), 1)} h old" if days < 2 else f"{days:.0f} days old"
 
 
+def cautions(plan: Mapping[str, Any]) -> str:
+    """Of a trade or a session."""
+    return " · ".join([f"prices {age(plan['price_age_days'])}", *plan["marks"]])
+
+
 def boxes(counts: dict[int, int]) -> str:
     return " + ".join(f"{count:,}\u00d7{size}" for size, count in counts.items())
 
