@@ -48,7 +48,7 @@ class HourlyRanking:
     ) -> None:
         self.market, self.limits, self.clock, self.top, self.at = market, limits, clock, top, at
         self.queue: list[HourlyEntry] = []
-        self.effort, self.is_exact = EFFORT, True
+        self.effort, self.is_exact = EFFORT + top * EFFORT // 800, True
         self._rates: dict[int, list[float]] = defaultdict(list)  # Each seller's best few so far.
         self._to_beat = 0.0  # Enough trades for the list are known to earn this.
         for seller in market.sellers:

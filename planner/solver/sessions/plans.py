@@ -10,7 +10,7 @@ from planner.solver.sessions.drafts import Lot
 from planner.solver.timing import Clock, Handling, Passage
 from planner.solver.trades import OrderBook, Quote
 
-USUAL_SECONDS = 7200  # Longer sessions get more work, up to twice as much.
+USUAL_SECONDS = 7200  # Longer sessions get more work, though not in proportion.
 
 
 class Parcel(NamedTuple):
@@ -53,7 +53,7 @@ def best_sessions(
     board = Board(market, clock, brief)
     if not board.deals or not brief.limits.hold:
         return []
-    effort *= min(max(brief.seconds / USUAL_SECONDS, 1), 2)
+    effort *= min(max(brief.seconds / USUAL_SECONDS, 1), 1.6)
     return [flown(board, tour) for tour in SessionSearch(Outlook(board), effort).run(top)]
 
 

@@ -21,6 +21,7 @@ from planner.solver.sessions.programme import Programme
 
 WORK = 500_000  # For the beam and the changes together, at an effort of 1.
 WIDTH_WORK = 4_200  # For each draft of a beam's width.
+SETTLE_WORK = 60_000
 POLISH_WORK = 90_000
 ELSEWHERE = 0.08  # The share of the work that is added, to look for alternatives.
 FEW_ORDERS = 600  # Up to this many are all tried.
@@ -49,7 +50,8 @@ class SessionSearch:
             work = WORK * self.effort - self._seed(example)
             self._improve(work * 0.45)
             self._search_elsewhere(self._ranked()[0])
-            self._improve(work * 0.55)
+            self._improve(work * 0.4)
+            self._settle(SETTLE_WORK * self.effort)
             work, breadth = POLISH_WORK * self.effort, self.effort**0.5
             self._polish(self._ranked()[: ceil(10 * breadth)], work * 0.5)
             self._polish(self._ranked()[: ceil(2 * breadth)], work * 0.3)
@@ -139,7 +141,7 @@ class SessionSearch:
         return self.tours[tour.order]
 
     def _without(self, tour: Tour, idle: int) -> Tour | None:
-        order = merged((*tour.order[:idle], *tour.order[idle + 1 :]))
+        order = merged(without(tour.order, idle))
         if not self.board.allows(order):
             return None
         gone = len(tour.order) - len(order)
@@ -165,9 +167,9 @@ class SessionSearch:
         if not self.tours:
             return
         self._learn_from(self._ranked()[0])
-        start, idle = self._work + self.programme.work, 0
+        start, idle = self._spent(), 0
         for turn in count():
-            done = (self._work + self.programme.work - start) / work
+            done = (self._spent() - start) / work
             if done >= 1 or idle > PATIENCE:
                 return
             if turn % 10 == 0:
@@ -178,13 +180,29 @@ class SessionSearch:
             which, known = turn % len(leaders), self.programme.work
             leader = leaders[which]
             shaken = self._shaken(leader.order, self.chance.choice(others).order)
-            for tour in map(self._load, self._rebuilt(shaken, leader)):
+            for tour in map(self._load, self._rebuilt(shaken, leader, luck=0.7)):
                 # A slightly worse one may take the lead, to get past a ridge.
                 margin = 0.04 * abs(leader.net) * self.chance.random()
                 if tour.score > leaders[which].score - margin:
                     leaders[which] = tour
             idle = idle + 1 if self.programme.work == known else 0
             self._work += 60
+
+    def _settle(self, work: float) -> None:
+        """Tries doing without each stop of the best in turn, since chance may have missed one."""
+        limit, tried = self._spent() + work, set()
+        while self._spent() < limit:
+            best = self._ranked()[0]
+            shorter = (merged(without(best.order, place)) for place in range(len(best.order)))
+            order = next((each for each in shorter if each not in tried), None)
+            if order is None:
+                return
+            tried.add(order)
+            for each in self._rebuilt(order, best, luck=1):
+                self._load(each)
+
+    def _spent(self) -> int:
+        return self._work + self.programme.work
 
     def _leaders(self, most: int) -> list[Tour]:
         leaders: list[Tour] = []
@@ -217,19 +235,22 @@ class SessionSearch:
             stops.append(chance.choice([order[-1], chance.choice(self.board.ends)]))
         return merged(stops)
 
-    def _rebuilt(self, order: Order, leader: Tour) -> list[Order]:
-        """The orders that may beat the leader, on the way to adding a few good stops to this."""
+    def _rebuilt(self, order: Order, leader: Tour, luck: float) -> list[Order]:
+        """The orders that may beat the leader, on the way to adding a few good stops to this.
+
+        `luck` is the chance that it looks at each promising stop.
+        """
         board, solve = self.board, self.programme.solve
         if board.seconds_of(order) > board.brief.seconds:
             return []
         is_reordered = len(order) >= len(leader.order)
         if is_reordered and solve(order).score < leader.score - 0.1 * abs(leader.net):
             return []
-        if self.chance.random() < 0.5:
+        if self.chance.random() > luck:
             order = self._trimmed(order)
         tried = [order]
         for _ in range(3):
-            options = [each for each in self._detours(order) if self.chance.random() < 0.7]
+            options = [each for each in self._detours(order) if self.chance.random() < luck]
             options = [self._trimmed(each) for each in options[:3]]
             tried += options
             best = max([order, *options], key=lambda each: solve(each).score)
@@ -266,6 +287,10 @@ class SessionSearch:
             if all(differs(tour, each) for each in chosen):
                 chosen.append(tour)
         return chosen
+
+
+def without(order: Order, place: int) -> Order:
+    return (*order[:place], *order[place + 1 :])
 
 
 def merged(stops: Iterable[int]) -> Order:
