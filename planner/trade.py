@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
+from functools import cache
 from math import inf
 from typing import cast
 
 from typing_extensions import TypedDict
 
-from catalog.queries.atlas import LocationNode, atlas
+from catalog.queries.atlas import LocationNode
 from catalog.queries.offers import Basis, age_in_days
 from planner.fields import AmountField, ChoiceField
 from planner.hauling import (
@@ -30,7 +31,7 @@ from planner.question import location_field, place_field, top_field
 from planner.solver.boxes import accepted_by
 from planner.solver.hourly_trades import best_hourly_trades
 from planner.solver.routes import Way
-from planner.solver.timing import NO_PILE, Clock
+from planner.solver.timing import Clock
 from planner.solver.trades import Limits, Ranking, Spread, Trade, best_trades
 from planner.solver.units import from_parts, to_parts
 from planner.travel import Length, Number, length_of
@@ -187,23 +188,25 @@ class TradeQuestion(HaulQuestion):
         if rank == "per-hour":
             return best_hourly_trades(market, self.limits, clock, top=top, at=start)
 
-        def estimate(seller: int, buyer: int) -> int | None:
-            ways = self.ways(terminals[seller], terminals[buyer])
+        @cache
+        def between(first: LocationNode, last: LocationNode) -> int | None:
+            ways = self.ways(first, last)
             return sum(way.estimate for way in ways if way) if all(ways) else None
+
+        def estimate(seller: int, buyer: int) -> int | None:
+            return between(clock.position(seller), clock.position(buyer))
 
         def is_linked(seller: int, buyer: int) -> bool:
             """A pair with no known way is still listed, unless the way was asked about."""
             is_asked = start or self.navigator.avoid
-            return not is_asked or sum(clock.trip(start, seller, buyer, NO_PILE)) < inf
+            return not is_asked or estimate(seller, buyer) is not None
 
-        terminals = atlas().by_kind["terminal"]
         stops = self.stop_cost if rank == "per-gm" else None
         return best_trades(market, self.limits, estimate, top=top, stops=stops, is_linked=is_linked)
 
     def ways(self, seller: LocationNode, buyer: LocationNode) -> list[Way | None]:
         """With the load, and then the empty flight before it, if there is one."""
-        at = self.cleaned_data["at"]
-        ends = [(seller, buyer), (at, seller)] if at else [(seller, buyer)]
+        ends = [(seller, buyer), (self.start, seller)] if self.start else [(seller, buyer)]
         return [self.navigator.way(start, end) for start, end in ends]
 
     def described(self, trade: Trade, clock: Clock) -> PlannedTrade:

@@ -9,9 +9,11 @@ from planner.solver.boxes import accepted_by
 from planner.solver.hourly_load import TOLERANCE, RateSearch
 from planner.solver.relaxation import Problem
 from planner.solver.timing import (
+    AUTO_LOAD_SECONDS,
     NO_PILE,
     QUICKEST_AUTO_LOAD,
     SHORTEST_TRIP,
+    STOP_MINUTES,
     Clock,
     Pile,
     pile_per_scu,
@@ -52,11 +54,8 @@ class HourlyRanking:
         self._rates: dict[int, list[float]] = defaultdict(list)  # Each seller's best few so far.
         self._to_beat = 0.0  # Enough trades for the list are known to earn this.
         for seller in market.sellers:
-            approach = 0 if at is None else clock.travel(at, clock.position(seller))
-            bound = rough_bound(market.best_bids(seller), limits)
-            if bound and approach < inf:
-                seconds = max(approach + clock.stop(seller), SHORTEST_TRIP)
-                heappush(self.queue, (-bound / seconds, seller, ANY_BUYER, [], None))
+            if rate := self._sellers_rate(seller):
+                heappush(self.queue, (-rate, seller, ANY_BUYER, [], None))
 
     def run(self) -> Ranking:
         found: list[tuple[float, int, int, Trade]] = []
@@ -91,18 +90,31 @@ class HourlyRanking:
         fees = sum(self.clock.handling(end, trade.pile).fee for end in trade[:2])
         return (trade.profit - fees) / self._seconds(trade.seller, trade.buyer, trade.pile)
 
-    def _rough_rate(self, seller: int, buyer: int, bids: list[Bid]) -> float:
-        """The rough bound, earned with the fewest SCU that could do it, in the largest boxes."""
-        margin, per_scu = 0, inf
+    def _at_best(self, bids: list[Bid]) -> tuple[int, Pile]:
+        """The rough bound, and the fewest SCU that could earn it, in the largest boxes."""
+        margin, per_scu = 1, inf
         for supply, demand in bids:
             if boxes := accepted_by(supply.sizes, demand.sizes, self.limits.sizes):
                 margin = max(margin, demand.price - supply.price)
                 per_scu = min(per_scu, pile_per_scu(boxes).boxes)
-        if not margin:
-            return 0
+        if per_scu == inf:
+            return 0, NO_PILE
         profit = rough_bound(bids, self.limits)
-        scu = profit / margin
-        return profit / self._seconds(seller, buyer, Pile(scu * per_scu, scu * QUICKEST_AUTO_LOAD))
+        return profit, Pile(profit / margin * per_scu, profit / margin * QUICKEST_AUTO_LOAD)
+
+    def _rough_rate(self, seller: int, buyer: int, bids: list[Bid]) -> float:
+        profit, pile = self._at_best(bids)
+        return profit / self._seconds(seller, buyer, pile)
+
+    def _sellers_rate(self, seller: int) -> float:
+        """As if the best buyer of each good were next door, and as quick as any can be."""
+        clock = self.clock
+        profit, pile = self._at_best(self.market.best_bids(seller))
+        seconds = 0 if self.at is None else clock.travel(self.at, clock.position(seller))
+        seconds += clock.stop(seller) + clock.handling(seller, pile).seconds
+        seconds += 60 * min(map(clock.pace.minutes_at, STOP_MINUTES))
+        seconds += min(pile.boxes * clock.box_seconds, AUTO_LOAD_SECONDS + pile.seconds)
+        return profit / max(seconds, SHORTEST_TRIP)
 
     def _solve(self, entry: HourlyEntry) -> None:
         rank, seller, buyer, bids, _ = entry

@@ -83,9 +83,9 @@ class OrderBook:
                 yield from ((supply, demand) for demand in self.bids_for(supply))
 
     def best_bids(self, seller: int) -> list[Bid]:
-        """For each of its goods the best price anywhere, as if that buyer took any amount."""
+        """For each of its goods the best price anywhere, as if for any amount in any box."""
         return [
-            (supply, demand._replace(scu=None))
+            (supply, demand._replace(scu=None, sizes=supply.sizes))
             for supply in self.sellers[seller]
             if (demand := next(self.bids_for(supply), None))
         ]

@@ -203,7 +203,7 @@ def test_an_unproven_load_says_so(pair, printed, monkeypatch):
     for price in (100_003, 170_141, 310_019, 770_017):
         pair.good(price, price)
     monkeypatch.setattr(trades, "EFFORT", 10)
-    text = printed("plan_trade", "--scu", 1000, "--budget", "100m")
+    text = printed("plan_trade", "--scu", 1000, "--budget", "100m", "--rank", "profit")
     assert "unproven: at most" in text
     assert "limit of work" in text
 

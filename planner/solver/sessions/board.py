@@ -66,6 +66,7 @@ class Board:
         self._list_deals(market, aboard + on_sale)
         unlimited = brief.limits.hold * brief.most_stops
         self.amounts = [unlimited if quote.scu is None else quote.scu for quote in self.quotes]
+        self.may_buy = bool(on_sale)
         self.aboard = range(len(aboard))
         self.best_prices = [0] * len(aboard)
         for deal in self.deals_from(ABOARD):

@@ -10,7 +10,7 @@ from planner.solver.sessions.board import ABOARD, Board, Deal, Order
 from planner.solver.sessions.drafts import Lot
 from planner.solver.timing import NO_HANDLING, NO_PILE, Pile, box_pile, pile_of
 
-FUSS = 0.0002  # A lot or a stop must add this share of the profit to be worth the bother.
+FUSS = 0.0002  # In trading, a lot or a stop must add this share of the profit to be worth it.
 FURTHEST = 10  # Stops that a lot may be carried.
 
 
@@ -118,7 +118,8 @@ def stow(board: Board, order: Order, wishes: Sequence[Lot], overtime: float = 0)
                 break
     net = cash + sum(takings[place + 1 :]) - brief.limits.budget
     penalty = sum(board.penalties[stock] * left[stock] for stock in board.aboard)
-    score = net * (1 - FUSS * (len(lots) + count)) - penalty
+    fuss = FUSS * (len(lots) + count) if board.may_buy else 0
+    score = net * (1 - fuss) - penalty
     return Tour(order, lots, loading, unloading, net, brief.seconds - time_left, score)
 
 

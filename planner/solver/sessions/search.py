@@ -106,7 +106,7 @@ class SessionSearch:
         """How much cash there will be, and what a second earns."""
         brief = self.board.brief
         self._cash = brief.limits.budget + 0.4 * max(tour.net, 1)
-        self._rate = max(tour.net, 0) / brief.seconds if brief.limits.budget else 0
+        self._rate = max(tour.net, 0) / brief.seconds if self.board.may_buy else 0
 
     def _ranked(self) -> list[Tour]:
         return sorted(self.tours.values(), key=lambda tour: tour.rank, reverse=True)

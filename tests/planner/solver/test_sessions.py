@@ -125,7 +125,7 @@ def test_every_session_can_be_flown(seed):
 
 
 def test_the_same_question_gets_the_same_different_answers():
-    market = invent(3, terminals=25, goods=14, hold=96, budget=100_000, minutes=90)
+    market = invent(4, terminals=25, goods=14, hold=96, budget=100_000, minutes=90)
     first, again = (
         best_sessions(market.book, market.clock, market.brief, top=3, effort=0.2) for _ in "12"
     )
@@ -184,6 +184,12 @@ def test_selling_gives_the_best_single_stop_and_the_best_split():
     assert (story(single), single.unsold) == ([(2, {7: -10})], {8: 5, 9: 5})
     assert story(split) == [(1, {7: -4}), (2, {7: -6}), (3, {8: -5})]
     assert split.unsold == {9: 5}
+
+
+def test_a_sale_leaves_nothing_aboard_for_being_cheap():
+    market = OrderBook([], [Quote(1, 7, 10**6, None), Quote(2, 8, 1, None)])
+    _, split = best_sales(market, in_a_row(2), Brief(1, Limits(9, 0), 3600, cargo={7: 8, 8: 1}))
+    assert not split.unsold
 
 
 def test_there_is_no_split_when_one_stop_pays_best():
