@@ -1,6 +1,7 @@
 """Sets the session planner beside two simpler ways to plan, and beside itself with more work."""
 
 import argparse
+import gc
 import random
 import time
 from collections import Counter, defaultdict
@@ -25,7 +26,7 @@ SHIPS += [(4_608, 10_000_000)]
 ROUND_SECONDS, WIDTH, PAIRS, HOPS_TRIED = 240, 12, 400, 20
 
 
-class Progress(NamedTuple):
+class HopState(NamedTuple):
     cash: int
     seconds: float
     stops: int
@@ -47,7 +48,7 @@ class HopByHop:
 
     def best_net(self) -> int:
         budget = best = self.brief.limits.budget
-        rounds = defaultdict(list, {0: [Progress(budget, 0, 0, None, Counter())]})
+        rounds = defaultdict(list, {0: [HopState(budget, 0, 0, None, Counter())]})
         for number in range(int(self.brief.seconds // ROUND_SECONDS) + 1):
             richest = {each.terminal: each for each in sorted(rounds[number], key=lambda p: p.cash)}
             leaders = sorted(richest.values(), key=lambda each: -each.cash)[:WIDTH]
@@ -59,7 +60,7 @@ class HopByHop:
                     rounds[max(int(after.seconds // ROUND_SECONDS), number + 1)].append(after)
         return best - budget
 
-    def hops(self, before: Progress, pairs: list[list[Bid]]) -> Iterator[Progress]:
+    def hops(self, before: HopState, pairs: list[list[Bid]]) -> Iterator[HopState]:
         clock, limits = self.clock, self.brief.limits._replace(budget=before.cash)
         here = self.brief.at if before.terminal is None else clock.position(before.terminal)
         touched = {quote.terminal for quote in before.used}
@@ -82,8 +83,8 @@ class HopByHop:
                 yield from self.hauls(before, [bid], limits, seconds)
 
     def hauls(
-        self, before: Progress, bids: list[Bid], limits: Limits, seconds: float
-    ) -> Iterator[Progress]:
+        self, before: HopState, bids: list[Bid], limits: Limits, seconds: float
+    ) -> Iterator[HopState]:
         """The richest load, the best by the hour, and the richest that there is time for."""
         ends = bids[0][0].terminal, bids[0][1].terminal
         stops = before.stops + (1 if ends[0] == before.terminal else 2)
@@ -103,12 +104,12 @@ class HopByHop:
                     for spread, scu in zip(spreads, load, strict=True):
                         used.update({q._replace(scu=None): scu for q in spread[:2] if scu})
                     cash = before.cash + problem.profit(load) - on.fee - off.fee
-                    yield Progress(cash, then, stops, ends[1], used)
+                    yield HopState(cash, then, stops, ends[1], used)
                     break
                 load = richest_load(problem._replace(hold=smaller(sum(load))))
 
 
-def remaining(bid: Bid, progress: Progress) -> Bid:
+def remaining(bid: Bid, progress: HopState) -> Bid:
     supply, demand = (
         quote._replace(scu=quote.scu and quote.scu - progress.used[quote._replace(scu=None)])
         for quote in bid
@@ -165,7 +166,10 @@ def main() -> None:
             styles = [] if options.no_simpler else [False, True]
             nets = [HopByHop(*question, is_mixed=style).best_net() for style in styles]
             if options.effort:
+                gc.disable()  # It would keep looking through a very wide beam.
                 nets.append(best_sessions(*question, top=1, effort=options.effort)[0].net)
+                gc.enable()
+                gc.collect()
             rows.append([net / each for each in nets])
             cells = [ship, f"{seconds:.2f} s", f"{net // PARTS:,}"]
             print(f"| {' | '.join(cells + [f'{each:.1%}' for each in rows[-1]])} |", flush=True)

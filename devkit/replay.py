@@ -41,7 +41,7 @@ class Rules:
         return by_hand, 0
 
 
-class Flight:
+class Replay:
     """Each call is one stop, and fails an assertion if it breaks a rule."""
 
     def __init__(self, rules: Rules) -> None:

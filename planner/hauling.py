@@ -55,7 +55,7 @@ budget_field = partial(
 illegal_field = partial(SwitchField, label="Illegal goods", help_text="carry illegal goods too")
 
 
-class Timing(TypedDict):
+class TimingTerms(TypedDict):
     """The figures that an answer's times and fees rest on."""
 
     speed: float
@@ -83,7 +83,7 @@ class HaulTerms(TypedDict):
     at: str | None
     avoid: list[str]
     only: list[str]
-    timing: Timing
+    timing: TimingTerms
     claimed: list[Claimed]
     note: str | None
 

@@ -16,8 +16,9 @@ from catalog.queries.offers import LeftOut, Offer, OfferShelf, Side, shelf_of
 from catalog.queries.ships import pad_needed
 from planner.question import StopRule
 from planner.reservations import Reservations
-from planner.solver.trades import OrderBook, Quote
-from planner.solver.units import to_parts
+from planner.solver.boxes import accepted_by
+from planner.solver.trades import Limits, OrderBook, Quote
+from planner.solver.units import from_parts, to_parts
 
 Test = Callable[[Offer], bool]
 
@@ -167,3 +168,38 @@ def at_stops(allows: Callable[[LocationNode], bool]) -> Test:
 def only_in(location: LocationNode, side: Side) -> Test:
     terminals = atlas().terminals_in(location)
     return lambda offer: offer.side != side or offer.terminal in terminals
+
+
+def why_no_trade(wanted: OfferFilter, haulage: Haulage, limits: Limits) -> str | None:
+    """Applies the limits one by one, and names the one that leaves no trade, if any does."""
+    offers = haulage.offers
+    if not offers:
+        return "There are no commodity prices yet. Sync them first."
+    if not any(haulage.order_book(offers).bids()):
+        return "Nothing sells for more than it costs."
+    for restriction in wanted.restrictions(haulage):
+        offers = list(filter(restriction.allows, offers))
+        if not any(haulage.order_book(offers).bids()):
+            return restriction.blame
+
+    first_boxes = {
+        (boxes.sizes[-1], supply.price, supply.scu, demand.scu)
+        for supply, demand in haulage.order_book(offers).bids()
+        if (boxes := accepted_by(supply.sizes, demand.sizes, limits.sizes))
+    }
+    if not first_boxes:
+        parties = "seller, buyer and ship all" if limits.sizes else "seller and buyer both"
+        return f"No profitable good here comes in a box size that the {parties} accept."
+    on_offer = [
+        (size, price)
+        for size, price, *caps in first_boxes
+        if all(cap is None or cap >= size for cap in caps)
+    ]
+    if not on_offer:
+        return "No profitable good here has the stock and the demand to fill one box."
+    if costs := [size * price for size, price in on_offer if size <= limits.hold]:
+        if min(costs) <= limits.budget:
+            return None
+        cheapest = from_parts(min(costs))
+        return f"The budget is too small: the cheapest profitable box here costs {cheapest:,}."
+    return f"The hold is too small: the smallest profitable box here is {min(on_offer)[0]} SCU."

@@ -28,11 +28,10 @@ from planner.hauling import (
     position_of,
     timing_terms,
 )
-from planner.market import OfferFilter
+from planner.market import OfferFilter, why_no_trade
 from planner.question import location_field, place_field, top_field
 from planner.solver.sessions.board import MOST_STOPS, Brief
 from planner.solver.sessions.plans import best_sessions
-from planner.trade import why_no_trade
 from planner.wording import duration, figure, keeping_to
 
 MOST_MINUTES, MOST_VIAS, MOST_SESSIONS = 480, 4, 10

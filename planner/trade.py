@@ -26,13 +26,12 @@ from planner.hauling import (
     position_of,
     timing_terms,
 )
-from planner.market import Haulage, OfferFilter
+from planner.market import Haulage, OfferFilter, why_no_trade
 from planner.question import location_field, place_field, top_field
-from planner.solver.boxes import accepted_by
 from planner.solver.hourly_trades import best_hourly_trades
 from planner.solver.routes import Way
 from planner.solver.timing import Clock
-from planner.solver.trades import Limits, Ranking, Spread, Trade, best_trades
+from planner.solver.trades import Ranking, Spread, Trade, best_trades
 from planner.solver.units import from_parts, to_parts
 from planner.travel import Length, Number, length_of
 from planner.wording import (
@@ -303,41 +302,6 @@ def cargo_line(spread: Spread, scu: int, haulage: Haulage) -> CargoLine:
         "buy_reported_at": supply.reported_at,
         "sell_reported_at": demand.reported_at,
     }
-
-
-def why_no_trade(wanted: OfferFilter, haulage: Haulage, limits: Limits) -> str | None:
-    """Applies the limits one by one, and names the one that leaves no trade, if any does."""
-    offers = haulage.offers
-    if not offers:
-        return "There are no commodity prices yet. Sync them first."
-    if not any(haulage.order_book(offers).bids()):
-        return "Nothing sells for more than it costs."
-    for restriction in wanted.restrictions(haulage):
-        offers = list(filter(restriction.allows, offers))
-        if not any(haulage.order_book(offers).bids()):
-            return restriction.blame
-
-    first_boxes = {
-        (boxes.sizes[-1], supply.price, supply.scu, demand.scu)
-        for supply, demand in haulage.order_book(offers).bids()
-        if (boxes := accepted_by(supply.sizes, demand.sizes, limits.sizes))
-    }
-    if not first_boxes:
-        parties = "seller, buyer and ship all" if limits.sizes else "seller and buyer both"
-        return f"No profitable good here comes in a box size that the {parties} accept."
-    on_offer = [
-        (size, price)
-        for size, price, *caps in first_boxes
-        if all(cap is None or cap >= size for cap in caps)
-    ]
-    if not on_offer:
-        return "No profitable good here has the stock and the demand to fill one box."
-    if costs := [size * price for size, price in on_offer if size <= limits.hold]:
-        if min(costs) <= limits.budget:
-            return None
-        cheapest = from_parts(min(costs))
-        return f"The budget is too small: the cheapest profitable box here costs {cheapest:,}."
-    return f"The hold is too small: the smallest profitable box here is {min(on_offer)[0]} SCU."
 
 
 def trade_terms(plan: TradePlan) -> str:

@@ -9,7 +9,7 @@ from django.db import connection
 
 from catalog.models import Terminal, Vehicle
 from catalog.queries.names import resolve
-from devkit.replay import Flight, Rules, Shelf
+from devkit.replay import Replay, Rules, Shelf
 from etl.sync import service
 from etl.uex.folder import FolderSource
 from tests.support.factories import CommodityFactory, TerminalFactory, VehicleFactory
@@ -58,7 +58,7 @@ def fly(session, rules):
             for line in lines
         }
 
-    flight = Flight(rules)
+    flight = Replay(rules)
     for stop in session["stops"]:
         flight.call_at(stop["terminal"], boxes(stop["sell"]), boxes(stop["buy"]))
         assert stop["cash"] == pytest.approx(flight.cash, abs=0.001)

@@ -6,23 +6,24 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.solver.sessions.board import Board
-from planner.solver.sessions.drafts import Arrival, Draft
 from planner.solver.sessions.outlook import NEVER, Array, Outlook
+from planner.solver.sessions.sketches import Arrival, Sketch
 
 ROUNDS = 30
 RATE_SHARE = 0.7  # Time is worth this share of what it earns on the best trade in sight.
-OVERTIME = 1.03  # A draft may run this late, since its least useful boxes can be left out after.
+OVERTIME = 1.03  # A sketch may run this late, since its least useful boxes can be left out after.
 THRIFT = 0.15  # Stock not yet bought counts for this share of what it could earn.
-TRIED = 1.6  # Next stops that are worked out, for each draft that is kept.
+TRIED = 1.6  # Next stops that are worked out, for each sketch that is kept.
+CARGO_SHARE = 0.7  # At the start, cargo aboard counts for this share of its best price.
 
 
 class Prospect(NamedTuple):
-    """A draft's next stop, not yet worked out."""
+    """A sketch's next stop, not yet worked out."""
 
     gain: float  # What it is thought to add, there and on the trade after.
     ahead: float
     seconds: float
-    draft: Draft
+    sketch: Sketch
     terminal: int
 
 
@@ -52,34 +53,34 @@ class Duties:
             if not due:
                 self.seconds[due, board.ends], self.next[due, board.ends] = 0, -1
 
-    def due(self, draft: Draft) -> int:
+    def due(self, sketch: Sketch) -> int:
         vias = enumerate(self.board.vias)
-        return sum(1 << bit for bit, via in vias if set(via).isdisjoint(draft.order))
+        return sum(1 << bit for bit, via in vias if set(via).isdisjoint(sketch.order))
 
-    def closing(self, draft: Draft) -> Array:
+    def closing(self, sketch: Sketch) -> Array:
         """The least time still needed after each next stop."""
-        return np.asarray(self.seconds[self.due(draft) & ~self.marks, np.arange(len(self.marks))])
+        return np.asarray(self.seconds[self.due(sketch) & ~self.marks, np.arange(len(self.marks))])
 
-    def next_stop(self, draft: Draft) -> int | None:
-        terminal = int(self.next[self.due(draft), draft.at])
+    def next_stop(self, sketch: Sketch) -> int | None:
+        terminal = int(self.next[self.due(sketch), sketch.at])
         return (
-            None if terminal < 0 or self.seconds[self.due(draft), draft.at] >= NEVER else terminal
+            None if terminal < 0 or self.seconds[self.due(sketch), sketch.at] >= NEVER else terminal
         )
 
 
 class Beam:
-    """`drafts` are all that it worked out. Its work is about `width` times ROUNDS drafts."""
+    """`sketches` are all that it worked out. Its work is about `width` times ROUNDS sketches."""
 
     def __init__(self, outlook: Outlook, width: int, most_rate: float) -> None:
         self.board, self.brief = outlook.board, outlook.board.brief
         self.outlook, self.width = outlook, width
         self.duties = Duties(self.board, outlook.hops)
-        self.drafts: list[Draft] = []
+        self.sketches: list[Sketch] = []
         self._rounds: list[list[Prospect]] = [[] for _ in range(ROUNDS + 2)]
         self.rate = 0.0  # What a second is worth.
         self._worths: list[float] = []
         self.limit = self.brief.seconds * OVERTIME
-        kept = [Draft.at_start(self.board)]
+        kept = [Sketch.at_start(self.board)]
         for number, prospects in enumerate(self._rounds):
             if number:
                 kept = self._work_out(prospects)
@@ -89,61 +90,63 @@ class Beam:
                 self._worths = self._stock_worths(kept[0], min(number / ROUNDS, 1))
                 self._look_ahead(kept, number)
 
-    def _stock_worths(self, leader: Draft, progress: float) -> list[float]:
+    def _stock_worths(self, leader: Sketch, progress: float) -> list[float]:
         """Of an SCU not yet bought, or still aboard. Both fall as time runs out."""
         worths = self.outlook.scarcity(leader.cash, self.rate) * THRIFT
-        worths *= min(1, max(0, (0.85 - progress) * 2))
+        worths *= np.clip((0.85 - progress) * 2, 0, 1)  # There is no use in saving it for last.
         urgency = self.rate * self.brief.seconds * progress if self.brief.must_empty else 0
         for stock, price in enumerate(self.board.best_prices):
-            worths[stock] = price * 0.7 * (1 - progress) - urgency / self.board.amounts[stock]
+            worths[stock] = (
+                price * CARGO_SHARE * (1 - progress) - urgency / self.board.amounts[stock]
+            )
         return list(worths.tolist())
 
-    def _wealth(self, draft: Draft) -> float:
-        return draft.cash - sum(lot.scu * self._worths[lot.deal.stock] for lot in draft.lots)
+    def _wealth(self, sketch: Sketch) -> float:
+        return sketch.cash - sum(lot.scu * self._worths[lot.deal.stock] for lot in sketch.lots)
 
-    def _work_out(self, prospects: list[Prospect]) -> list[Draft]:
-        """The best drafts that these lead to, with no terminal crowding out the rest."""
+    def _work_out(self, prospects: list[Prospect]) -> list[Sketch]:
+        """The best sketches that these lead to, with no terminal crowding out the rest."""
         rate = self.rate
-        parents = {id(each.draft): each.draft for each in prospects}
-        wealth = {key: self._wealth(draft) for key, draft in parents.items()}
-        prospects.sort(key=lambda each: rate * each.seconds - each.gain - wealth[id(each.draft)])
+        parents = {id(each.sketch): each.sketch for each in prospects}
+        wealth = {key: self._wealth(sketch) for key, sketch in parents.items()}
+        prospects.sort(key=lambda each: rate * each.seconds - each.gain - wealth[id(each.sketch)])
         ends: Counter[int] = Counter()
         alike: Counter[tuple[int, frozenset[int]]] = Counter()
-        scored = []
+        most_ending, most_alike, scored = 1 + self.width // 15, 1 + self.width // 200, []
         for _, ahead, _, before, terminal in prospects:
             kin = terminal, frozenset(before.order)
-            if ends[terminal] > 1 + self.width // 15 or alike[kin] > 1 + self.width // 200:
+            if ends[terminal] > most_ending or alike[kin] > most_alike:
                 continue
             ends[terminal] += 1
             alike[kin] += 1
-            draft = self.extended(before, terminal)
-            self.drafts.append(draft)
-            progress = max(draft.seconds, len(draft.order) * self.board.stride)
-            scored.append((self._wealth(draft) + ahead - rate * progress, draft))
+            sketch = self.extended(before, terminal)
+            self.sketches.append(sketch)
+            progress = max(sketch.seconds, len(sketch.order) * self.board.stride)
+            scored.append((self._wealth(sketch) + ahead - rate * progress, sketch))
             if len(scored) >= TRIED * self.width:
                 break
         scored.sort(key=lambda each: -each[0])
-        growing = [draft for _, draft in scored if len(draft.order) < self.brief.most_stops]
+        growing = [sketch for _, sketch in scored if len(sketch.order) < self.brief.most_stops]
         return growing[: self.width]
 
-    def extended(self, draft: Draft, terminal: int) -> Draft:
-        due = self.duties.due(draft) & ~self.duties.marks[terminal]
+    def extended(self, sketch: Sketch, terminal: int) -> Sketch:
+        due = self.duties.due(sketch) & ~self.duties.marks[terminal]
         deadline = self.limit - float(self.duties.seconds[due, terminal])
-        return Arrival(self.board, draft, terminal, self.rate, deadline).draft
+        return Arrival(self.board, sketch, terminal, self.rate, deadline).sketch
 
-    def _look_ahead(self, drafts: list[Draft], number: int) -> None:
+    def _look_ahead(self, sketches: list[Sketch], number: int) -> None:
         """Puts the best of their next stops in the rounds that they would end in."""
-        closing = np.array([self.duties.closing(draft) for draft in drafts])
+        closing = np.array([self.duties.closing(sketch) for sketch in sketches])
         gain, seconds, ahead = self.outlook.forecast(
-            drafts, self.rate, np.array(self._worths), self.limit - closing
+            sketches, self.rate, np.array(self._worths), self.limit - closing
         )
-        seconds += np.array([[draft.seconds] for draft in drafts])
+        seconds += np.array([[sketch.seconds] for sketch in sketches])
         is_possible = seconds + closing <= self.limit
         # Where stops run out before time does, they set the pace.
-        stops = np.array([[len(draft.order) + 1] for draft in drafts])
+        stops = np.array([[len(sketch.order) + 1] for sketch in sketches])
         progress = np.maximum(seconds, stops * self.board.stride)
         ahead -= self.rate * closing * number / ROUNDS
-        worth = np.array([[self._wealth(draft)] for draft in drafts]) + gain + ahead
+        worth = np.array([[self._wealth(sketch)] for sketch in sketches]) + gain + ahead
         rounds = np.ceil(progress * ROUNDS / self.brief.seconds).clip(number + 1, ROUNDS + 1)
 
         # Within each round, only the best few could be worked out.
@@ -157,10 +160,10 @@ class Beam:
         columns = (each[cells].tolist() for each in (rounds, gain + ahead, ahead, progress))
         found = zip(*(each.tolist() for each in cells), *columns, strict=True)
         for row, terminal, later, total, onward, then in found:
-            self._rounds[int(later)].append(Prospect(total, onward, then, drafts[row], terminal))
+            self._rounds[int(later)].append(Prospect(total, onward, then, sketches[row], terminal))
 
-    def closed(self, draft: Draft) -> Draft:
+    def closed(self, sketch: Sketch) -> Sketch:
         """With the stops that it must still make."""
-        while (terminal := self.duties.next_stop(draft)) is not None:
-            draft = self.extended(draft, terminal)
-        return draft
+        while (terminal := self.duties.next_stop(sketch)) is not None:
+            sketch = self.extended(sketch, terminal)
+        return sketch

@@ -146,6 +146,9 @@ class Board:
         """With nothing to load."""
         return sum(self.hops[start][end] for start, end in pairwise((START, *order)))
 
+    def first_stops(self) -> list[int]:
+        return [each for each, hop in enumerate(self.hops[START]) if hop <= self.brief.seconds]
+
     def orders(self) -> Iterator[Order]:
         """Every order that there is time for, allowed or not."""
         open_orders: list[tuple[Order, float]] = [((), 0)]

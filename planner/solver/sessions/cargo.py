@@ -7,7 +7,7 @@ from operator import attrgetter
 from random import Random
 
 from planner.solver.sessions.board import ABOARD, Board, Deal, Order
-from planner.solver.sessions.drafts import Lot
+from planner.solver.sessions.sketches import Lot
 from planner.solver.timing import NO_HANDLING, NO_PILE, Pile, box_pile, pile_of
 
 FUSS = 0.0002  # In trading, a lot or a stop must add this share of the profit to be worth it.

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from planner.solver.sessions.board import ABOARD, Board
-from planner.solver.sessions.drafts import Draft
+from planner.solver.sessions.sketches import Sketch
 
 Array = NDArray[Any]
 PROMISING = 2500  # Deals that are looked at with one level of cash.
@@ -21,7 +21,7 @@ NEVER = 1e9  # Seconds. Unlike infinity it can be multiplied by nothing.
 
 
 class Loads(NamedTuple):
-    """By draft, and by pair of terminals or by buyer."""
+    """By sketch, and by pair of terminals or by buyer."""
 
     gain: Array
     scu: Array
@@ -38,7 +38,7 @@ class Shortlist(NamedTuple):
 
 
 class Forecast(NamedTuple):
-    """By draft and next stop."""
+    """By sketch and next stop."""
 
     gain: Array  # From what could be sold there.
     seconds: Array  # To get there and handle that.
@@ -72,11 +72,11 @@ class Outlook:
         outlook._at_level = cache(outlook._best_at_level)
         return outlook
 
-    def left(self, drafts: Sequence[Draft]) -> Array:
+    def left(self, sketches: Sequence[Sketch]) -> Array:
         """The stock and room that each has not used."""
-        left = np.tile(self.amounts, (len(drafts), 1))
-        for row, draft in zip(left, drafts, strict=True):
-            row[list(draft.left)] = list(draft.left.values())
+        left = np.tile(self.amounts, (len(sketches), 1))
+        for row, sketch in zip(left, sketches, strict=True):
+            row[list(sketch.left)] = list(sketch.left.values())
         return left
 
     def alone(self, deals: Array, left: Array, cash: float) -> Array:
@@ -93,12 +93,12 @@ class Outlook:
         profit = self.alone(self.for_sale, self.amounts, 2.0**level) * self.margin[self.for_sale]
         return self.for_sale[np.argsort(-profit, kind="stable")[:PROMISING]]
 
-    def best_rate(self, draft: Draft) -> float:
+    def best_rate(self, sketch: Sketch) -> float:
         """What a second earns on the best trade of one good, with the flight to its seller."""
-        deals = self.promising(draft.cash)
-        scu = self.alone(deals, self.left([draft])[0], draft.cash)
+        deals = self.promising(sketch.cash)
+        scu = self.alone(deals, self.left([sketch])[0], sketch.cash)
         seller, buyer = self.seller[deals], self.buyer[deals]
-        approach = np.where(seller == draft.at, 0, self.hops[draft.at][seller])
+        approach = np.where(seller == sketch.at, 0, self.hops[sketch.at][seller])
         seconds = approach + self.hops[seller, buyer] + scu * self.per_scu[deals]
         rates = scu * self.margin[deals] / np.maximum(seconds, self.board.stride)
         return float(rates.max(initial=0))
@@ -156,12 +156,12 @@ class Outlook:
         return np.asarray(1 / np.maximum(excess, 1))
 
     def _carried(
-        self, drafts: Sequence[Draft], shortlist: Shortlist, loads: Loads, cash: Array
+        self, sketches: Sequence[Sketch], shortlist: Shortlist, loads: Loads, cash: Array
     ) -> Loads:
         """To each buyer, from the stops so far that had hold and cash to spare."""
-        free, spare = np.zeros((2, len(drafts), self.count))
-        for row, draft in enumerate(drafts):
-            for _, terminal, scu, money in draft.open_stops():
+        free, spare = np.zeros((2, len(sketches), self.count))
+        for row, sketch in enumerate(sketches):
+            for _, terminal, scu, money in sketch.open_stops():
                 free[row, terminal], spare[row, terminal] = scu, money
         rows, pairs = np.nonzero(free[:, shortlist.sellers] * loads.scu)
         sellers = shortlist.sellers[pairs]
@@ -186,18 +186,18 @@ class Outlook:
         return self._by_buyer(scu * gains, buyers), self._by_buyer(seconds, buyers)
 
     def forecast(
-        self, drafts: Sequence[Draft], rate: float, worths: Array, deadlines: Array
+        self, sketches: Sequence[Sketch], rate: float, worths: Array, deadlines: Array
     ) -> Forecast:
         """`deadlines` are when each must leave each next stop, to make those that it still must."""
-        cash = np.array([[draft.cash] for draft in drafts], dtype=float)
-        left, shortlist = self.left(drafts), self.shortlist(float(cash.max()), rate)
+        cash = np.array([[sketch.cash] for sketch in sketches], dtype=float)
+        left, shortlist = self.left(sketches), self.shortlist(float(cash.max()), rate)
         sellers, buyers, _ = shortlist
         loads = self._loads(shortlist, left, cash, worths)
-        carried = self._carried(drafts, shortlist, loads, cash)
+        carried = self._carried(sketches, shortlist, loads, cash)
         sold, unloading = self._sales(left, worths)
 
-        travel = self.hops[[draft.at for draft in drafts]]
-        now = np.array([[draft.seconds] for draft in drafts])
+        travel = self.hops[[sketch.at for sketch in sketches]]
+        now = np.array([[sketch.seconds] for sketch in sketches])
         slack = deadlines - now - travel
         handling = carried.seconds + unloading
         in_time = (slack / (handling + 1e-9)).clip(0, 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from planner.solver.sessions.board import ABOARD, Board, Brief
 from planner.solver.sessions.cargo import Tour
-from planner.solver.sessions.drafts import Lot
+from planner.solver.sessions.sketches import Lot
 from planner.solver.timing import Clock, Handling, Passage
 from planner.solver.trades import OrderBook, Quote
 

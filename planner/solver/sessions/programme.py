@@ -10,7 +10,7 @@ import highspy
 from planner.solver.boxes import Boxes
 from planner.solver.sessions.board import ABOARD, Board, Order
 from planner.solver.sessions.cargo import Tour, possible_lots
-from planner.solver.sessions.drafts import Lot
+from planner.solver.sessions.sketches import Lot
 from planner.solver.timing import pile_of, pile_per_scu
 from planner.solver.units import PARTS
 

@@ -15,16 +15,17 @@ from planner.solver.sessions.beam import Beam
 from planner.solver.sessions.board import ABOARD, Order
 from planner.solver.sessions.cargo import Tour, fitted, polished
 from planner.solver.sessions.detours import Detours
-from planner.solver.sessions.drafts import Draft
 from planner.solver.sessions.outlook import Outlook
 from planner.solver.sessions.programme import Programme
+from planner.solver.sessions.sketches import Sketch
 
 WORK = 500_000  # For the beam and the changes together, at an effort of 1.
-WIDTH_WORK = 4_200  # For each draft of a beam's width.
+WIDTH_WORK = 4_200  # For each sketch of a beam's width.
 SETTLE_WORK = 60_000
 POLISH_WORK = 90_000
 ELSEWHERE = 0.08  # The share of the work that is added, to look for alternatives.
 FEW_ORDERS = 600  # Up to this many are all tried.
+MOST_KEPT = 1000  # Orders, so that a long search does not slow down.
 LEADERS = 6  # Orders that are changed in turn, at first.
 PATIENCE = 200  # Changes in a row that may lead to no new order.
 MOST_SHARED = 2 / 3  # Of a session's profit, with any better one that is listed.
@@ -71,8 +72,12 @@ class SessionSearch:
 
     def _scouted(self) -> Tour | None:
         """From a narrow beam, to show what time is worth here, and what whole boxes waste."""
-        for draft in self._finishers(Beam(self.outlook, 2, inf), 5):
-            self._keep(fitted(self.board, draft.order, draft.lots))
+        beam = Beam(self.outlook, 2, inf)
+        if not self._finishers(beam, 1):  # There may be only just time for the stops that are due.
+            start = Sketch.at_start(self.board)
+            beam.sketches = [beam.extended(start, each) for each in self.board.first_stops()]
+        for sketch in self._finishers(beam, 5):
+            self._keep(fitted(self.board, sketch.order, sketch.lots))
         return next(iter(self._ranked()), None)
 
     def _seed(self, example: Tour) -> float:
@@ -81,13 +86,11 @@ class SessionSearch:
         self._learn_from(example)
         # Many short stops are the beam's strength. A few long ones need part loads, which it lacks.
         width = ceil(min(max(16 * (len(example.order) - 4), 12), 80) * self.effort)
-        breadth = self.effort**0.5
-        for draft in self._finishers(
-            Beam(self.outlook, width, 0.8 * self._rate), ceil(40 * breadth)
-        ):
-            credit = self.programme.solve(draft.order).credit
-            self._keep(fitted(self.board, draft.order, draft.lots, credit))
-            self._load(draft.order)
+        beam = Beam(self.outlook, width, 0.8 * self._rate)
+        for sketch in self._finishers(beam, ceil(40 * self.effort**0.5)):
+            credit = self.programme.solve(sketch.order).credit
+            self._keep(fitted(self.board, sketch.order, sketch.lots, credit))
+            self._load(sketch.order)
         return WIDTH_WORK * width
 
     def _search_elsewhere(self, best: Tour) -> None:
@@ -111,18 +114,18 @@ class SessionSearch:
     def _ranked(self) -> list[Tour]:
         return sorted(self.tours.values(), key=lambda tour: tour.rank, reverse=True)
 
-    def _finishers(self, beam: Beam, most: int) -> list[Draft]:
-        """Its richest drafts, closed, with only a few that draw on the same stocks."""
+    def _finishers(self, beam: Beam, most: int) -> list[Sketch]:
+        """Its richest sketches, closed, with only a few that draw on the same stocks."""
         board, alike, found = self.board, Counter[frozenset[int]](), []
 
-        def worth(draft: Draft) -> float:
-            sold = (lot.scu * board.penalties[lot.deal.stock] for lot in draft.lots)
-            late = max(draft.seconds - board.brief.seconds, 0)
-            return draft.cash - beam.rate * late + (sum(sold) if board.aboard else 0)
+        def worth(sketch: Sketch) -> float:
+            sold = (lot.scu * board.penalties[lot.deal.stock] for lot in sketch.lots)
+            late = max(sketch.seconds - board.brief.seconds, 0)
+            return sketch.cash - beam.rate * late + (sum(sold) if board.aboard else 0)
 
-        for draft in sorted(beam.drafts, key=worth, reverse=True):
-            stocks = frozenset(lot.deal.stock for lot in draft.lots)
-            if alike[stocks] < 3 and board.allows((closed := beam.closed(draft)).order):
+        for sketch in sorted(beam.sketches, key=worth, reverse=True):
+            stocks = frozenset(lot.deal.stock for lot in sketch.lots)
+            if alike[stocks] < 3 and board.allows((closed := beam.closed(sketch)).order):
                 alike[stocks] += 1
                 found.append(closed)
                 if len(found) == most:
@@ -173,6 +176,8 @@ class SessionSearch:
             if done >= 1 or idle > PATIENCE:
                 return
             if turn % 10 == 0:
+                if len(self.tours) > MOST_KEPT:
+                    self.tours = {tour.order: tour for tour in self._ranked()[: MOST_KEPT // 2]}
                 others = self._leaders(20)
                 wanted = 2 + round((LEADERS - 2) * (1 - done))
                 rivals = self._different(1 + wanted // 2)[1:]

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from devkit.replay import Flight
+from devkit.replay import Replay
 from planner.solver.sessions.board import Brief
 from planner.solver.sessions.plans import best_sales, best_sessions
 from planner.solver.timing import Berth, Clock, Pace, Passage
@@ -20,7 +20,7 @@ def boxes(parcels):
 
 
 def replayed(session, rules):
-    flight = Flight(rules)
+    flight = Replay(rules)
     for visit in session.visits:
         flight.call_at(visit.terminal, boxes(visit.sell), boxes(visit.buy))
         assert visit.cash == flight.cash * PARTS
@@ -198,3 +198,11 @@ def test_there_is_no_split_when_one_stop_pays_best():
         OrderBook([], demand), in_a_row(2), Brief(2, Limits(9, 0), 3600, cargo={7: 9})
     )
     assert (story(single), split) == ([(1, {7: -9})], None)
+
+
+def test_a_trade_is_found_when_the_way_takes_nearly_all_the_time():
+    supply = [Quote(terminal, 7, 10, 5) for terminal in range(1, 13)]
+    market = OrderBook([*supply, Quote(9, 8, 10, 5)], [Quote(1, 7, 90, None), Quote(12, 8, 11, 5)])
+    brief = Brief(1, Limits(5, 50), 6600, ends=frozenset([12]), vias=[frozenset([5])])
+    best, *_ = best_sessions(market, in_a_row(12), brief, top=1)
+    assert story(best) == [(5, {}), (9, {8: 5}), (12, {8: -5})]

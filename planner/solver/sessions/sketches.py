@@ -1,6 +1,6 @@
 """Unfinished sessions, which grow a stop at a time.
 
-A draft buys in hindsight: on reaching a buyer, it goes back to the stops that had hold and cash to
+A sketch buys in hindsight: on reaching a buyer, it goes back to the stops that had hold and cash to
 spare, and buys there what sells here. So cargo stays aboard past a stop, with no guessing ahead.
 Its figures are close, but not exact: `cargo` makes them so.
 """
@@ -13,7 +13,7 @@ from planner.solver.relaxation import Good, Problem, relax
 from planner.solver.sessions.board import ABOARD, START, Board, Deal, Order
 from planner.solver.timing import NO_PILE, Pile, pile_of
 
-MOST_STOPS_ABOARD = 6  # How far back a draft looks.
+MOST_STOPS_ABOARD = 6  # How far back a sketch looks.
 
 
 class Lot(NamedTuple):
@@ -26,7 +26,7 @@ class Lot(NamedTuple):
 
 
 @dataclass(slots=True)
-class Draft:
+class Sketch:
     order: Order
     seconds: float
     # On leaving each stop, after the start:
@@ -37,7 +37,7 @@ class Draft:
     left: dict[int, int]  # Of the quotes that it has drawn on.
 
     @classmethod
-    def at_start(cls, board: Board) -> "Draft":
+    def at_start(cls, board: Board) -> "Sketch":
         hold, budget, _ = board.brief.limits
         return cls((), 0, [hold - sum(board.brief.cargo.values())], [budget], [NO_PILE], (), {})
 
@@ -61,11 +61,11 @@ class Draft:
 
 
 class Arrival:
-    """A draft's next stop, while what it sells there is being chosen."""
+    """A sketch's next stop, while what it sells there is being chosen."""
 
-    def __init__(self, board: Board, before: Draft, terminal: int, rate: float, deadline: float):
+    def __init__(self, board: Board, before: Sketch, terminal: int, rate: float, deadline: float):
         self.board, self.terminal, self.rate, self.deadline = board, terminal, rate, deadline
-        self.draft = Draft(
+        self.sketch = Sketch(
             (*before.order, terminal),
             before.seconds + board.hops[before.at][terminal],
             [*before.free, before.free[-1]],
@@ -86,19 +86,19 @@ class Arrival:
             self._buy(place, deals)
 
     def _available(self, deal: Deal) -> int:
-        left, amounts = self.draft.left, self.board.amounts
+        left, amounts = self.sketch.left, self.board.amounts
         stock, room = deal.stock, deal.room
         return min(left.get(stock, amounts[stock]), left.get(room, amounts[room]))
 
     def _in_time(self, deal: Deal, scu: int) -> int:
         per_scu = self.board.seconds_per_scu(deal)
         if per_scu:
-            scu = min(scu, int((self.deadline - self.draft.seconds) / per_scu))
+            scu = min(scu, int((self.deadline - self.sketch.seconds) / per_scu))
         return deal.boxes.at_most(max(scu, 0))
 
     def _buy(self, place: int, deals: list[Deal]) -> None:
-        draft = self.draft
-        free, spare = min(draft.free[place + 1 : -1]), min(draft.purse[place + 1 : -1])
+        sketch = self.sketch
+        free, spare = min(sketch.free[place + 1 : -1]), min(sketch.purse[place + 1 : -1])
         if free <= 0 or spare <= 0:
             return
         goods, chosen = [], []
@@ -130,25 +130,25 @@ class Arrival:
     def _add(self, deal: Deal, place: int, scu: int) -> None:
         if not scu:
             return
-        board, draft, pile = self.board, self.draft, pile_of(deal.boxes, scu)
-        here = len(draft.order) - 1
+        board, sketch, pile = self.board, self.sketch, pile_of(deal.boxes, scu)
+        here = len(sketch.order) - 1
         outlay = deal.price * scu
         if place == ABOARD:
-            draft.free[-1] += scu
+            sketch.free[-1] += scu
         else:
-            was = board.handling(deal.seller, draft.loaded[place + 1])
-            draft.loaded[place + 1] = draft.loaded[place + 1].plus(pile)
-            now = board.handling(deal.seller, draft.loaded[place + 1])
-            draft.seconds += now.seconds - was.seconds
+            was = board.handling(deal.seller, sketch.loaded[place + 1])
+            sketch.loaded[place + 1] = sketch.loaded[place + 1].plus(pile)
+            now = board.handling(deal.seller, sketch.loaded[place + 1])
+            sketch.seconds += now.seconds - was.seconds
             outlay += now.fee - was.fee
             for leg in range(place + 1, here + 1):
-                draft.free[leg] -= scu
-                draft.purse[leg] -= outlay
+                sketch.free[leg] -= scu
+                sketch.purse[leg] -= outlay
         was = board.handling(deal.buyer, self.unloaded)
         self.unloaded = self.unloaded.plus(pile)
         now = board.handling(deal.buyer, self.unloaded)
-        draft.seconds += now.seconds - was.seconds
-        draft.purse[-1] += (deal.price + deal.margin) * scu - outlay - (now.fee - was.fee)
+        sketch.seconds += now.seconds - was.seconds
+        sketch.purse[-1] += (deal.price + deal.margin) * scu - outlay - (now.fee - was.fee)
         for quote in (deal.stock, deal.room):
-            draft.left[quote] = draft.left.get(quote, board.amounts[quote]) - scu
-        draft.lots += (Lot(deal, place, here, scu),)
+            sketch.left[quote] = sketch.left.get(quote, board.amounts[quote]) - scu
+        sketch.lots += (Lot(deal, place, here, scu),)
