@@ -5,9 +5,9 @@ microsecond.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import count, groupby, islice
+from itertools import combinations, count, groupby, islice
 from math import ceil, inf
 from random import Random
 
@@ -22,6 +22,7 @@ from planner.solver.sessions.sketches import Sketch
 WORK = 500_000  # For the beam and the changes together, at an effort of 1.
 WIDTH_WORK = 4_200  # For each sketch of a beam's width.
 SETTLE_WORK = 60_000
+SHORTEN_WORK = 40_000
 POLISH_WORK = 90_000
 ELSEWHERE = 0.08  # The share of the work that is added, to look for alternatives.
 FEW_ORDERS = 600  # Up to this many are all tried.
@@ -56,6 +57,7 @@ class SessionSearch:
             work, breadth = POLISH_WORK * self.effort, self.effort**0.5
             self._polish(self._ranked()[: ceil(10 * breadth)], work * 0.5)
             self._polish(self._ranked()[: ceil(2 * breadth)], work * 0.3)
+            self._shorten()
         self._polish(self._different(most), POLISH_WORK * self.effort * 0.2)
         return self._different(most)
 
@@ -206,6 +208,16 @@ class SessionSearch:
             for each in self._rebuilt(order, best, luck=1):
                 self._load(each)
 
+    def _shorten(self) -> None:
+        """Where time is to spare, nothing else looks for the quickest way round the same stops."""
+        board, limit = self.board, self._spent() + SHORTEN_WORK * self.effort**0.5
+        best, tried = self._ranked()[0], None
+        while best is not tried and self._spent() < limit:
+            tried, seconds = best, board.seconds_of(best.order)
+            quicker = [each for each in rearranged(best.order) if board.seconds_of(each) < seconds]
+            for order in sorted(filter(board.allows, quicker), key=board.seconds_of)[:4]:
+                best = max(best, self._load(order), key=lambda tour: tour.rank)
+
     def _spent(self) -> int:
         return self._work + self.programme.work
 
@@ -296,6 +308,14 @@ class SessionSearch:
 
 def without(order: Order, place: int) -> Order:
     return (*order[:place], *order[place + 1 :])
+
+
+def rearranged(order: Order) -> Iterator[Order]:
+    """With some stops in a row reversed, or with the first or last of them at their other end."""
+    for start, end in combinations(range(len(order) + 1), 2):
+        part = order[start:end]
+        for moved in dict.fromkeys([part[::-1], part[1:] + part[:1], part[-1:] + part[:-1]]):
+            yield order[:start] + moved + order[end:]
 
 
 def merged(stops: Iterable[int]) -> Order:

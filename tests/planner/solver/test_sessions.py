@@ -206,3 +206,11 @@ def test_a_trade_is_found_when_the_way_takes_nearly_all_the_time():
     brief = Brief(1, Limits(5, 50), 6600, ends=frozenset([12]), vias=[frozenset([5])])
     best, *_ = best_sessions(market, in_a_row(12), brief, top=1)
     assert story(best) == [(5, {}), (9, {8: 5}), (12, {8: -5})]
+
+
+def test_a_split_takes_the_quickest_way_round():
+    goods = [3, 9, 1, 6, 4, 8, 2]
+    market = OrderBook([], [Quote(good, good, 100 - good % 4, None) for good in goods])
+    brief = Brief(1, Limits(7, 0), 28_800, cargo=dict.fromkeys(goods, 1))
+    _, split = best_sales(market, in_a_row(9), brief)
+    assert [visit.terminal for visit in split.visits] == sorted(goods)
