@@ -8,7 +8,7 @@ from catalog.admin.filters import InCategory
 from catalog.admin.labels import ADMIN
 from catalog.admin.tables import CatalogAdmin
 from catalog.models import Category, Commodity, Item, Vehicle
-from catalog.pages.goods import family_widgets, ship_figures
+from catalog.pages.goods import family_widgets, refinery_widgets, ship_figures
 from catalog.pages.history import history_widgets
 from catalog.pages.offers import offer_widgets
 from catalog.queries.kinds import named
@@ -41,7 +41,8 @@ class CommodityAdmin(CatalogAdmin):
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
         yield from history_widgets(request, row, ADMIN)
-        yield from offer_widgets(request, named(row), ADMIN)
+        refineries = refinery_widgets(request, row, ADMIN)
+        yield from offer_widgets(request, named(row), ADMIN, below=refineries)
         yield from family_widgets(row, ADMIN)
 
 

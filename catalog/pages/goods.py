@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from django.http import HttpRequest
 
 from catalog.models import Commodity, RefineryYield, Vehicle
+from catalog.pages.forms import OffersForm
 from catalog.pages.links import Links
+from catalog.queries.atlas import atlas
 from catalog.queries.commodities import relatives
 from catalog.queries.kinds import named
 from catalog.queries.refineries import best_refineries
@@ -35,7 +37,12 @@ def family_widgets(commodity: Commodity, links: Links) -> Iterator[Widget]:
 
 
 def refinery_widgets(request: HttpRequest, ore: Commodity, links: Links) -> Iterator[Widget]:
-    if may_view(request, RefineryYield):
+    """Within the offers' filters, so give them to `offer_widgets` as `below`."""
+    if may_view(request, RefineryYield) and (yields := best_refineries(ore)):
+        where, nodes = OffersForm(request).where, atlas().nodes
+        admitted = [
+            y for y in yields if y.terminal_id in nodes and where.admits(nodes[y.terminal_id])
+        ]
         rows = [
             (
                 links.to(named(best.terminal)),
@@ -43,7 +50,8 @@ def refinery_widgets(request: HttpRequest, ore: Commodity, links: Links) -> Iter
                 f"{best.value:+}%",
                 best.reported_at,
             )
-            for best in best_refineries(ore)[:MOST_REFINERIES]
+            for best in admitted[:MOST_REFINERIES]
         ]
         headers = ["Refinery", "System", ">Bonus", ">Reported"]
-        yield Table("Best refineries", headers, rows, links.table(RefineryYield, commodity=ore.pk))
+        more_url = links.table(RefineryYield, commodity=ore.pk)
+        yield Table("Best refineries", headers, rows, more_url, empty="No refinery matches.")

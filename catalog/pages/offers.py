@@ -1,6 +1,6 @@
 """Offers on the pages of goods and terminals."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
@@ -40,15 +40,21 @@ class OfferTables:
     template: ClassVar[str] = "parts/offers.html"
 
     form: OffersForm
-    tables: list[Table]
+    tables: list[Widget]
 
 
 def offer_widgets(
-    request: HttpRequest, good: Named, links: Links, remark: Remark | None = None
+    request: HttpRequest,
+    good: Named,
+    links: Links,
+    remark: Remark | None = None,
+    below: Iterable[Widget] = (),
 ) -> Iterator[Widget]:
-    """Where to buy, sell and rent it, below the filters that the query string sets."""
+    """Where to buy, sell and rent it, under the filters that the query string sets. Widgets that
+    follow the same filters go `below`."""
     markets = {m.name: m for m in MARKETS if m.goods == good.kind and may_view(request, m.model)}
     if not markets:
+        yield from below
         return
     form = OffersForm(request)
     where = form.where
@@ -69,7 +75,7 @@ def offer_widgets(
         unknown = sum(lacks_only_pads(offer.terminal, where) for offer in at_any_pad)
         notes = [*table.notes, *unknown_pads_note(unknown, "terminal")]
         tables.append(replace(table, empty=empty, notes=notes))
-    yield OfferTables(form, tables)
+    yield OfferTables(form, [*tables, *below])
 
 
 def filters_of(good: Named, side: Side, where: Where) -> dict[str, Any]:

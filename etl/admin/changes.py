@@ -14,23 +14,20 @@ from catalog.models import CatalogRow
 from etl.admin.display import StepFilter
 from etl.models import Change, Run
 from etl.steps import STEP_OF_MODEL, STEPS
-from toolkit.admin.display import link, list_url, page_url, shown
 from toolkit.admin.pages import ReadOnlyAdmin
-from toolkit.admin.widgets import Table, Widget
+from toolkit.pages.display import link, list_url, page_url, shown
+from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view
 
 MOST_FIELDS = 4
 
 
 def differences(change: Change) -> list[tuple[str, Any, Any]]:
-    def plain(value: Any) -> Any:
-        return "No" if value is False else value
-
     old, new = change.old_values, change.new_values
-    return [(name, plain(old.get(name)), plain(new[name])) for name in sorted(new)]
+    return [(name, old.get(name), new[name]) for name in sorted(new)]
 
 
-@admin.display(description="old → new")
+@admin.display(description="old → new", ordering="new_values")
 def summary(change: Change) -> SafeString:
     found = [] if change.action == Change.Action.CREATED else differences(change)
     lines = format_html_join(

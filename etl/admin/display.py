@@ -8,8 +8,8 @@ from django.utils.safestring import SafeString
 from etl.engine.results import Severity
 from etl.models import Run, RunState
 from etl.steps import STEPS
-from toolkit.admin.display import badge
 from toolkit.admin.filters import Choice
+from toolkit.pages.display import badge
 
 TONES = {
     "completed": "good",

@@ -2,15 +2,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest
 
 from etl.admin.changes import changes_table
 from etl.admin.display import duration, status_badge
 from etl.models import Change, DataWarning, Run, RunState
-from toolkit.admin.display import badge, joined, link, list_url, shown
 from toolkit.admin.pages import ReadOnlyAdmin
-from toolkit.admin.widgets import Table, Widget
+from toolkit.pages.display import badge, joined, link, list_url, shown
+from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view
 
 TOTALS = ("created", "updated", "retired", "warnings")
@@ -29,7 +29,7 @@ def seconds_of(run: Run) -> float | None:
 
 
 def total(name: str) -> Any:
-    return admin.display(description=name)(
+    return admin.display(description=name, ordering=f"total_{name}")(
         lambda _, run: shown(getattr(run, f"total_{name}") or None)
     )
 
@@ -55,6 +55,7 @@ class RunAdmin(ReadOnlyAdmin):
     def outcome(self, run: Run) -> str:
         return joined([status_badge(run), badge("dry run") if run.dry_run else ""])
 
+    @admin.display(ordering=F("completed_at") - F("started_at"))
     def took(self, run: Run) -> str | None:
         seconds = seconds_of(run)
         return None if seconds is None else duration(seconds)
@@ -82,7 +83,7 @@ def is_trouble(state: RunState) -> bool:
 
 def step_row(state: RunState) -> list[Any]:
     counts = {name: getattr(state, name) or None for name in RunState.COUNTS}
-    if state.warnings:
+    if state.warning_ids:
         url = list_url(DataWarning, run=state.run_id, step_name=state.step_name, state="all")
         counts["warnings"] = link(url, shown(state.warnings))
     return [

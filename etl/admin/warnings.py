@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.templatetags.admin_urls import add_preserved_filters
 from django.core.exceptions import ValidationError
 from django.db.models import Case, Count, F, Min, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.utils import timezone
@@ -17,18 +19,20 @@ from django.utils import timezone
 from catalog.admin.hooks import above_row
 from catalog.models import CatalogRow
 from etl.admin.display import StepFilter, record_named, severity_badge
+from etl.admin.holds import counted
 from etl.admin.mappings import fix_url
 from etl.engine.results import Code, Severity
-from etl.models import DataWarning, Run
+from etl.models import DataWarning, Hold, Run, RunState
 from etl.steps import STEP_OF_MODEL
-from toolkit.admin.display import badge, link, list_url, page_url
 from toolkit.admin.filters import Choice, Choices
 from toolkit.admin.pages import ReadOnlyAdmin
-from toolkit.admin.widgets import Table
+from toolkit.pages.display import badge, link, list_url, page_url
+from toolkit.pages.widgets import Table
 from toolkit.permissions import may_view
 
 SEVERITIES = Severity.values  # Gravest first.
 GRAVITY = Case(*(When(severity=name, then=rank) for rank, name in enumerate(SEVERITIES)))
+OF_HOLDS = (Code.RETIREMENT_HELD, Code.REPLY_HELD)
 STATES = {
     None: Q(resolved_at=None),
     "new": Q(resolved_at=None, acknowledged_at=None),
@@ -36,9 +40,10 @@ STATES = {
     "resolved": Q(resolved_at__isnull=False),
     "all": Q(),
 }
+STANDING = Case(When(STATES["new"], then=0), When(STATES["acknowledged"], then=1), default=2)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Cause:
     step_name: str
     code: str
@@ -47,6 +52,15 @@ class Cause:
     count: int
     needing_attention: int
     example_id: int
+    hold: Any = None  # That which it tells of, if it is still held.
+
+    @property
+    def records(self) -> int:
+        return int(self.hold.row_count) if self.hold else self.count
+
+    @property
+    def hold_url(self) -> str:
+        return page_url(Hold, self.hold.pk) if self.hold else ""
 
     @property
     def label(self) -> str:
@@ -66,7 +80,11 @@ def causes_of(warnings: QuerySet[DataWarning]) -> list[Cause]:
     groups = warnings.values_list("step_name", "code", "key").order_by("step_name", "code", "key")
     new = Count("id", filter=Q(resolved_at=None, acknowledged_at=None))
     rows = groups.annotate(gravity=Min(GRAVITY), count=Count("*"), new=new, example=Min("id"))
-    causes = (Cause(*row) for row in rows)
+    holds = {(hold.step_name, hold.reason): hold for hold in counted(Hold.objects.all())}
+    causes = [Cause(*row) for row in rows]
+    for cause in causes:
+        if cause.code in OF_HOLDS:
+            cause.hold = holds.get((cause.step_name, cause.key))
     return sorted(causes, key=lambda c: (not c.needing_attention, c.gravity, -c.count))
 
 
@@ -83,8 +101,6 @@ class State(Choice):
 
 
 class RaisedIn(Choice):
-    """A warning names only its latest run, so an earlier one is told by its time and steps."""
-
     title = parameter_name = "run"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
@@ -97,12 +113,8 @@ class RaisedIn(Choice):
     def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
         if not value:
             return rows
-        run = Run.objects.get(pk=value)
-        return rows.filter(
-            step_name__in=run.steps.filter(warnings__gt=0).values("step_name"),
-            first_seen_at__lte=run.completed_at or timezone.now(),
-            last_seen_at__gte=run.started_at,
-        )
+        raised = RunState.objects.filter(run=value).values_list("warning_ids", flat=True)
+        return rows.filter(Q(run=value) | Q(pk__in=[pk for ids in raised for pk in ids]))
 
 
 @admin.register(DataWarning)
@@ -133,10 +145,21 @@ class WarningAdmin(ReadOnlyAdmin):
     def level(self, warning: DataWarning) -> str:
         return severity_badge(warning.severity)
 
+    @admin.display(ordering=STANDING)
     def state(self, warning: DataWarning) -> str:
         if warning.resolved_at:
             return badge("Resolved", "good")
         return badge("Acknowledged") if warning.acknowledged_at else badge("Open", "info")
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any) -> HttpResponse:
+        """Its buttons act on this warning, and lead back to the list as it was filtered."""
+        action = request.POST.get("action")
+        if action not in self.actions or not self.has_acknowledge_permission(request):
+            return super().change_view(request, object_id, *args)
+        if warning := self.get_object(request, object_id):
+            getattr(self, action)(request, DataWarning.objects.filter(pk=warning.pk))
+        context = {"preserved_filters": self.get_preserved_filters(request), "opts": self.opts}
+        return redirect(add_preserved_filters(context, list_url(DataWarning)))
 
     def has_acknowledge_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("etl.change_datawarning")
@@ -167,10 +190,13 @@ class WarningAdmin(ReadOnlyAdmin):
         yield "resolved", row.resolved_at
 
     def page_context(self, request: HttpRequest, row: DataWarning) -> dict[str, Any]:
-        payload = row.raw_payload
+        holds = Hold.objects.filter(step_name=row.step_name, reason=row.key)
+        hold = holds.first() if row.code in OF_HOLDS and may_view(request, Hold) else None
+        payload = None if hold else row.raw_payload  # The hold's page names those rows.
         pairs = payload.items() if isinstance(payload, dict) else [("record", payload)]
         return {
             "badges": [self.level(row), self.state(row)],
+            "hold": hold,
             "fix_url": None if row.resolved_at else fix_url(request, row),
             "payload": payload is not None
             and [(key, json.dumps(value, ensure_ascii=False)) for key, value in sorted(pairs)],

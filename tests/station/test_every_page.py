@@ -22,7 +22,7 @@ from etl.models import Change, DataWarning, Mapping, Run, RunState
 from etl.steps import STEPS
 from tests.members.rows import add_member_rows
 from tests.support.admin import staff, url_of
-from toolkit.admin.display import list_url
+from toolkit.pages.display import list_url
 
 admin.autodiscover()
 ADMINS = dict(admin.site._registry)

@@ -1,10 +1,11 @@
-"""Lists and pages for rows that only a sync writes."""
+"""Lists whose columns sort, and pages for rows that only a sync writes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, cast
 
 from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ORDER_VAR
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, Field, Model, OrderBy, QuerySet
@@ -52,7 +53,12 @@ class RowList(ChangeList):  # type: ignore[misc]
         return list(map(blanks_last, ordering)) if ORDER_VAR in self.params else ordering
 
     def get_results(self, request: HttpRequest) -> None:
-        super().get_results(request)
+        try:
+            super().get_results(request)
+        except IncorrectLookupParameters:
+            # The page has gone, as when its last warning is acknowledged. Keep the filters.
+            self.page_num = 1
+            super().get_results(request)
         self.model_admin.prepare(self.result_list)
 
 
@@ -64,23 +70,13 @@ def blanks_last(order: Any) -> OrderBy:
     return OrderBy(order, nulls_last=True)
 
 
-class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
+class ListAdmin(ModelAdmin):  # type: ignore[misc]
     columns: Sequence[str | Column] = ()  # Fields of the model, methods of the admin, or functions.
     menu = ""  # The sidebar's section that lists it.
-    page_template = "row"
     list_per_page = 50
     list_max_show_all = 0
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return False
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[RowList]:
         return RowList
@@ -105,21 +101,33 @@ class ReadOnlyAdmin(ModelAdmin):  # type: ignore[misc]
         linked = [f.name for f in self.opts.fields if f.is_relation and f.name in self.columns]
         return cast(QuerySet[Any], super().get_queryset(request).prefetch_related(*linked))
 
+
+class ReadOnlyAdmin(ListAdmin):
+    page_template = "row"
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
     def change_view(self, request: HttpRequest, object_id: str, *_: Any) -> HttpResponse:
         require_view(request, self.model)
         if request.method not in ("GET", "HEAD"):
             raise PermissionDenied
         if not (row := self.get_object(request, object_id)):
             raise Http404
-        return page(
-            request,
-            self.page_template,
-            str(row),
-            opts=self.opts,
-            original=row,
-            facts=[(label, shown(value)) for label, value in self.facts(row) if is_given(value)],
-            **self.page_context(request, row),
-        )
+        context = {
+            "title": str(row),
+            "opts": self.opts,
+            "original": row,
+            "preserved_filters": self.get_preserved_filters(request),
+            "facts": [(label, shown(value)) for label, value in self.facts(row) if is_given(value)],
+        }
+        return page(request, self.page_template, **context | self.page_context(request, row))
 
     def facts(self, row: Any) -> Iterator[tuple[str, Any]]:
         """Labels and values. Those without a value are left out."""

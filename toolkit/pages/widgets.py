@@ -61,7 +61,6 @@ class Chart:
     template: ClassVar[str] = "parts/chart.html"
 
     title: str
-    kind: str
     labels: Sequence[str]
     series: dict[str, list[Any]]
     caption: str = ""

@@ -5,7 +5,7 @@ from catalog.models import Category, Commodity
 from etl import tasks
 from etl.models import CommodityCategoryMap
 from tests.support.admin import staff, text_of, url_of
-from toolkit.admin.display import list_url
+from toolkit.pages.display import list_url
 
 ASSIGN = "/admin/commodities/assign/"
 

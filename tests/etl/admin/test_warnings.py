@@ -5,7 +5,7 @@ from catalog.models import Orbit, SpaceStation
 from etl import tasks
 from etl.models import DataWarning, Mapping, Run
 from tests.support.admin import listed, staff, text_of, url_of
-from toolkit.admin.display import list_url
+from toolkit.pages.display import list_url
 
 pytestmark = pytest.mark.usefixtures("sample")
 SUBJECT = {"step_name": "space-stations-sync", "uex_id": 7, "key": "id_orbit"}

@@ -1,0 +1,142 @@
+"""What syncs have held back, and letting it through."""
+
+import hashlib
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.auth.decorators import permission_required
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import F, Func, IntegerField, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.html import format_html
+
+from catalog.queries.atlas import atlas
+from catalog.queries.names import whereabouts
+from etl import worker
+from etl.models import Hold
+from etl.steps import STEPS
+from etl.sync.holds import ABOUT_RETIREMENT, PASSES_IN_A_DAY, rows_of
+from etl.sync.lock import sync_holder
+from toolkit.admin.pages import ReadOnlyAdmin, page
+from toolkit.admin.site import admin_page
+from toolkit.pages.display import badge, link, page_url, shown
+from toolkit.pages.widgets import Table
+from toolkit.permissions import may_view
+
+MAY_LET_THROUGH = "etl.change_hold"
+ROWS_A_PAGE = 500
+ROW_COUNT = Func(F("row_ids"), function="jsonb_array_length", output_field=IntegerField())
+
+
+def counted(holds: QuerySet[Hold]) -> QuerySet[Any]:
+    """With `row_count`, in place of ids that can run to thousands."""
+    return holds.defer("row_ids").annotate(row_count=ROW_COUNT)
+
+
+@admin.register(Hold)
+class HoldAdmin(ReadOnlyAdmin):
+    menu, icon = "Sync", "pan_tool"
+    columns = ("step_name", "reason", "rows", "state", "since")
+    ordering = ("since",)
+    page_template = "etl/hold"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return counted(super().get_queryset(request))
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any) -> HttpResponse:
+        if may_view(request, Hold) and not self.get_object(request, object_id):
+            return has_ended(request)
+        return super().change_view(request, object_id, *args)
+
+    @admin.display(ordering="row_count")
+    def rows(self, hold: Any) -> str:
+        return shown(hold.row_count)
+
+    @admin.display(ordering="allowed_at")
+    def state(self, hold: Hold) -> str:
+        return badge("Let through", "info") if hold.allowed_at else badge("Held", "warn")
+
+    def facts(self, row: Hold) -> Iterator[tuple[str, Any]]:
+        yield "step", row.step_name
+        yield "held since", row.since
+        yield "last seen", row.last_seen_at
+        yield "let through", row.allowed_at
+        if row.reason in PASSES_IN_A_DAY:
+            yield "passes by itself from", row.since + timedelta(days=1)
+
+    def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
+        context = {
+            "state": self.state(row),
+            "title": f"{row.step_name}: {row.get_reason_display()}",
+        }
+        model = STEPS[row.step_name].model
+        if not may_view(request, model):
+            return context
+        order = admin.site.get_model_admin(model).ordering or ("uex_id",)
+        pages = Paginator(rows_of(row).order_by(*order, "pk"), ROWS_A_PAGE)
+        listed, nodes = pages.get_page(request.GET.get("page")), atlas().nodes
+        columns: dict[str, list[Any]] = {"Name": list(listed)}
+        if any(places := [each.pk in nodes and whereabouts(nodes[each.pk]) for each in listed]):
+            columns["Where"] = [place or None for place in places]
+        columns[">UEX id"] = [str(getattr(each, "uex_id", None) or "") for each in listed]
+        title = f"The {model._meta.verbose_name_plural} that it protects ({pages.count:,})"
+        table = Table(title, list(columns), list(zip(*columns.values(), strict=True)))
+        return context | {"widgets": [table], "pages": listed}
+
+
+def has_ended(request: HttpRequest) -> HttpResponse:
+    messages.info(request, "That hold has ended.")
+    return redirect("admin:index")
+
+
+def fingerprint(holds: list[Hold]) -> str:
+    held = [(hold.reason, sorted(hold.row_ids)) for hold in holds]
+    return hashlib.sha256(repr(held).encode()).hexdigest()
+
+
+def consequence(hold: Hold) -> str:
+    opts, count = STEPS[hold.step_name].model._meta, len(hold.row_ids)
+    rows = f"{count:,} {opts.verbose_name if count == 1 else opts.verbose_name_plural}"
+    rows = link(page_url(Hold, hold.pk), rows)
+    if hold.reason in ABOUT_RETIREMENT:
+        return format_html("{} will be retired, until UEX lists them again.", rows)
+    return format_html("The stored values of {} will be replaced with what UEX sends.", rows)
+
+
+@admin_page("holds/<str:step_name>/let-through/", "let-through")
+@permission_required(MAY_LET_THROUGH, raise_exception=True)
+@transaction.atomic
+def let_through(request: HttpRequest, step_name: str) -> HttpResponse:
+    of_step = Hold.objects.filter(step_name=step_name)
+    holds = list(of_step.select_for_update().order_by("id"))
+    if not holds:
+        return has_ended(request)
+    if request.POST.get("seen") == fingerprint(holds):
+        of_step.allow()
+        if sync_holder() or worker.sync_is_queued():
+            messages.success(request, f"{step_name} will be let through when it next runs.")
+        else:
+            transaction.on_commit(
+                partial(worker.queue_sync, started_by=request.user.get_username())
+            )
+            messages.success(request, f"{step_name} is let through, and a sync is queued.")
+        return redirect("admin:index")
+    if request.method == "POST":
+        messages.warning(request, "A sync has changed what is held. Look again before you confirm.")
+    return page(
+        request,
+        "confirm",
+        f"Let {step_name} through?",
+        consequences=[
+            *(sentence for hold in holds for sentence in (hold.message, consequence(hold))),
+            "The step reads UEX again first. If that reply touches other rows, it is held again.",
+        ],
+        fields=[("seen", fingerprint(holds))],
+        verb="Let it through",
+        back_url=page_url(Hold, holds[0].pk),
+    )
