@@ -13,7 +13,9 @@ OPEN = Filter(bool, "Not yet resolved.", lambda wanted: Q(resolved_at__isnull=wa
 
 router = Router(tags=["syncs"], auth=OPERATORS)
 add_resource(router, Run, order=("-started_at", "-id"), hidden=("recent_requests",))
-add_resource(router, RunState, order=NEWEST_FIRST, hidden=("known_keys", "memory", "basis"))
+add_resource(
+    router, RunState, order=NEWEST_FIRST, hidden=("known_keys", "memory", "basis", "warning_ids")
+)
 add_resource(
     router, DataWarning, order=NEWEST_FIRST, hidden=("record",), more_filters={"open": OPEN}
 )

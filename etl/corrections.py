@@ -7,10 +7,12 @@ from django.db import transaction
 
 from catalog.models import Category, Commodity
 from etl.engine import tables
+from etl.engine.parse import why_unused
 from etl.engine.step import Column
 from etl.engine.values import BadValueError
-from etl.models import CommodityCategoryMap
+from etl.models import CommodityCategoryMap, DataWarning, Mapping
 from etl.steps import STEPS
+from etl.sync.due import SyncHistory
 
 
 def mappable_columns(step_name: str) -> dict[str, Column]:
@@ -32,6 +34,28 @@ def check_mapping(*, step_name: str, key: str, value: str) -> None:
             raise BadValueError("cannot be blank or 0")
     except BadValueError as fault:
         raise ValidationError({"value": f"This value {fault}."}) from None
+
+
+def check_effect(mapping: Mapping) -> None:
+    """Raise a ValidationError if a new mapping would change nothing, as far as syncs have shown."""
+    step, uex_id = STEPS[mapping.step_name], mapping.uex_id
+    if [uex_id, mapping.key] in map(list, SyncHistory().memory_of(step).mapped):
+        return  # What is stored came from an earlier mapping, and hides what UEX sends.
+    column = step.columns_by_key[mapping.key]
+    # A row shows nothing of a value that was refused, but its warning keeps the record.
+    warnings = DataWarning.objects.open().filter(step_name=step.name, uex_id=uex_id)
+    payloads = warnings.values_list("raw_payload", flat=True)
+    if record := next((each for each in payloads if isinstance(each, dict)), None):
+        is_same = bool(why_unused(step, mapping, [record]))
+    elif row := step.model.objects.current().filter(uex_id=uex_id).first():
+        stored = getattr(row, column.field.name)
+        stored = stored.uex_id if stored and column.is_reference else stored
+        wanted = column.read(mapping.value)
+        is_same = stored == (column.default if wanted is None else wanted)
+    else:
+        raise ValidationError({"uex_id": f"UEX lists no {step.noun} with this id."})
+    if is_same:
+        raise ValidationError({"value": "It has this value already, so nothing would change."})
 
 
 @transaction.atomic

@@ -179,7 +179,7 @@ def one_row(kind: str) -> type[OneRow]:
     return OfKind
 
 
-def filters_for(model: type[Model], searched: Sequence[str]) -> list[Any]:
+def filters_for(model: type[Model], searched: Sequence[str] = ()) -> list[Any]:
     """Those that mean something for this table."""
     conditions = conditions_for(model)
     applies = {

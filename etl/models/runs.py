@@ -67,6 +67,8 @@ class RunState(models.Model):
     retired = models.PositiveIntegerField(default=0)
     skipped = models.PositiveIntegerField(default=0)
     warnings = models.PositiveIntegerField(default=0)
+    # Those that it raised. A warning itself names only the latest run that did.
+    warning_ids = models.JSONField(default=list, db_default=[], editable=False)
     rows = models.PositiveIntegerField(default=0, help_text="Current rows after the step.")
 
     # What the step's next run compares itself with.

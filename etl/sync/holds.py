@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 
 from etl.engine import tables
@@ -78,7 +79,8 @@ def message_for(doubt: Doubt, result: StepResult) -> str:
 def with_way_out(held: list[Hold]) -> str:
     """One step's holds, for someone at a terminal."""
     wait = ", or wait 24 hours" if all(hold.reason in PASSES_IN_A_DAY for hold in held) else ""
-    way_out = f"To let it through, run sync_uex {held[0].step_name} --allow-retire{wait}."
+    command = f"{settings.STATION_COMMAND} sync_uex {held[0].step_name} --allow-retire"
+    way_out = f"To let it through, use the dashboard or run {command}{wait}."
     return " ".join([*(hold.message for hold in held), way_out])
 
 

@@ -54,6 +54,11 @@ def save_warnings(state: RunState, result: StepResult) -> list[Values]:
     return list(raised.values())
 
 
+def raised_by(state: RunState) -> list[int]:
+    raised = DataWarning.objects.filter(run=state.run_id, step_name=state.step_name)
+    return list(raised.order_by("id").values_list("id", flat=True))
+
+
 def warning_row(finding: Finding) -> Values:
     raw_payload = None if finding.record is None else payload(finding.record)
     record = "" if finding.uex_id is None else str(finding.uex_id)

@@ -186,6 +186,7 @@ class Runner:
             last = history.commits.get(step.name) if result.is_rejected else None
             state.basis = last.basis if last else history.basis(step)
             state.warnings, state.seconds = len(warnings), time.perf_counter() - started
+            state.warning_ids = log.raised_by(state) if warnings else []
             commit(state, result, held)
             self.source.after_write(state)
         self.history = history

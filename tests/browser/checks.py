@@ -1,5 +1,7 @@
 """What must hold for any page."""
 
+import re
+
 from axe_playwright_python.sync_playwright import Axe
 
 PHONE = {"width": 390, "height": 844}
@@ -11,12 +13,17 @@ OUT_OF_VIEW = """() => [...document.querySelectorAll('td, th, button, a, input, 
     .map(each => each.outerHTML.slice(0, 120))"""
 
 
+def forgive_being_offline(faults):
+    faults[:] = [fault for fault in faults if not re.search("DISCONNECTED|htmx:", str(fault))]
+
+
 def out_of_view(page):
     return page.evaluate(OUT_OF_VIEW)
 
 
 def serious_barriers(page):
     """What axe-core finds serious or critical on the page as it is now."""
+    page.evaluate("document.getAnimations().forEach(each => each.cancel())")  # Colours fading in.
     found = AXE.run(page).response["violations"]
     return [
         f"{violation['id']}: {node['html'][:200]}"

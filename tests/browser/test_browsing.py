@@ -6,7 +6,7 @@ from datetime import timedelta
 from playwright.sync_api import expect
 
 from catalog.models import Commodity, CommodityPrice, Vehicle
-from tests.browser.checks import PHONE
+from tests.browser.checks import PHONE, forgive_being_offline
 from tests.support.admin import url_of
 
 
@@ -67,7 +67,7 @@ def test_what_cannot_be_fetched_says_so_and_can_be_tried_again(page, faults):
     try_again()
     expect(page.locator("#results").get_by_text("Gloaming").first).to_be_visible()
     expect(page.locator("#results")).not_to_contain_text("Halcyon")
-    faults[:] = [fault for fault in faults if not re.search("DISCONNECTED|htmx:", str(fault))]
+    forgive_being_offline(faults)
 
 
 def test_a_terminals_reports_are_drawn_as_steps(page):

@@ -1,10 +1,14 @@
 """The admin by keyboard, on a phone and with a screen reader."""
 
 import pytest
+from django.contrib.auth.models import User
 from django.urls import reverse
+from django.utils import timezone
 from playwright.sync_api import expect
 
-from catalog.models import Commodity, CommodityPrice, StarSystem, Terminal, Vehicle
+from catalog.models import Commodity, CommodityPrice, StarSystem, Terminal
+from etl import tasks
+from etl.models import DataWarning, Hold, Mapping, Run
 from tests.browser.checks import PHONE, out_of_view, serious_barriers
 from tests.support.admin import url_of
 from toolkit.pages.display import list_url
@@ -46,26 +50,50 @@ def test_the_sidebar_the_filters_and_the_user_menu_work_by_keyboard(page):
 
 
 def one_of_each_kind():
+    Mapping.objects.create(step_name="cities-sync", uex_id=3, key="nickname", value="The Hollow")
+    tasks.sync()
+    times = {"since": timezone.now(), "last_seen_at": timezone.now()}
+    rows = [str(pk) for pk in Terminal.objects.values_list("pk", flat=True)[:3]]
+    hold = Hold.objects.create(step_name="terminals-sync", reason="many", row_ids=rows, **times)
     return [
         reverse("admin:index"),
         reverse("admin:location-tree", query={"pad": "L"}),
-        reverse("admin:commodity-tree"),
-        reverse("admin:search", query={"q": "port"}),
+        reverse("admin:commodity-tree", query={"q": "sunsteel"}),
         list_url(CommodityPrice, commodity="Sunsteel", pad="S", o="3"),
+        list_url(DataWarning),
         url_of(Commodity.objects.get(name="Sunsteel")),
-        url_of(Vehicle.objects.get(name="Puffin")),
         url_of(Terminal.objects.get(uex_id=1)),
         url_of(StarSystem.objects.get(name="Gloaming")),
+        url_of(DataWarning.objects.first()),
+        url_of(Run.objects.latest("started_at")),
+        url_of(hold),
+        reverse("admin:let-through", args=[hold.step_name]),
+        url_of(Mapping.objects.get()),
+        url_of(User.objects.get()),
     ]
 
 
 def test_each_kind_of_page_has_no_serious_barrier_and_fits_a_phone(page):
-    found = {}
-    for url in one_of_each_kind():
-        for scheme, window in [("light", {"width": 1280, "height": 800}), ("dark", PHONE)]:
-            page.emulate_media(color_scheme=scheme)
+    found = []
+
+    def check():
+        for scheme, window in [("dark", PHONE), ("light", {"width": 1280, "height": 800})]:
             page.set_viewport_size(window)
-            assert page.goto(url).ok, url
-            expect(page.locator("body")).to_be_visible()
-            found[url, scheme] = serious_barriers(page) + out_of_view(page)
-    assert {where: problems for where, problems in found.items() if problems} == {}
+            page.evaluate("theme => Alpine.$data(document.body).switchTheme(theme)", scheme)
+            expect(page.locator("html")).to_have_class(scheme)
+            problems = serious_barriers(page) + out_of_view(page)
+            found.extend(f"{page.url} {scheme} {problem}" for problem in problems)
+
+    for url in one_of_each_kind():
+        assert page.goto(url).ok, url
+        expect(page.locator("body")).to_be_visible()
+        check()
+    page.goto(list_url(DataWarning, step_name="moons-sync"))
+    page.locator(".action-select").check()
+    check()
+    page.get_by_role("button", name="Filters").click()
+    check()
+    page.context.clear_cookies()
+    page.reload()
+    check()
+    assert not found, "\n".join(found)

@@ -1,10 +1,68 @@
 import re
 
+from django.utils import timezone
 from playwright.sync_api import expect
+
+from catalog.models import Category
+from etl.models import CommodityCategoryMap
+from etl.sync.lock import SyncLock
+from tests.browser.checks import forgive_being_offline
 
 
 def follow(page, name):
     page.get_by_role("link", name=re.compile(f"{re.escape(name)}$")).first.click()
+
+
+def test_ticks_outlast_a_search_and_an_error_and_removing_asks_first(page):
+    follow(page, "Commodity tree")
+    page.get_by_role("checkbox", name="Field Medicine").check()
+    page.get_by_placeholder("Name or code").fill("sunstel")
+    names = page.locator("#results tbody td:nth-child(2)")
+    expect(names).to_have_text(["Sunsteel (Ore)", "Sunsteel", "Hull Plating"])
+    page.get_by_label("Tick all").check()
+    count = page.locator("output")
+    expect(count).to_have_text("4 ticked, 1 of them not shown")
+
+    category = page.get_by_label("Category for the ticked")
+    category.select_option(index=1)
+    Category.objects.filter(pk=category.input_value()).update(retired_at=timezone.now())
+    page.get_by_role("button", name="Assign").click()
+    expect(page.get_by_text("Select a valid choice")).to_be_visible()
+    expect(count).to_have_text("4 ticked, 1 of them not shown")
+    category.select_option(label="Shields")
+    page.get_by_role("button", name="Assign").click()
+    expect(page.locator("#results tbody td:nth-child(4)")).to_have_text(["Shields"] * 3)
+    expect(count).to_have_text("0 ticked")
+
+    page.get_by_label("Tick all").check()
+    page.get_by_role("button", name="Untick all").click()
+    page.get_by_role("checkbox", name="Hull Plating").check()
+    page.get_by_role("button", name="Remove their category").click()
+    expect(page.get_by_role("heading", name="category of 1 commodity?").last).to_be_visible()
+    assert CommodityCategoryMap.objects.count() == 4
+    page.get_by_role("button", name="Remove it").click()
+    expect(count).to_have_text("0 ticked")
+    assert CommodityCategoryMap.objects.count() == 3
+
+
+def test_the_dashboard_outlasts_a_lost_poll(page, faults):
+    button = page.get_by_role("button", name="Sync now")
+    with SyncLock("someone"):
+        page.reload()
+        expect(button).to_be_disabled()
+        page.context.set_offline(True)
+        expect(page.get_by_role("alert")).to_contain_text("not answering")
+    page.context.set_offline(False)
+    expect(button).to_be_enabled()
+    forgive_being_offline(faults)
+
+
+def test_a_stale_form_says_what_to_do(page, faults):
+    page.context.clear_cookies(name="csrftoken")
+    page.get_by_role("button", name="Sync now").click()
+    expect(page.get_by_role("link").first).to_be_visible()
+    expect(page.locator("body")).not_to_contain_text("CSRF verification failed")
+    assert "403" in faults.pop()
 
 
 def test_fixing_a_warning_with_a_mapping(page, worker):

@@ -163,7 +163,7 @@ def test_a_hold_exits_1_and_says_how_to_let_it_through(command, tmp_path):
     command("--from", write_world(tmp_path, {"companies": [named(1)]}))
     code, out, err = command("companies", "--from", write_world(tmp_path, {"companies": []}))
     assert (code, out.splitlines()[1].split()) == (1, ["companies-sync", "held"])
-    assert "run sync_uex companies-sync --allow-retire" in err
+    assert "run station sync_uex companies-sync --allow-retire" in err
     assert command("companies-sync", "--allow-retire", "--from", tmp_path)[0] == 0
 
 

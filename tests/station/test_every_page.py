@@ -1,27 +1,32 @@
 """What holds for every registered table and every page of Station's own."""
 
+import re
 import uuid
 
 import pytest
 from django.contrib import admin
+from django.contrib.admin.utils import lookup_field
 from django.contrib.auth.models import Group
 from django.db import connection, models
 from django.db.models import F, Value
 from django.db.models.functions import Concat, Left
+from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 from django_q.models import OrmQ, Schedule, Task
 
+from catalog.admin.filters import OneRow
 from catalog.admin.tables import CatalogAdmin
 from catalog.models import Category, Commodity, OrbitDistance, StarSystem, Terminal
 from catalog.queries.kinds import LOCATIONS
+from catalog.queries.offers import MARKETS
 from etl import tasks, worker
 from etl.corrections import assign_category
-from etl.models import Change, DataWarning, Mapping, Run, RunState
+from etl.models import Change, DataWarning, Hold, Mapping, Run, RunState
 from etl.steps import STEPS
 from tests.members.rows import add_member_rows
-from tests.support.admin import staff, url_of
+from tests.support.admin import plain, staff, url_of
 from toolkit.pages.display import list_url
 
 admin.autodiscover()
@@ -38,6 +43,9 @@ def world(sample):
     assign_category(commodities=Commodity.objects.all()[:2], category=Category.objects.first())
     worker.queue_sync(force=False, started_by="a test")
     Group.objects.create(name="Haulers")
+    held = {"row_ids": [str(Terminal.objects.first().pk)], "message": "It is held."}
+    held |= {"since": timezone.now(), "last_seen_at": timezone.now()}
+    Hold.objects.create(step_name="terminals-sync", reason="many", **held)
     add_member_rows()
     Schedule.objects.create(func="etl.tasks.prune", schedule_type="C", cron="0 0 * * *")
     for success in (True, False):
@@ -70,6 +78,7 @@ def every_page():
         reverse("admin:commodity-tree"): ("view_commodity",),
         reverse("admin:search", query={"q": "a"}): ("view_item",),
         reverse("admin:sync-progress"): ("view_run",),
+        reverse("admin:let-through", args=["terminals-sync"]): ("change_hold",),
         reverse("admin:etl_mapping_add", query={"step_name": "moons-sync", "key": "id_orbit"}): (
             "add_mapping",
         ),
@@ -118,8 +127,10 @@ def test_queries_do_not_grow_with_the_rows(world, admin_client):
         return {url: queries(url) for url in pages}
 
     pages = every_page()
-    before = counts()
+    before, hold = counts(), Hold.objects.get()
     tasks.sync()
+    hold.row_ids = [str(pk) for pk in Terminal.objects.values_list("pk", flat=True)]
+    hold.save()
     for model in {*CATALOG, Change, DataWarning, Mapping, OrmQ} - {OrbitDistance}:
         copy_rows(model)
     assert {url: n for url, n in counts().items() if n > min(before[url], MOST_QUERIES)} == {}
@@ -133,6 +144,60 @@ def copy_rows(model):
             row.uex_id += 10_000
             row.record = row.uex_id
     model.objects.bulk_create(rows)
+
+
+def changelist(user, model, query=""):
+    request = RequestFactory().get(list_url(model) + query)
+    request.user = user
+    return ADMINS[model].get_changelist_instance(request)
+
+
+def cells(rows, column):
+    """What a column says on the first page, without its blanks."""
+    values = (lookup_field(column, row, rows.model_admin)[2] for row in rows.result_list)
+    texts = (plain(str(value)) for value in values if value is not None)
+    return [text for text in texts if text not in ("\N{EN DASH}", "unknown")]
+
+
+def test_each_column_of_each_list_sorts(world, admin_client, admin_user):
+    figure = re.compile(r"(?:estimated )?(-?[\d,]+(?:\.\d+)?)(?: [a-z ]+)?")
+    for model in ADMINS.keys() - {OrmQ}:  # A queued task's name is inside its pickle.
+        response = admin_client.get(list_url(model))
+        for number, column in enumerate(response.context["cl"].list_display):
+            if column == "action_checkbox":
+                continue
+            where = model.__name__, getattr(column, "__name__", column)
+            assert re.search(rf"sortable column-{where[1]}\b", response.text), where
+            up, down = (
+                cells(changelist(admin_user, model, f"?o={sign}{number}"), column)
+                for sign in ("", "-")
+            )
+            assert up != down or len(set(up)) < 2, where
+            if all(figure.fullmatch(text) and "ago" not in text for text in up + down):
+                up, down = (
+                    [float(figure.fullmatch(text)[1].replace(",", "")) for text in texts]
+                    for texts in (up, down)
+                )
+                assert (up, down) == (sorted(up), sorted(down, reverse=True)), where
+
+
+def test_each_filter_of_each_list_narrows(world, admin_user):
+    for market in MARKETS:
+        copy_rows(market.model)  # Reports that others have replaced, and so are no offers.
+    RunState.objects.update(warning_ids=[])
+    idle = []
+    for model in ADMINS:
+        whole = changelist(admin_user, model)
+        for spec in whole.filter_specs:
+            queries = [choice["query_string"] for choice in spec.choices(whole)]
+            if isinstance(spec, OneRow):
+                chosen = getattr(whole.result_list[0], spec.parameter_name)
+                queries.append(f"?{spec.parameter_name}={chosen.pk}")
+            counts = (changelist(admin_user, model, query).queryset.count() for query in queries)
+            first = next(counts)
+            if all(count >= first for count in counts):
+                idle.append((model.__name__, str(spec.title)))
+    assert idle == []
 
 
 def test_text_from_uex_stays_text(world, admin_client):
@@ -158,7 +223,7 @@ def test_text_from_uex_stays_text(world, admin_client):
 
 
 def test_synced_rows_cannot_be_edited(world, admin_client):
-    for model in [*CATALOG, Run, Change, DataWarning]:
+    for model in [*CATALOG, Run, Change, DataWarning, Hold]:
         url = url_of(model.objects.first())
         for target in (url, f"{url.removesuffix('change/')}delete/", f"{list_url(model)}add/"):
             assert admin_client.post(target, {"post": "yes"}).status_code == 403, target

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -26,13 +28,29 @@ def test_many_commodities_get_a_category_which_outlasts_a_sync(admin_client, cho
     assert categorised() == dict.fromkeys(choice["commodities"], choice["category"])
 
 
-def test_only_clear_removes_a_category(admin_client, choice):
+def test_a_category_is_removed_or_replaced_only_after_a_confirmation(admin_client, choice):
     admin_client.post(ASSIGN, choice)
+    before = categorised()
     response = admin_client.post(ASSIGN, choice | {"category": ""}, follow=True)
     assert "Choose a category" in text_of(response)
-    assert len(categorised()) == 3
-    admin_client.post(ASSIGN, choice | {"clear": ""})
+    other = choice | {"category": Category.objects.last().pk}
+    assert "Replace the category of 3 commodities?" in text_of(admin_client.post(ASSIGN, other))
+    removal = choice | {"remove": ""}
+    assert "Remove the category of 3 commodities?" in text_of(admin_client.post(ASSIGN, removal))
+    assert categorised() == before
+    admin_client.post(ASSIGN, removal | {"confirmed": "yes"})
     assert categorised() == {}
+
+
+def test_no_two_categories_read_the_same(admin_client, choice):
+    for uex_id, section in [(901, "Armour"), (902, "Clothing"), (903, "Clothing")]:
+        Category.objects.create(uex_id=uex_id, name="Hats", section=section)
+    for page in ("admin:commodity-tree", "admin:etl_commoditycategorymap_add"):
+        assert re.findall(r">(Hats[^<]*)</option>", admin_client.get(reverse(page)).text) == [
+            "Hats (Armour)",
+            "Hats (Clothing), UEX id 902",
+            "Hats (Clothing), UEX id 903",
+        ]
 
 
 def test_assigning_takes_a_post_and_the_permission(admin_client, choice):

@@ -1,12 +1,15 @@
+import re
+from contextlib import contextmanager
 from datetime import timedelta
 
+from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 from django_q.conf import Conf
-from django_q.models import OrmQ, Task
+from django_q.models import OrmQ, Schedule, Task
 
 from devkit.uex_server import Answer
-from etl import tasks
+from etl import notices, tasks
 from etl.models import Run, RunState
 from etl.steps import STEPS
 from etl.sync import service
@@ -97,6 +100,49 @@ def test_progress_follows_a_run_for_as_long_as_it_holds_the_lock(admin_client):
     for name, status in {"a-sync": "completed", "b-sync": "running", "c-sync": "pending"}.items():
         run.steps.create(step_name=name, status=status)
     with SyncLock("someone"):
-        text = text_of(admin_client.get(PROGRESS))
+        seen = {"stamp": admin_client.get("/admin/").context["progress"].stamp}
+        text = text_of(admin_client.get(PROGRESS, seen))
     assert "1 of 3 steps done, now b-sync. Started by someone" in text
-    assert admin_client.get(PROGRESS).headers["HX-Refresh"] == "true"
+    assert admin_client.get(PROGRESS, seen).headers["HX-Refresh"] == "true"
+
+
+@contextmanager
+def posted(notice, seconds):
+    with notices.own_connection() as own, connection.cursor() as cursor:
+        notices.post(own, notice, seconds)
+        cursor.execute("SELECT pg_stat_clear_snapshot()")
+        yield
+
+
+def test_it_tells_a_live_worker_from_a_dead_one_and_from_none(sample, admin_client):
+    assert "will not stay so" in dashboard(admin_client)
+    assert "No worker is running" in dashboard(admin_client)
+    with posted(notices.WORKER_IS_GOOD, -1):
+        assert "The worker has stopped answering" in dashboard(admin_client)
+    Schedule.objects.update(next_run=timezone.now() + timedelta(minutes=20, seconds=50))
+    with posted(notices.WORKER_IS_GOOD, 60):
+        text = dashboard(admin_client)
+    assert not re.search("worker|will not stay so", text)
+    assert "Next sync in 20 minutes" in text
+
+
+def test_it_says_that_the_schedule_is_paused_even_on_an_open_page(sample, admin_client):
+    with posted(notices.WORKER_IS_GOOD, 60):
+        seen = {"stamp": admin_client.get("/admin/").context["progress"].stamp}
+        assert "HX-Refresh" not in admin_client.get(PROGRESS, seen).headers
+        Schedule.objects.update(repeats=0)
+        assert "HX-Refresh" in admin_client.get(PROGRESS, seen).headers
+        text = dashboard(admin_client)
+    assert "will not stay so" in text
+    assert "The schedule is paused" in text
+    assert "Next sync paused" in text
+
+
+def test_it_says_that_a_sync_waits_for_the_quota(admin_client):
+    with SyncLock("someone"), posted(notices.WAITING_FOR_QUOTA, 60):
+        assert "waiting for UEX's quota, until" in dashboard(admin_client)
+
+
+def test_it_says_that_a_sync_was_cut_off(sample, admin_client):
+    Run.objects.create(source="api").steps.create(step_name="moons-sync", status="running")
+    assert "A sync was cut off" in dashboard(admin_client)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -48,6 +50,18 @@ def test_an_earlier_run_still_lists_the_warnings_that_it_raised(admin_client):
     assert counts == [11, 10]
 
 
+def test_acknowledging_on_a_warnings_page_leads_back_to_the_list_as_it_was(admin_client):
+    filtered = list_url(DataWarning, state="new", step_name="terminals-sync")
+    [url] = re.findall(r'<th class="field-message.*?href="(.*?)"', admin_client.get(filtered).text)[
+        :1
+    ]
+    assert staff("view_datawarning").post(url, {"action": "acknowledge"}).status_code == 403
+    assert admin_client.post(url, {"action": "acknowledge"}).url == filtered
+    assert len(listed(admin_client.get(filtered))) == 3
+    admin_client.post(url, {"action": "unacknowledge"})
+    assert len(listed(admin_client.get(filtered))) == 4
+
+
 def test_acknowledged_warnings_stay_quiet_through_a_sync(admin_client):
     acknowledge(admin_client, step_name="terminals-sync")
     tasks.sync()
@@ -75,7 +89,7 @@ def test_a_warning_links_to_its_row_its_run_and_a_prefilled_fix(admin_client):
     assert 'name "Wayfarer\'s Rest"' in text_of(response)
 
     form = admin_client.get(response.context["fix_url"])
-    assert "Wayfarer's Rest" in text_of(form)
+    assert 'name="uex_id" value="Wayfarer&#x27;s Rest' in form.text
     assert '<option value="Kiln, Cinderfall (' in form.text
     assert "Fix with a mapping" not in text_of(staff("view_datawarning").get(url_of(warning)))
 
@@ -105,12 +119,37 @@ def test_a_target_is_taken_as_people_type_it(admin_client, typed):
         ("1", {"key": "id_nothing"}, "Select a valid choice."),
         ("perhaps", {"key": "has_clinic"}, "This value"),
         ("", {"key": "name"}, "This value cannot be blank"),
+        ("Wayfarer's Rest", {"key": "name"}, "nothing would change"),
+        ("Halcyon", {"key": "id_star_system", "uex_id": 1}, "nothing would change"),
+        ("1", {"key": "is_available_live", "uex_id": 1}, "nothing would change"),
+        ("Kiln", {"uex_id": 999}, "No space station goes by that"),
+        ("5", {"step_name": "fuel-prices-sync", "uex_id": 999, "key": "price_buy"}, "UEX lists no"),
     ],
 )
 def test_a_mapping_that_could_not_work_is_refused(admin_client, typed, subject, message):
     Orbit.objects.filter(uex_id__in=[1, 2]).update(name="Twin")
     assert message in text_of(add_mapping(admin_client, typed, **subject))
     assert not Mapping.objects.exists()
+
+
+def test_a_mapping_names_its_record_and_its_value(admin_client):
+    add_mapping(admin_client, "Kiln", uex_id="wayfarer's rest")
+    kiln = f"Kiln ({Orbit.objects.get(name='Kiln').uex_id})"
+    text = text_of(admin_client.get(list_url(Mapping)))
+    assert f"Wayfarer's Rest (7) space-stations-sync id_orbit {kiln}" in text
+    url = url_of(Mapping.objects.get())
+    assert 'value="Wayfarer&#x27;s Rest (7)"' in admin_client.get(url).text
+    viewed = text_of(staff("view_mapping").get(url))
+    assert "Record Wayfarer's Rest (7)" in viewed
+    assert f"Value {kiln}" in viewed
+
+
+def test_a_deleted_mapping_can_be_made_again_before_the_next_sync(admin_client):
+    add_mapping(admin_client, "Kiln")
+    tasks.sync()
+    Mapping.objects.all().delete()
+    add_mapping(admin_client, "Kiln")
+    assert Mapping.objects.exists()
 
 
 def test_a_run_shows_old_beside_new(admin_client):
