@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from catalog.admin.filters import InCategory
 from catalog.admin.labels import ADMIN
-from catalog.admin.tables import CatalogAdmin
+from catalog.admin.tables import CatalogAdmin, first_number, size_rank
 from catalog.models import Category, Commodity, Item, Vehicle
 from catalog.pages.goods import family_widgets, refinery_widgets, ship_figures
 from catalog.pages.history import history_widgets
@@ -50,6 +50,7 @@ class CommodityAdmin(CatalogAdmin):
 class VehicleAdmin(GoodsAdmin):
     columns = ("name", "company", "scu", "container_sizes", "pad_type", "crew", "uex_id")
     search_fields = ("name", "company")
+    sort_keys = {"crew": first_number("crew"), "pad_type": size_rank("pad_type")}
     list_filter = ("pad_type",)
     related = ("items",)
 
@@ -61,6 +62,7 @@ class VehicleAdmin(GoodsAdmin):
 class ItemAdmin(GoodsAdmin):
     columns = ("name", "category", "company", "size", "uex_id")
     search_fields = ("name", "category", "company")
+    sort_keys = {"size": first_number("size")}
     list_filter = ("category__section",)
 
 

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from catalog import models
 from catalog.admin.labels import ADMIN, flags_of
-from catalog.admin.tables import CatalogAdmin
+from catalog.admin.tables import CatalogAdmin, size_rank
 from catalog.pages.jump_map import jump_widgets
 from catalog.pages.offers import terminal_widgets
 from catalog.pages.places import Facilities, surroundings, trail_of
@@ -59,6 +59,7 @@ class MoonAdmin(LocationAdmin):
 @admin.register(models.City, models.SpaceStation, models.Outpost, models.Poi)
 class PlaceAdmin(LocationAdmin):
     columns = ("name", "star_system", "orbit", "moon", "pad_types", "live", "uex_id")
+    sort_keys = {"pad_types": size_rank("pad_types__contains")}
 
 
 @admin.register(models.Terminal)
@@ -75,6 +76,7 @@ class TerminalAdmin(LocationAdmin):
 class JumpPointAdmin(CatalogAdmin):
     menu = "Places"
     columns = ("name", "entry_orbit", "exit_orbit", "size", "is_synthetic", "live")
+    sort_keys = {"size": size_rank("size")}
 
 
 @admin.register(models.OrbitDistance)

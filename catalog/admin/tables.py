@@ -7,7 +7,19 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest
-from django.db.models import BooleanField, Q, QuerySet
+from django.db.models import (
+    BooleanField,
+    Case,
+    F,
+    Func,
+    IntegerField,
+    Q,
+    QuerySet,
+    TextField,
+    Value,
+    When,
+)
+from django.db.models.functions import Cast
 from django.http import HttpRequest, StreamingHttpResponse
 from django.urls import URLPattern, path
 from django.utils.text import capfirst, smart_split
@@ -16,6 +28,7 @@ from catalog import models
 from catalog.admin.filters import filters_for, left_out_for_pads
 from catalog.admin.hooks import above_row, below_row
 from catalog.admin.labels import flags_of, liveness
+from catalog.models import PAD_SIZES
 from catalog.models.base import Entity
 from catalog.queries.kinds import names_of
 from toolkit.admin.export import csv_response
@@ -45,6 +58,19 @@ def ids_of(rows: QuerySet[Any]) -> Any:
     ids = rows.values_list("pk", flat=True)
     few = list(ids[:FEW])
     return few if len(few) < FEW else ids
+
+
+def first_number(column: str) -> Cast:
+    """So that a crew of 12 sorts after one of 2, although UEX gives them as text."""
+    digits = Func(F(column), Value("[0-9]{1,9}"), function="substring", output_field=TextField())
+    return Cast(digits, IntegerField())
+
+
+def size_rank(lookup: str) -> Case:
+    """By the largest size that the lookup finds, and not by the alphabet."""
+    ranked = reversed(list(enumerate([*PAD_SIZES, "XXL"])))
+    is_list = lookup.endswith("contains")
+    return Case(*(When(Q((lookup, [size] if is_list else size)), then=n) for n, size in ranked))
 
 
 class CatalogAdmin(ReadOnlyAdmin):

@@ -47,6 +47,7 @@ def history_widgets(
             drawn,
             caption(is_one_terminal=bool(terminal), daily=daily),
             links.table(CommodityPriceHistory, commodity=commodity.pk, **at_terminal),
+            anchor="history",
         )
 
 

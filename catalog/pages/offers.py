@@ -74,7 +74,7 @@ def offer_widgets(
         table = offers_table(request, side, offers, links, lists, remark)
         unknown = sum(lacks_only_pads(offer.terminal, where) for offer in at_any_pad)
         notes = [*table.notes, *unknown_pads_note(unknown, "terminal")]
-        tables.append(replace(table, empty=empty, notes=notes))
+        tables.append(replace(table, empty=empty, notes=notes, anchor=side))
     yield OfferTables(form, [*tables, *below])
 
 
@@ -112,7 +112,7 @@ def offers_table(
     if cut and not more_url:
         query = request.GET.copy()
         query["every"] = side
-        more_url = f"?{query.urlencode()}"
+        more_url = f"?{query.urlencode()}#{side}"
     notes = []
     if len(urls) > 1:
         named = (link(url, market.model._meta.verbose_name_plural) for market, url in lists.items())

@@ -67,7 +67,7 @@ class HoldAdmin(ReadOnlyAdmin):
         yield "last seen", row.last_seen_at
         yield "let through", row.allowed_at
         if row.reason in PASSES_IN_A_DAY:
-            yield "passes by itself from", row.since + timedelta(days=1)
+            yield "may pass by itself", row.since + timedelta(days=1)
 
     def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         context = {

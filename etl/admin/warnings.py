@@ -85,7 +85,7 @@ def causes_of(warnings: QuerySet[DataWarning]) -> list[Cause]:
     for cause in causes:
         if cause.code in OF_HOLDS:
             cause.hold = holds.get((cause.step_name, cause.key))
-    return sorted(causes, key=lambda c: (not c.needing_attention, c.gravity, -c.count))
+    return sorted(causes, key=lambda c: (not c.needing_attention, c.gravity, -c.records))
 
 
 class State(Choice):

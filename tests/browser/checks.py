@@ -21,10 +21,11 @@ def out_of_view(page):
     return page.evaluate(OUT_OF_VIEW)
 
 
-def serious_barriers(page):
+def serious_barriers(page, only=None):
     """What axe-core finds serious or critical on the page as it is now."""
     page.evaluate("document.getAnimations().forEach(each => each.cancel())")  # Colours fading in.
-    found = AXE.run(page).response["violations"]
+    options = {"resultTypes": ["violations"]} | ({"runOnly": only} if only else {})
+    found = AXE.run(page, options=options).response["violations"]
     return [
         f"{violation['id']}: {node['html'][:200]}"
         for violation in found

@@ -13,6 +13,9 @@ from tests.browser.checks import PHONE, out_of_view, serious_barriers
 from tests.support.admin import url_of
 from toolkit.pages.display import list_url
 
+# The rules whose verdict can change with the theme or the width. The others need only one look.
+OF_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "button-name"]
+
 
 def tab_to(page, locator):
     for _ in range(80):
@@ -54,7 +57,9 @@ def one_of_each_kind():
     tasks.sync()
     times = {"since": timezone.now(), "last_seen_at": timezone.now()}
     rows = [str(pk) for pk in Terminal.objects.values_list("pk", flat=True)[:3]]
-    hold = Hold.objects.create(step_name="terminals-sync", reason="many", row_ids=rows, **times)
+    hold = Hold.objects.create(
+        step_name="terminals-sync", reason="many", message="Held.", row_ids=rows, **times
+    )
     return [
         reverse("admin:index"),
         reverse("admin:location-tree", query={"pad": "L"}),
@@ -81,7 +86,9 @@ def test_each_kind_of_page_has_no_serious_barrier_and_fits_a_phone(page):
             page.set_viewport_size(window)
             page.evaluate("theme => Alpine.$data(document.body).switchTheme(theme)", scheme)
             expect(page.locator("html")).to_have_class(scheme)
-            problems = serious_barriers(page) + out_of_view(page)
+            problems = serious_barriers(
+                page, only=OF_LOOKS if window is PHONE else None
+            ) + out_of_view(page)
             found.extend(f"{page.url} {scheme} {problem}" for problem in problems)
 
     for url in one_of_each_kind():

@@ -2,6 +2,7 @@
 
 import re
 import uuid
+from datetime import timedelta
 
 import pytest
 from django.contrib import admin
@@ -160,7 +161,7 @@ def cells(rows, column):
 
 
 def test_each_column_of_each_list_sorts(world, admin_client, admin_user):
-    figure = re.compile(r"(?:estimated )?(-?[\d,]+(?:\.\d+)?)(?: [a-z ]+)?")
+    figure = re.compile(r"(?:estimated )?(-?\d+(?:,\d{3})*(?:\.\d+)?)(?: [a-z ]+)?")
     for model in ADMINS.keys() - {OrmQ}:  # A queued task's name is inside its pickle.
         response = admin_client.get(list_url(model))
         for number, column in enumerate(response.context["cl"].list_display):
@@ -185,6 +186,7 @@ def test_each_filter_of_each_list_narrows(world, admin_user):
     for market in MARKETS:
         copy_rows(market.model)  # Reports that others have replaced, and so are no offers.
     RunState.objects.update(warning_ids=[])
+    Run.objects.update(started_at=F("started_at") - timedelta(days=3))
     idle = []
     for model in ADMINS:
         whole = changelist(admin_user, model)

@@ -31,14 +31,14 @@ def named_column(name: str, cell: Column, label: Any, ordering: Any) -> Column:
     return admin.display(description=label, ordering=ordering)(cell)
 
 
-def field_column(field: "Field[Any, Any]", *, is_link: bool) -> Column:
+def field_column(field: "Field[Any, Any]", ordering: Any, *, is_link: bool) -> Column:
     def cell(row: Model) -> Any:
         value = value_of(row, field)
         # The list itself links its first column, to the row's page.
         return str(value) if is_link else shown(value)
 
-    ordering = f"{field.name}__name" if hasattr(field.related_model, "name") else field.name
-    return named_column(field.name, cell, field.verbose_name, ordering)
+    usual = f"{field.name}__name" if hasattr(field.related_model, "name") else field.name
+    return named_column(field.name, cell, field.verbose_name, ordering or usual)
 
 
 def is_given(value: Any) -> bool:
@@ -72,6 +72,7 @@ def blanks_last(order: Any) -> OrderBy:
 
 class ListAdmin(ModelAdmin):  # type: ignore[misc]
     columns: Sequence[str | Column] = ()  # Fields of the model, methods of the admin, or functions.
+    sort_keys: dict[Any, Any] = {}  # For the fields whose own order is not the one expected.
     menu = ""  # The sidebar's section that lists it.
     list_per_page = 50
     list_max_show_all = 0
@@ -89,7 +90,9 @@ class ListAdmin(ModelAdmin):  # type: ignore[misc]
         """Made once: Django sorts by a column only if it meets the very same function again."""
         fields = {field.name: field for field in self.opts.fields}
         return [
-            field_column(fields[name], is_link=name == self.columns[0]) if name in fields else name
+            field_column(fields[name], self.sort_keys.get(name), is_link=name == self.columns[0])
+            if name in fields
+            else name
             for name in self.columns
         ]
 

@@ -1,4 +1,7 @@
-"""Turning values into HTML. Whatever passes through here is escaped."""
+"""Turning values into HTML. Whatever passes through here is escaped.
+
+A bare row links to its page in the admin, so other pages give a link of their own in its place.
+"""
 
 import re
 from collections.abc import Iterable

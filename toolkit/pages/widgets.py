@@ -29,6 +29,7 @@ class Table:
     more_url: str = ""
     empty: str = ""  # With nothing to say of having no rows, it is not drawn.
     notes: Sequence[str] = ()  # Sentences below it.
+    anchor: str = ""  # For links to it.
 
     @property
     def is_wide(self) -> bool:
@@ -90,6 +91,7 @@ class StepChart:
     lines: Sequence[Line]
     caption: str = ""
     more_url: str = ""
+    anchor: str = ""
 
     def json(self) -> str:
         times = [round(time.timestamp() * 1000) for time in self.times]

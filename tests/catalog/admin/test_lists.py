@@ -60,6 +60,16 @@ def test_filters_combine(admin_client):
     assert set(listed(admin_client.get(url))) == expected
 
 
+def test_pads_sort_by_size_with_the_unknown_last(admin_client):
+    for station, pads in zip(
+        SpaceStation.objects.all(), [["XS"], ["S", "XL"], ["L"], []] * 9, strict=False
+    ):
+        SpaceStation.objects.filter(pk=station.pk).update(pad_types=pads)
+    for order, expected in [("4", ["XS", "L", "S, XL"]), ("-4", ["S, XL", "L", "XS"])]:
+        pads = column_of(admin_client.get(list_url(SpaceStation, o=order)), "pad_types")
+        assert list(dict.fromkeys(pads)) == [*expected, "\N{EN DASH}"]
+
+
 def test_a_retired_row_is_not_shown_as_live(admin_client):
     Terminal.objects.filter(uex_id=1).update(retired_at=timezone.now())
     retired = admin_client.get(list_url(Terminal, listing="retired"))

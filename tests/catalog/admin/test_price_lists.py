@@ -3,7 +3,7 @@
 import pytest
 from django.db import connection
 
-from catalog.models import Commodity, CommodityPrice, FuelPrice, StarSystem, Terminal
+from catalog.models import Commodity, CommodityPrice, FuelPrice, RefineryYield, StarSystem, Terminal
 from catalog.pages.offers import OfferTables
 from tests.support.admin import column_of, exported, listed, plain, text_of, url_of
 from tests.support.factories import CommodityPriceFactory, TerminalFactory
@@ -49,6 +49,15 @@ def test_offers_from_two_markets_link_to_both_lists_and_all_show_in_place(sunste
     assert plain(cut.notes[0]) == "As lists: fuel prices , commodity prices"
     whole, _ = offer_tables(admin_client.get(url_of(sunsteel) + cut.more_url))
     assert len(cut.rows) < 30 < len(whole.rows)
+
+
+def test_refineries_follow_the_offers_filters(sample, admin_client):
+    report = RefineryYield.objects.filter(terminal__is_available_live=True).first()
+    other = StarSystem.objects.filter(is_available_live=True).exclude(terminals=report.terminal)
+    for system, is_listed in [(report.terminal.star_system, True), (other.first(), False)]:
+        page = admin_client.get(url_of(report.commodity), {"system": system.pk})
+        names = [plain(row[0]) for row in offer_tables(page)[-1].rows]
+        assert (report.terminal.name in names) == is_listed
 
 
 def test_an_export_has_the_stock_and_room_of_the_offers(sunsteel, admin_client):

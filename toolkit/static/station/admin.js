@@ -30,9 +30,14 @@ document.addEventListener("change", ({ target }) => {
   }
 });
 
-document.addEventListener("DOMContentLoaded", () => {
-  // Unfold shows the page once its own scripts have run.
+// A frame later, the scripts of Django and unfold have built and shown the page.
+window.addEventListener("load", () =>
   requestAnimationFrame(() => {
-    document.querySelector(".st-sections [aria-current]")?.scrollIntoView({ block: "nearest" });
-  });
-});
+    // Not scrollIntoView, which would also make the first Tab start from there.
+    const current = document.querySelector(".st-sections [aria-current]");
+    const sections = current?.closest(".st-sections");
+    if (current) sections.scrollTop = current.offsetTop - sections.clientHeight;
+    // Django labels these icons but gives them no role, so a screen reader would skip the label.
+    for (const icon of document.querySelectorAll(".search-label-icon")) icon.role = "img";
+  }),
+);
