@@ -18,6 +18,10 @@ from planner.reservations import Asker, OfferKey, Reservation, Reservations, key
 
 MOST_CLAIMS, MOST_MARKS = 3, 10
 MARK_LASTS = timedelta(hours=2)
+STAMP = """
+SELECT count(*), sum(id) FROM station_claims WHERE ends_at > %(now)s UNION ALL
+SELECT count(*), sum(id) FROM station_marks WHERE ends_at > %(now)s
+"""
 
 
 class NoSuchOfferError(Exception):
@@ -74,6 +78,13 @@ def reservations(about: Q | None = None, *, except_of: User | None = None) -> li
         for mark in current_marks(about)
     ]
     return claimed + marked
+
+
+def stamp() -> list[tuple[int, int]]:
+    """It changes whenever a claim or a mark is made or ends, and costs far less than reading them."""
+    with connection.cursor() as cursor:
+        cursor.execute(STAMP, {"now": timezone.now()})
+        return cursor.fetchall()
 
 
 def binding(asker: Asker) -> list[Reservation]:

@@ -1,22 +1,26 @@
 """The search, the day's moves, and the pages of goods and places."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from catalog.models import Commodity, CommodityPrice, CommodityPriceHistory, Vehicle
+from catalog.models import Commodity, CommodityPrice, CommodityPriceHistory, StarSystem, Vehicle
 from catalog.pages import goods, places
 from catalog.pages.forms import SearchForm
 from catalog.pages.history import history_widgets
+from catalog.pages.jump_map import jump_widgets
 from catalog.pages.links import Links
 from catalog.pages.offers import offer_widgets, terminal_widgets
 from catalog.queries.atlas import atlas
 from catalog.queries.kinds import GOODS, KINDS, LOCATIONS, named
 from catalog.queries.names import search, whereabouts
+from members import runs
 from members.addresses import address_of
 from members.moves import Move, biggest_moves
+from members.pages.kept import MINUTE, drawn
 from members.pages.planners import questions_for
 from members.pages.runs import remarks
 from members.pages.site import member_page, show
@@ -26,6 +30,7 @@ from toolkit.permissions import may_view, require_view
 
 SITE = Links(address_of)
 MOST_HITS, MOST_MOVES, MOVES_AT_HOME = 30, 50, 5
+ANCHORS = (("buy", "Buy"), ("sell", "Sell"), ("rent", "Rent"), ("history", "History"))
 NO_MOVES = "No price has moved in the last 24 hours."
 
 
@@ -38,27 +43,27 @@ def home(request: HttpRequest) -> HttpResponse:
     else:
         context["questions"] = questions_for(request)
         if may_view(request, CommodityPrice, CommodityPriceHistory):
-            context["widget"] = moves_table(biggest_moves()[:MOVES_AT_HOME], more_url="/moves/")
+            context["moves"] = moves_table(request, MOVES_AT_HOME, more_url="/moves/")
     return show(request, "home", "Search", **context)
 
 
 def search_results(request: HttpRequest, typed: str) -> Table:
     tables = [model for model in (LOCATIONS | GOODS).values() if may_view(request, model)]
     rows = [
-        (SITE.to(row), KINDS[row.kind]._meta.verbose_name, whereabouts(row))
+        (joined([SITE.to(row), badge(KINDS[row.kind]._meta.verbose_name)]), whereabouts(row))
         for row, *_ in search(typed, tables)[:MOST_HITS]
     ]
     nothing = f"Nothing is called anything like “{typed}”."
-    return Table("Best matches", ["Name", "Kind", "Where"], rows, empty=nothing)
+    return Table("Best matches", ["Name", "Where"], rows, empty=nothing)
 
 
 @member_page
 def moves(request: HttpRequest) -> HttpResponse:
     require_view(request, CommodityPrice, CommodityPriceHistory)
-    return show(request, "moves", "Price moves", widget=moves_table(biggest_moves()[:MOST_MOVES]))
+    return show(request, "moves", "Price moves", moves=moves_table(request, MOST_MOVES))
 
 
-def moves_table(moves: list[Move], more_url: str = "") -> Table:
+def moves_table(request: HttpRequest, most: int, more_url: str = "") -> str:
     def row(move: Move) -> list[Any]:
         offer = move.offer
         suits_the_player = (move.change > 0) == (offer.side == "sell")
@@ -67,8 +72,12 @@ def moves_table(moves: list[Move], more_url: str = "") -> Table:
         prices = joined([shown(move.was), "→", shown(offer.price)])
         return [joined([SITE.to(offer.good), change]), where, prices, offer.reported_at]
 
-    headers = ["Commodity", "", ">aUEC", ">Reported"]
-    return Table("The day's biggest moves", headers, list(map(row, moves)), more_url, NO_MOVES)
+    def table() -> Iterator[Widget]:
+        headers = ["Commodity", "", ">Price", ">Reported"]
+        rows = list(map(row, biggest_moves()[:most]))
+        yield Table("The day's biggest moves", headers, rows, more_url, NO_MOVES)
+
+    return drawn(request, table, seconds=MINUTE)
 
 
 @member_page
@@ -77,17 +86,26 @@ def good(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
         raise Http404
     require_view(request, GOODS[kind])
     row = get_object_or_404(GOODS[kind].objects.browsable(), uex_id=uex_id)
-    widgets: list[Widget] = []
-    if isinstance(row, Commodity):
-        widgets += offer_widgets(request, named(row), SITE, remarks(request, Q(commodity=row)))
-        widgets += history_widgets(request, row, SITE)
-        widgets += goods.refinery_widgets(request, row, SITE)
-        widgets += goods.family_widgets(row, SITE)
-    else:
-        widgets += [goods.ship_figures(row)] if isinstance(row, Vehicle) else []
-        widgets += offer_widgets(request, named(row), SITE)
-    context = {"good": named(row), "row": row, "widgets": widgets, "charts": kind == "commodity"}
-    return show(request, "good", row.name, **context)
+
+    def offers() -> Iterator[Widget]:
+        if isinstance(row, Vehicle):
+            yield goods.ship_figures(row)
+        remark = remarks(request, Q(commodity=row)) if isinstance(row, Commodity) else None
+        yield from offer_widgets(request, named(row), SITE, remark)
+
+    def background() -> Iterator[Widget]:
+        if isinstance(row, Commodity):
+            yield from history_widgets(request, row, SITE)
+            yield from goods.refinery_widgets(request, row, SITE)
+            yield from goods.family_widgets(row, SITE)
+
+    parts = [
+        drawn(request, offers, request.GET, runs.stamp(), seconds=MINUTE),
+        drawn(request, background, seconds=30 * MINUTE),
+    ]
+    anchors = {label: anchor for anchor, label in ANCHORS if f'id="{anchor}"' in "".join(parts)}
+    context = {"good": named(row), "row": row, "parts": parts, "anchors": anchors}
+    return show(request, "good", row.name, charts="History" in anchors, **context)
 
 
 @member_page
@@ -97,10 +115,15 @@ def place(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
     require_view(request, LOCATIONS[kind])
     if (node := atlas().by_kind[kind].get(uex_id)) is None:
         raise Http404
-    widgets: list[Widget] = [places.Facilities(node)]
-    if kind == "terminal":
-        widgets += terminal_widgets(request, node, SITE, remarks(request, Q(terminal=node.id)))
-    widgets.append(places.surroundings(request, node, SITE))
+
+    def widgets() -> Iterator[Widget]:
+        yield places.Facilities(node)
+        if kind == "terminal":
+            yield from terminal_widgets(request, node, SITE, remarks(request, Q(terminal=node.id)))
+        elif kind == "star_system":
+            yield from jump_widgets(request, StarSystem.objects.get(pk=node.id), SITE)
+        yield places.surroundings(request, node, SITE)
+
     return show(
         request,
         "place",
@@ -108,5 +131,5 @@ def place(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
         place=node,
         kind=LOCATIONS[kind]._meta.verbose_name,
         trail=places.trail_of(node, SITE),
-        widgets=widgets,
+        widgets=drawn(request, widgets, runs.stamp(), seconds=MINUTE),
     )

@@ -24,7 +24,7 @@ from toolkit.permissions import TAKE_PART, require_view
 
 REFUSALS = (runs.NoSuchOfferError, runs.TakenError, LimitError)
 MARK_BUTTON = (
-    '<button class="st-button site-small" form="mark" name="offer" value="{} {} {}">{}</button>'
+    '<button class="st-button site-small" form="mark" name="offer" value="{} {} {}">{}?</button>'
 )
 
 

@@ -12,7 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 
-from etl.sample import holds_sample
+from members.pages.kept import edition_of
 from planner.fields import SuggestingField
 from toolkit.permissions import TAKE_PART, may_enter
 
@@ -43,7 +43,7 @@ def user_of(request: HttpRequest) -> User:
 
 
 def show(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
-    frame = {"title": title, "is_sample": holds_sample()}
+    frame = {"title": title, "is_sample": edition_of(request).is_sample}
     return render(request, f"members/{template}.html", frame | context)
 
 

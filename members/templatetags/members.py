@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import quote
 
 from django import template
 from django.http import HttpRequest
@@ -27,6 +28,12 @@ register.filter("flight", flight_of)
 @register.filter
 def linked(row: Entity | Named) -> str:
     return SITE.to(row if isinstance(row, Named) else named(row))
+
+
+@register.filter
+def typed(row: Named) -> str:
+    """For a query string: what a form's field reads as just this row."""
+    return quote(f"{row.name[:100]} ({row.reference})")
 
 
 @register.filter

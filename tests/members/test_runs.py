@@ -134,7 +134,7 @@ def test_a_mark_lasts_two_hours_or_until_a_newer_report(market, member, other):
 
 def test_pages_mark_an_offer_and_show_who_did(market, member, other):
     browser, page = signed_in(member), "/goods/commodity/1/"
-    assert f'value="{TOWN} 1 sell">Full' in browser.get(page).text
+    assert f'value="{TOWN} 1 sell">Full?' in browser.get(page).text
     assert browser.post("/runs/marks/", {"offer": f"{TOWN} 1 sell", "back": page}).url == page
     elsewhere = {"offer": f"{TOWN} 1 sell", "back": "//elsewhere.example/"}
     assert browser.post("/runs/marks/", elsewhere).url == "/runs/"

@@ -1,0 +1,54 @@
+"""Keeping drawn widgets, since a few hundred members read the same few pages."""
+
+from collections.abc import Callable, Iterable
+from hashlib import sha256
+from typing import NamedTuple
+from uuid import UUID, uuid4
+
+from django.apps import apps
+from django.core.cache import cache
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+from catalog.queries.cache import until_changed
+from etl.sample import holds_sample
+from toolkit.pages.widgets import Widget
+
+MINUTE = 60
+
+
+class Edition(NamedTuple):
+    """The catalog as it is between one write and the next."""
+
+    id: UUID
+    is_sample: bool
+
+
+current_edition = until_changed(
+    lambda: Edition(uuid4(), holds_sample()), *apps.get_app_config("catalog").get_models()
+)
+
+
+def edition_of(request: HttpRequest) -> Edition:
+    """Asked for once in a request."""
+    if "edition" not in vars(request):
+        vars(request)["edition"] = current_edition()
+    edition: Edition = vars(request)["edition"]
+    return edition
+
+
+def drawn(
+    request: HttpRequest, widgets: Callable[[], Iterable[Widget]], *varies: object, seconds: int
+) -> SafeString:
+    """The same for all who have the same permissions, until the catalog or `varies` changes.
+
+    `seconds` bounds how far "5 minutes ago" can drift.
+    """
+    user = request.user
+    parts = (edition_of(request).id, request.path, sorted(user.get_all_permissions()), varies)
+
+    def draw() -> SafeString:
+        return render_to_string("members/widgets.html", {"widgets": widgets(), "request": request})
+
+    return SafeString(cache.get_or_set(sha256(repr(parts).encode()).hexdigest(), draw, seconds))
