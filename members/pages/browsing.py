@@ -99,13 +99,11 @@ def good(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
             yield from goods.refinery_widgets(request, row, SITE)
             yield from goods.family_widgets(row, SITE)
 
-    parts = [
-        drawn(request, offers, request.GET, runs.stamp(), seconds=MINUTE),
-        drawn(request, background, seconds=30 * MINUTE),
-    ]
-    anchors = {label: anchor for anchor, label in ANCHORS if f'id="{anchor}"' in "".join(parts)}
-    context = {"good": named(row), "row": row, "parts": parts, "anchors": anchors}
-    return show(request, "good", row.name, charts="History" in anchors, **context)
+    html = drawn(request, offers, request.GET, runs.stamp(), seconds=MINUTE)
+    html += drawn(request, background, seconds=30 * MINUTE)
+    anchors = {label: anchor for anchor, label in ANCHORS if f'id="{anchor}"' in html}
+    context = {"good": named(row), "row": row, "widgets": html, "anchors": anchors}
+    return show(request, "good", row.name, charts="<canvas" in html, **context)
 
 
 @member_page

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 from uuid import UUID, uuid4
 
 from django.apps import apps
@@ -30,12 +30,11 @@ current_edition = until_changed(
 )
 
 
-def edition_of(request: HttpRequest) -> Edition:
+def edition_of(request: Any) -> Edition:
     """Asked for once in a request."""
-    if "edition" not in vars(request):
-        vars(request)["edition"] = current_edition()
-    edition: Edition = vars(request)["edition"]
-    return edition
+    if not hasattr(request, "edition"):
+        request.edition = current_edition()
+    return cast(Edition, request.edition)
 
 
 def drawn(

@@ -1,0 +1,137 @@
+"""The search, the day's moves, and the pages of goods and places."""
+
+import re
+from datetime import timedelta
+from html import unescape
+
+import pytest
+import time_machine
+from django.db.models import Value
+
+from catalog.models import Commodity, CommodityPrice, RefineryYield, StarSystem, Terminal, Vehicle
+from catalog.queries.kinds import GOODS, LOCATIONS, named
+from catalog.queries.offers import shelf_of
+from members import runs
+from members.alerts import watches
+from members.models import Alert, Channel, Claim, Mark, Preferences, Watch
+from planner.reservations import key_of
+from tests.etl.records import world
+from tests.members.conftest import CAMP, DOCK, TOWN
+from tests.members.rows import add_channel, signed_in, words_of
+from tests.support.admin import staff
+
+GOOD = "/goods/commodity/1/"
+
+
+def page_of_each_kind():
+    for section, kinds in (("goods", GOODS), ("places", LOCATIONS)):
+        for kind, model in kinds.items():
+            yield f"/{section}/{kind}/{model.objects.browsable().earliest('uex_id').uex_id}/"
+
+
+def test_every_link_on_each_kind_of_page_leads_to_a_page_of_the_site(sample, member):
+    browser, links = signed_in(member), {}
+    for address in ["/", "/?q=larkspur", "/moves/", "/runs/", "/alerts/", *page_of_each_kind()]:
+        page = browser.get(address).text
+        assert "Sample data" in page
+        assert not re.search('(href|src)="(http|//|/admin)', page), address
+        found = map(unescape, re.findall('<a [^>]*href="(/[^"]*)"', page))
+        links |= {re.sub(r"\d+|=[^&]*", "", link): link for link in found}
+    assert [link for link in links.values() if browser.get(link).status_code != 200] == []
+    assert len(links) > 20
+
+
+def test_a_goods_page_has_its_offers_history_and_refineries(sample, member):
+    browser = signed_in(member)
+    traded, ore = (
+        CommodityPrice.objects.earliest("uex_id"),
+        RefineryYield.objects.earliest("uex_id"),
+    )
+    page = words_of(browser.get(f"/goods/commodity/{traded.commodity.uex_id}/"))
+    assert all(part in page for part in ("Where to sell", traded.terminal.name, "Price history"))
+    assert "Best refineries" in browser.get(f"/goods/commodity/{ore.commodity.uex_id}/").text
+
+
+def test_a_kept_page_takes_few_queries_yet_follows_syncs_filters_and_permissions(
+    market, member, django_assert_max_num_queries
+):
+    browser = signed_in(member)
+    browser.get(GOOD)
+    with django_assert_max_num_queries(7):
+        assert "Town Market" in browser.get(GOOD).text
+    market.report(TOWN, price_sell=23.5)
+    assert "23.5" in browser.get(GOOD).text
+    assert "Town Market" not in staff("view_commodity").get(GOOD).text
+    elsewhere = {"system": StarSystem.objects.get(name="Brume").pk}
+    assert "Town Market" not in browser.get(GOOD, elsewhere).text
+
+
+def test_the_days_moves_are_ranked_and_leave_out_slips_and_old_news(market, member):
+    browser = signed_in(member)
+    assert "No price has moved" in browser.get("/moves/").text
+    market.report(DOCK, price_buy=9)
+    market.report(TOWN, price_sell=22)
+    market.report(TOWN, price_sell=25)
+    market.report(CAMP, price_sell=180)
+    moves = re.findall(r"(\S+%) (.*? → \d+)", words_of(browser.get("/moves/")))
+    assert moves == [
+        ("+25.0%", "Sell at Town Market 20 → 25"),
+        ("-10.0%", "Buy at Dock Office 10 → 9"),
+    ]
+    with time_machine.travel(timedelta(hours=25)):
+        assert "No price has moved" in browser.get("/").text
+        market.report(
+            TOWN, price_sell=30, date_modified=market.prices[TOWN]["date_modified"] + 88_000
+        )
+        assert "+20.0% Sell at Town Market 25 → 30" in words_of(browser.get("/"))
+
+
+def test_names_stay_text(market, member):
+    for model in (Commodity, Terminal):
+        model.objects.update(name=Value("<xss a=\"'>"))
+    runs.claim(member, [(runs.OfferKey(DOCK, 1, "buy"), 10)], 30)
+    browser = signed_in(member)
+    for address in (
+        GOOD,
+        "/places/terminal/1/",
+        "/?q=xss",
+        "/runs/",
+        "/plan/trade/?scu=9&budget=1k",
+    ):
+        page = browser.get(address).text
+        assert ("<xss" in page, "&lt;xss" in page) == (False, True), address
+
+
+@pytest.mark.parametrize(
+    ("address", "status"),
+    [
+        ("/goods/terminal/1/", 404),
+        ("/places/commodity/1/", 404),
+        (f"/goods/item/{'9' * 30}/", 404),
+        ("/places/city/99/", 404),
+        ("/?q=%00", 400),
+        (f"/?q={'x' * 999}", 200),
+        (f"{GOOD}?system=x&pad=y&every=z", 200),
+        ("/alerts/?channel=x&kind=y", 200),
+        ("/alerts/suggest/?field=kind", 404),
+        ("/reset/x/y/", 410),
+    ],
+)
+def test_a_bad_address_is_no_server_error(market, member, address, status):
+    assert signed_in(member).get(address).status_code == status
+
+
+def test_what_refers_to_the_sample_goes_with_it(sample, sync, member):
+    offer = next(each for each in shelf_of("commodity").everything() if key_of(each) and each.scu)
+    runs.claim(member, [(key_of(offer), 1)], 30)
+    runs.mark(member, key_of(offer))
+    watch = Watch(owner=member, channel=add_channel(), commodity_id=offer.good.id, kind="stock")
+    watches.start(watch)
+    watch.alerts.create(channel=watch.channel)
+    ship = named(Vehicle.objects.earliest("uex_id"))
+    Preferences.objects.create(owner=member, ship_id=ship.id, place=offer.terminal.id, budget=5)
+
+    sync(**world())
+    assert [model for model in (Claim, Mark, Watch, Alert) if model.objects.exists()] == []
+    form = signed_in(member).get("/plan/trade/").context["form"]
+    assert (form.initial, Channel.objects.count()) == ({"scu": None, "budget": "5"}, 1)
