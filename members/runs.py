@@ -81,7 +81,7 @@ def reservations(about: Q | None = None, *, except_of: User | None = None) -> li
 
 
 def stamp() -> list[tuple[int, int]]:
-    """It changes whenever a claim or a mark is made or ends, and costs far less than reading them."""
+    """It changes whenever a claim or a mark is made or ends, and is cheap to read."""
     with connection.cursor() as cursor:
         cursor.execute(STAMP, {"now": timezone.now()})
         return cursor.fetchall()

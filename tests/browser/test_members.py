@@ -35,7 +35,7 @@ def sign_in(page, name, group="Members"):
 def raise_prices_of(good, folder):
     records = read_world(WORLD)["commodities_prices_all"]
     for record in records:
-        if record["id_commodity"] == good.uex_id:
+        if record["id_commodity"] == good.uex_id and "price_sell" in record:
             record["price_sell"] *= 1.5
     source = SampleSource(write_world(folder, {"commodities_prices_all": records}))
     steps = [step_named("commodities_prices_all")]
