@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from datetime import timedelta
+from typing import cast
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -11,7 +12,7 @@ from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 
 from catalog.models import Commodity
-from catalog.queries.offers import Offer, shelf_of
+from catalog.queries.offers import Offer, Side, shelf_of
 from members.accounts import LimitError, take_turn
 from members.models import Claim, ClaimedCargo, Mark, participants
 from planner.reservations import Asker, OfferKey, Reservation, Reservations, key_of
@@ -58,7 +59,7 @@ def current_marks(about: Q | None = None) -> list[Mark]:
 
 
 def key_of_mark(mark: Mark) -> OfferKey:
-    return OfferKey(mark.terminal.uex_id, mark.commodity.uex_id, mark.side)  # type: ignore[arg-type]
+    return OfferKey(mark.terminal.uex_id, mark.commodity.uex_id, cast(Side, mark.side))
 
 
 def reservations(about: Q | None = None, *, except_of: User | None = None) -> list[Reservation]:
@@ -72,7 +73,10 @@ def reservations(about: Q | None = None, *, except_of: User | None = None) -> li
         "claim__owner__username",
         "claim__ends_at",
     )
-    claimed = [Reservation(OfferKey(*row[:3]), *row[3:]) for row in cargo]
+    claimed = [
+        Reservation(OfferKey(terminal, commodity, cast(Side, side)), scu, by, until)
+        for terminal, commodity, side, scu, by, until in cargo
+    ]
     marked = [
         Reservation(key_of_mark(mark), None, mark.owner.username, mark.ends_at)
         for mark in current_marks(about)
@@ -84,7 +88,7 @@ def stamp() -> list[tuple[int, int]]:
     """It changes whenever a claim or a mark is made or ends, and is cheap to read."""
     with connection.cursor() as cursor:
         cursor.execute(STAMP, {"now": timezone.now()})
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 def binding(asker: Asker) -> list[Reservation]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import AnonymousUser, User
 from typing_extensions import TypedDict
@@ -91,7 +91,7 @@ class Reservations:
 
 
 def reservations_binding(asker: Asker) -> Reservations:
-    replies = reservations_wanted.send(Reservation, asker=asker)
+    replies: list[tuple[Any, Any]] = reservations_wanted.send(Reservation, asker=asker)
     return Reservations(reservation for _, reply in replies for reservation in reply)
 
 

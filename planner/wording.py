@@ -1,12 +1,13 @@
 """How the figures that several answers have read, in a terminal and on a page alike."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 from toolkit.console import table_lines
 
 
-def figure(number: float | None) -> str:
+def figure(number: float | Decimal | None) -> str:
     return "unknown" if number is None else f"{number:,.4f}".rstrip("0").rstrip(".")
 
 

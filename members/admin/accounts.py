@@ -14,17 +14,16 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
-from unfold.admin import ModelAdmin
 
 from members.models import Invitation, Member
+from toolkit.admin.pages import ListAdmin
 from toolkit.pages.display import list_url
 
 
-class Unchanging(ModelAdmin):  # type: ignore[misc]
+class Unchanging(ListAdmin):
     """Rows are listed and deleted, but neither added nor edited."""
 
     menu = "Members"
-    list_per_page = 50
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -43,7 +42,7 @@ class Unchanging(ModelAdmin):  # type: ignore[misc]
 @admin.register(Member)
 class MemberAdmin(Unchanging):
     icon = "group"
-    list_display = fields = ("username", "date_joined", "last_login", "is_active")
+    columns = fields = ("username", "date_joined", "last_login", "is_active")
     search_fields = ordering = ("username",)
     actions = ("reset_password",)
 
@@ -76,8 +75,13 @@ class InvitationForm(ModelForm[Invitation]):
 class InvitationAdmin(Unchanging):
     icon = "person_add"
     form = InvitationForm
-    list_display = ("note", "uses", "most_uses", "expires_at", "created_by")
+    columns = ("note", "uses", "most_uses", "expires_at", "made_by")
+    list_select_related = ("created_by",)
     search_fields = ("note",)
+
+    @admin.display(ordering="created_by__username")
+    def made_by(self, invitation: Invitation) -> str:
+        return invitation.created_by.username  # No link: an operator may not open an account.
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("members.add_invitation")
@@ -97,14 +101,14 @@ class AttemptAdmin(Unchanging):
     """The failures that count towards a lockout. To delete them lifts it."""
 
     icon = "lock_clock"
-    list_display = fields = ("username", "ip_address", "failures_since_start", "attempt_time")
+    columns = fields = ("username", "ip_address", "failures_since_start", "attempt_time")
     search_fields = ("username", "ip_address")
 
 
 @admin.register(AccessFailureLog)
 class FailureLogAdmin(Unchanging):
     icon = "gpp_maybe"
-    list_display = fields = ("attempt_time", "username", "ip_address", "path_info", "locked_out")
+    columns = fields = ("attempt_time", "username", "ip_address", "path_info", "locked_out")
     search_fields = ("username", "ip_address")
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:

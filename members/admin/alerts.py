@@ -8,12 +8,12 @@ from django.core.exceptions import ValidationError
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils import timezone
-from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminPasswordWidget
 
 from members.admin.accounts import Unchanging
 from members.alerts.delivery import send_soon
 from members.models import Alert, Channel
+from toolkit.admin.pages import ListAdmin
 from toolkit.pages.display import badge
 
 TONES = {"delivered": "good", "waiting": "plain", "retrying": "warn", "failed": "bad"}
@@ -50,10 +50,10 @@ class ChannelForm(forms.ModelForm[Channel]):
 
 
 @admin.register(Channel)
-class ChannelAdmin(ModelAdmin):  # type: ignore[misc]
+class ChannelAdmin(ListAdmin):
     menu, icon = "Members", "campaign"
     form = ChannelForm
-    list_display = ("name", "for_members", "for_operators", "last_delivery")
+    columns = ("name", "for_members", "for_operators", "last_delivery")
     search_fields = ("name",)
     actions = ("send_test",)
 
@@ -86,8 +86,8 @@ class ChannelAdmin(ModelAdmin):  # type: ignore[misc]
 @admin.register(Alert)
 class AlertAdmin(Unchanging):
     icon = "notifications"
-    list_display = ("title", "channel", "created_at", "delivery", "attempts", "error")
-    fields = (*list_display, "body", "due_at", "delivered_at")
+    columns = ("title", "channel", "created_at", "delivery", "attempts", "error")
+    fields = (*columns, "body", "due_at", "delivered_at")
     search_fields = ("title",)
     actions = ("try_again",)
 

@@ -52,7 +52,7 @@ class MemberManager(UserManager["Member"]):
 class Member(User):
     """The accounts that operators look after."""
 
-    objects: ClassVar[MemberManager] = MemberManager()  # type: ignore[assignment]
+    objects: ClassVar[MemberManager] = MemberManager()
 
     class Meta:
         proxy = True

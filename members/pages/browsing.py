@@ -90,13 +90,16 @@ def good(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
     def offers() -> Iterator[Widget]:
         if isinstance(row, Vehicle):
             yield goods.ship_figures(row)
-        remark = remarks(request, Q(commodity=row)) if isinstance(row, Commodity) else None
-        yield from offer_widgets(request, named(row), SITE, remark)
+        if isinstance(row, Commodity):
+            remark = remarks(request, Q(commodity=row))
+            refineries = goods.refinery_widgets(request, row, SITE)
+            yield from offer_widgets(request, named(row), SITE, remark, below=refineries)
+        else:
+            yield from offer_widgets(request, named(row), SITE)
 
     def background() -> Iterator[Widget]:
         if isinstance(row, Commodity):
             yield from history_widgets(request, row, SITE)
-            yield from goods.refinery_widgets(request, row, SITE)
             yield from goods.family_widgets(row, SITE)
 
     html = drawn(request, offers, request.GET, runs.stamp(), seconds=MINUTE)

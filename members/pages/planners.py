@@ -22,9 +22,9 @@ def plan(request: HttpRequest, question: type[Question]) -> HttpResponse:
         form = question.asked(dict(request.GET.lists()), user)
     else:
         form = question(initial=preferences.recall(user, question))
-        form.initial |= {
-            f.name: request.GET[f.html_name] for f in form if f.html_name in request.GET
-        }
+        for field in form:
+            if field.html_name in request.GET:
+                form.initial[field.name] = request.GET[field.html_name]
     require_view(request, *form.tables())
     faults, labels = form.faults(), {field.html_name: field.label for field in form}
     answer = form.answer() if form.is_bound and not faults else None

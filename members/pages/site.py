@@ -8,7 +8,7 @@ from django.contrib.auth.decorators import login_required, permission_required
 from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.forms import Form
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 
@@ -16,7 +16,7 @@ from members.pages.kept import edition_of
 from planner.fields import SuggestingField
 from toolkit.permissions import TAKE_PART, may_enter
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 taking_part = permission_required(TAKE_PART, raise_exception=True)
 
@@ -27,7 +27,7 @@ def member_page(view: View) -> View:
     @wraps(view)
     @login_required(login_url="members:sign-in")
     @cache_control(private=True, no_cache=True)
-    def checked(request: HttpRequest, **path: Any) -> HttpResponse:
+    def checked(request: HttpRequest, **path: Any) -> HttpResponseBase:
         if not may_enter(request.user):
             raise PermissionDenied
         if "%00" in request.get_full_path():

@@ -1,5 +1,7 @@
 """The members' site, on a phone."""
 
+import time
+
 import pytest
 from django.contrib.auth.hashers import PBKDF2PasswordHasher, make_password
 from django_q.models import Schedule
@@ -35,6 +37,7 @@ def sign_in(page, name, group="Members"):
 def raise_prices_of(good, folder):
     records = read_world(WORLD)["commodities_prices_all"]
     for record in records:
+        record["date_modified"] = int(time.time())
         if record["id_commodity"] == good.uex_id and "price_sell" in record:
             record["price_sell"] *= 1.5
     source = SampleSource(write_world(folder, {"commodities_prices_all": records}))

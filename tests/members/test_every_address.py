@@ -14,8 +14,8 @@ OPEN = "/(login/|logout/|join/|reset/|health|metrics|admin/log(in|out)/|api/(doc
 # Of the rest, what each group may not have.
 SHUT = {
     "Members": "/(admin/|api/etl/)",
-    "Viewers": "/(admin/(auth|members|axes)/|admin/.*/(add|delete|assign)/|admin/sync/$"
-    "|alerts/(suggest/)?$|runs/(claims|marks)/$|api/(claims|marks)/1)",
+    "Viewers": "/(admin/(auth|members|axes)/|admin/.*/(add|delete|assign|let-through)/"
+    "|admin/sync/$|alerts/(suggest/)?$|runs/(claims|marks)/$|api/(claims|marks)/1)",
     "Operators": "/admin/(auth/|catalog/.*/(add|delete)/)",
 }
 # These go by the table, and the admin's own tests say how.
