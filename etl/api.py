@@ -5,7 +5,7 @@ from ninja import Router
 
 from catalog.api.filters import Filter
 from catalog.api.resources import add_resource
-from etl.models import Change, CommodityCategoryMap, DataWarning, Mapping, Run, RunState
+from etl.models import Change, CommodityCategoryMap, DataWarning, Hold, Mapping, Run, RunState
 from toolkit.api.access import OPERATORS
 
 NEWEST_FIRST = ("-id",)
@@ -19,6 +19,7 @@ add_resource(
 add_resource(
     router, DataWarning, order=NEWEST_FIRST, hidden=("record",), more_filters={"open": OPEN}
 )
+add_resource(router, Hold, order=NEWEST_FIRST)
 add_resource(router, Change, order=NEWEST_FIRST)
 add_resource(router, Mapping)
 add_resource(router, CommodityCategoryMap)

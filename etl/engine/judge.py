@@ -9,13 +9,23 @@ from datetime import datetime, timedelta
 from functools import reduce
 from operator import or_
 from typing import Any
+from urllib.parse import urlencode
 
 from django.db.models import Count, Q
 
 from etl.engine.parse import KeyChanges, Parsed, listed
-from etl.engine.results import Code, Doubt, Finding, Reason, Severity, StepResult, quoted
+from etl.engine.results import (
+    PASSES_IN_A_DAY,
+    Code,
+    Doubt,
+    Finding,
+    Reason,
+    Severity,
+    StepResult,
+    quoted,
+)
 from etl.engine.step import Column
-from etl.engine.tables import ID, RETIRED_AT, Lookup, StoredRows
+from etl.engine.tables import RETIRED_AT, Lookup, StoredRows
 from etl.engine.values import Values
 from etl.uex.source import Query
 
@@ -48,18 +58,21 @@ class Gate:
         self.precedent, self.result = precedent, result
         self.current = {key: row for key, row in stored.rows.items() if not row[RETIRED_AT]}
         self.absent: list[Values] = []
+        self.refused: list[Values] = []  # Rows that UEX lists, in records that cannot be stored.
         self.given_up: list[Column] = []  # Columns whose keys are accepted as gone.
 
-    def holds(self, reason: Reason, cause: str, row_ids: list[str]) -> bool:
+    def holds(
+        self, reason: Reason, cause: str, row_ids: list[str], since: datetime | None = None
+    ) -> bool:
         """Raise a doubt about these rows, and say whether it stands."""
         if not row_ids:
             return False
         now, earlier = self.result.now, self.precedent.doubts.get(reason)
-        doubt = Doubt(reason, cause, row_ids, since=earlier.since if earlier else now)
+        doubt = Doubt(reason, cause, row_ids, since=since or (earlier.since if earlier else now))
         # Leave to let a hold through covers the rows that the operator was shown, and no more.
         has_leave = earlier and earlier.is_allowed and set(row_ids) <= set(earlier.row_ids)
         doubt.is_allowed = self.precedent.allows_anything or bool(has_leave)
-        has_lasted = reason in (Reason.OLDER, Reason.REPLACED) and now - doubt.since >= PATIENCE
+        has_lasted = reason in PASSES_IN_A_DAY and now - doubt.since >= PATIENCE
         doubt.stands = not (doubt.is_allowed or has_lasted)
         self.result.doubts.append(doubt)
         return doubt.stands
@@ -91,24 +104,35 @@ class Gate:
                 self.absent.append(row)
             elif row.get("uex_id") in unmapped or (is_unplaced and self.is_orphan(row)):
                 going.append(row)
+            else:
+                self.refused.append(row)
         return going
 
-    def check_nothing_usable(self, parsed: Parsed, going: list[Values]) -> list[Values]:
+    def check_nothing_usable(self, parsed: Parsed) -> list[Values]:
         """For a reply that gave no row. Gives the absent rows to retire."""
-        going_ids = {row["id"] for row in going}
-        staying = [row[ID] for row in self.current.values() if row[ID] not in going_ids]
+        at_stake = self.absent + self.refused
         reason = Reason.REFUSED if parsed.skipped else Reason.EMPTY
         cause = "Every record was refused" if parsed.skipped else "UEX's reply was empty"
-        if self.holds(reason, cause, staying):
+        if self.holds(reason, cause, [row["id"] for row in at_stake]):
             self.result.absent_since = self.precedent.absent_since
             return []
         return self.absent
+
+    def check_refused(self) -> None:
+        """A refused record leaves its row as it was, so many of them freeze the table."""
+        memory, row_ids = self.result.memory, [row["id"] for row in self.refused]
+        memory.refused = min(memory.refused, len(row_ids))
+        if not is_too_many(len(row_ids) - memory.refused, len(self.current)):
+            return
+        if not self.holds(Reason.REFUSED, "Over a fifth of the records were refused", row_ids):
+            memory.refused = len(row_ids)
 
     def check_absent(self, silent: list[Query]) -> list[Values]:
         """Gives the absent rows to retire. `silent` are the calls that came back empty."""
         doubtful = [row for row in self.absent if not self.is_orphan(row)]
         unheard = [row["id"] for row in doubtful if any(self.is_of(row, q) for q in silent)]
-        is_held = self.holds(Reason.PART_EMPTY, "Part of UEX's reply was empty", unheard)
+        calls = {urlencode(q) for q in silent if any(self.is_of(row, q) for row in doubtful)}
+        is_held = self.holds(Reason.PART_EMPTY, f"UEX sent nothing for {listed(calls)}", unheard)
         excused = set(unheard)
         held = set(unheard) if is_held else set()
 
@@ -116,7 +140,7 @@ class Gate:
         since = {r["id"]: earlier.get(r["id"], now) for r in doubtful if r["id"] not in excused}
         waiting = [row_id for row_id, at in since.items() if now - at < PATIENCE]
         cause = self.why_too_many(waiting) if waiting else ""
-        if cause and self.holds(Reason.MANY, cause, waiting):
+        if cause and self.holds(Reason.MANY, cause, waiting, min(since[pk] for pk in waiting)):
             held |= set(waiting)
         # Every clock, in case the reply is rejected. Those of the rows that go are dropped later.
         self.result.absent_since = since
@@ -160,6 +184,7 @@ class Gate:
         verdicts = [
             self.holds(Reason.OLDER, *self.going_back(parsed, updates)),
             self.holds(Reason.BLANK, *self.going_blank(parsed, updates)),
+            self.holds(Reason.UNREADABLE, *self.going_unread(parsed)),
             self.holds(Reason.REPLACED, *self.replaced(updates)),
         ]
         self.result.is_rejected |= any(verdicts)
@@ -215,6 +240,21 @@ class Gate:
                 keys.add(column.keys[0])
                 row_ids.update(row["id"] for row in blanked)
         return f"Over a fifth of the values of {listed(keys)} would be blanked", sorted(row_ids)
+
+    def going_unread(self, parsed: Parsed) -> tuple[str, list[str]]:
+        """A stored value stands in for a bad one, which parts a report's figures from its date."""
+        if not self.step.has_reports:
+            return "", []
+        keys = {
+            key
+            for key, row_ids in parsed.unreadable.items()
+            if is_too_many(len(row_ids), len(self.current))
+        }
+        memory = self.result.memory  # Kept only if the reply is written.
+        new_keys, memory.unreadable = keys - set(memory.unreadable), sorted(keys)
+        row_ids = {row_id for key in new_keys for row_id in parsed.unreadable[key]}
+        cause = f"Over a fifth of the rows have a value of {listed(new_keys)} that cannot be read"
+        return cause, sorted(row_ids)
 
     def replaced(self, updates: list[Update]) -> tuple[str, list[str]]:
         names, row_ids = self.step.known_by, []

@@ -64,12 +64,14 @@ def load_reply(reply: Reply, mappings: Sequence[Patch], gate: Gate, result: Step
     # Judge the reply: what it lacks, then what it says.
     retiring = gate.sort_out_unlisted(parsed, {uex_id for uex_id, _ in unmapped})
     if not parsed.rows:
-        retiring += gate.check_nothing_usable(parsed, retiring)
+        retiring += gate.check_nothing_usable(parsed)
     elif is_cut:
         message = f"UEX cuts this list at {step.cut_at} rows, so some may be missing. None retires."
         result.notices.append(Finding(Code.REPLY_CUT, Severity.WARN, message))
     else:
         retiring += gate.check_absent(silent)
+    if parsed.rows:
+        gate.check_refused()
     difference = compare(stored, parsed, retiring, result)
     if parsed.rows:
         corrected = {uex_id for uex_id, _ in mapped | unmapped}

@@ -191,6 +191,8 @@ class Parsed:
     malformed: set[Identity] = field(default_factory=set)
     unplaced: set[Identity] = field(default_factory=set)
     children: dict[int, dict[str, Any]] = field(default_factory=dict)  # Records with a parent.
+    # By key, the stored rows whose value stands because the one sent could not be read.
+    unreadable: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     skipped: int = 0
     without_id: int = 0
 
@@ -216,6 +218,8 @@ class Parser:
         ]
         self.required = [column for column in step.columns if column.required]
         self.targets = [(column, lookup.ids(column.target)) for column in step.references]
+        prices = {key for key, column in step.columns_by_key.items() if column.name in step.prices}
+        self.price_keys = prices & keys.sent if step.has_reports else set()
 
     def parse(self, records: Iterable[Any]) -> Parsed:
         parsed = Parsed()
@@ -224,7 +228,7 @@ class Parser:
                 bad = Finding(Code.BAD_VALUE, Severity.ERROR, f"{quoted(record)} is not a record.")
                 self.refuse([replace(bad, skipped=True, record=[record])], parsed, has_id=False)
                 continue
-            row = self.read(record)
+            row = self.read(record, parsed)
             refused = parsed.malformed if row.is_skipped else parsed.unplaced
             self.resolve(row)
             if not row.is_skipped:
@@ -245,7 +249,7 @@ class Parser:
         if parsed.without_id > MOST_WITHOUT_ID:
             raise SourceError(f"Over {MOST_WITHOUT_ID:,} records have no id, so none was used.")
 
-    def read(self, record: dict[str, Any]) -> Draft:
+    def read(self, record: dict[str, Any], parsed: Parsed) -> Draft:
         values, faults = self.defaults.copy(), {}
         for key, name, read in self.readers:
             if (raw := record.get(key)) is not None:
@@ -256,10 +260,13 @@ class Parser:
                     faults[key] = f"{key} {quoted(raw)} {fault}"
         row = Draft(self.step, record, values)
         for key, problem in faults.items():
-            self.drop_bad_value(row, key, problem)
+            self.drop_bad_value(row, key, problem, parsed)
+        # A price of 0 or null says "not traded". With no such key at all, the report says nothing.
+        if self.price_keys and self.price_keys.isdisjoint(record):
+            row.error(Code.MISSING_VALUE, f"it has none of {listed(self.price_keys)}", skip=True)
         return row
 
-    def drop_bad_value(self, row: Draft, key: str, problem: str) -> None:
+    def drop_bad_value(self, row: Draft, key: str, problem: str, parsed: Parsed) -> None:
         """It costs only itself, and the stored value stands, unless the row is no use without."""
         column = self.step.columns_by_key[key]
         if column.required or column.name in ("uex_id", "name", *self.step.prices):
@@ -273,6 +280,8 @@ class Parser:
             if column.is_reference and value:  # References are still UEX's ids at this point.
                 value = self.lookup.rows(column.target)[value]["uex_id"]
             row[column.name] = value
+            if value and not before["retired_at"]:
+                parsed.unreadable[key].add(before["id"])
 
     def keep_lost_values(self, row: Draft) -> None:
         before = self.stored.version_of(row.values)

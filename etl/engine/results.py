@@ -45,13 +45,18 @@ class Reason(models.TextChoices):
     """Why a reply, or part of what it would do, is held."""
 
     EMPTY = "empty", "Empty reply"
-    REFUSED = "refused", "Every record refused"
+    REFUSED = "refused", "Records refused"
     PART_EMPTY = "part_empty", "Part of the reply empty"
     MANY = "many", "Many rows missing"
     DROPPED_KEY = "dropped_key", "Key dropped"
     OLDER = "older", "Older reply"
     BLANK = "blank", "Values blanked"
+    UNREADABLE = "unreadable", "Values unreadable"
     REPLACED = "replaced", "Ids reused"
+
+
+# The others are empty or blank, which no amount of repeating makes right.
+PASSES_IN_A_DAY = (Reason.MANY, Reason.OLDER, Reason.UNREADABLE, Reason.REPLACED)
 
 
 @dataclass(slots=True)
@@ -88,6 +93,8 @@ class Memory:
     mapped: list[tuple[int, str]] = field(default_factory=list)
     returns: int = 0  # How many retired rows have ever come back.
     may_be_empty: bool = False  # The operator has accepted that the endpoint gives nothing.
+    unreadable: list[str] = field(default_factory=list)  # Keys that were let through as such.
+    refused: int = 0  # How many refused records were let through, and still come.
 
 
 @dataclass

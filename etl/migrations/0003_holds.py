@@ -35,7 +35,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('step_name', models.CharField(max_length=100, verbose_name='step')),
-                ('reason', models.CharField(choices=[('empty', 'Empty reply'), ('refused', 'Every record refused'), ('part_empty', 'Part of the reply empty'), ('many', 'Many rows missing'), ('dropped_key', 'Key dropped'), ('older', 'Older reply'), ('blank', 'Values blanked'), ('replaced', 'Ids reused')], max_length=20)),
+                ('reason', models.CharField(choices=[('empty', 'Empty reply'), ('refused', 'Records refused'), ('part_empty', 'Part of the reply empty'), ('many', 'Many rows missing'), ('dropped_key', 'Key dropped'), ('older', 'Older reply'), ('blank', 'Values blanked'), ('unreadable', 'Values unreadable'), ('replaced', 'Ids reused')], max_length=20)),
                 ('message', models.TextField()),
                 ('row_ids', models.JSONField(default=list, help_text='The stored rows that it protects.')),
                 ('since', models.DateTimeField()),

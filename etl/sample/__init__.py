@@ -56,6 +56,10 @@ class ReplacingSample(Source):
     def __init__(self, real: Source) -> None:
         self.real, self.kind = real, real.kind
 
+    @property
+    def arguments(self) -> list[str]:
+        return self.real.arguments
+
     def prefetch(self, request: Request) -> None:
         self.real.prefetch(request)
 

@@ -1,19 +1,20 @@
 """Keeping what the engine held back from one run to the next, and telling the operator."""
 
+import shlex
 from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
 
 from etl.engine import tables
-from etl.engine.judge import Precedent
-from etl.engine.results import Code, Doubt, Finding, Reason, Severity, StepResult
+from etl.engine.judge import PATIENCE, Precedent
+from etl.engine.results import PASSES_IN_A_DAY, Code, Doubt, Finding, Reason, Severity, StepResult
 from etl.engine.step import Step
-from etl.models import Absence, Hold
+from etl.models import Absence, Hold, Run
 from etl.steps import STEPS
+from etl.uex.source import Source
 
 ABOUT_RETIREMENT = (Reason.EMPTY, Reason.REFUSED, Reason.PART_EMPTY, Reason.MANY)
-PASSES_IN_A_DAY = (Reason.MANY, Reason.OLDER, Reason.REPLACED)
 MOST_IDS_IN_A_WARNING = 1000
 
 
@@ -35,7 +36,7 @@ def recall(step: Step, precedent: Precedent, *, allow_shown: bool) -> None:
     precedent.absent_since = dict(tables.select(absences, ["row_id", "since"]))
 
 
-def save(step: Step, precedent: Precedent, result: StepResult) -> list[Hold]:
+def save(step: Step, precedent: Precedent, result: StepResult, source: Source) -> list[Hold]:
     """Replace the step's holds with this run's, and add a warning for each to the result."""
     if not (precedent.doubts or result.holds):
         return []
@@ -53,7 +54,7 @@ def save(step: Step, precedent: Precedent, result: StepResult) -> list[Hold]:
             },
         )
         saved.append(hold)
-        result.notices.append(warning_of(step, hold))
+        result.notices.append(warning_of(step, hold, source))
     Hold.objects.filter(step_name=step.name).exclude(pk__in=[hold.pk for hold in saved]).delete()
 
     if result.absent_since != precedent.absent_since:
@@ -67,7 +68,9 @@ def save(step: Step, precedent: Precedent, result: StepResult) -> list[Hold]:
 def message_for(doubt: Doubt, result: StepResult) -> str:
     count = len(doubt.row_ids)
     rows = "1 stored row" if count == 1 else f"{count:,} stored rows"
-    if doubt.reason in ABOUT_RETIREMENT and doubt.reason != Reason.REFUSED:
+    if doubt.reason == Reason.REFUSED:
+        effect = f"the values of {rows} are kept. Each record's warning says why"
+    elif doubt.reason in ABOUT_RETIREMENT:
         effect = f"the retirement of {rows} is held"
     elif result.is_rejected:
         effect = f"the reply is held. It would change {rows}"
@@ -76,18 +79,22 @@ def message_for(doubt: Doubt, result: StepResult) -> str:
     return f"{doubt.cause}, so {effect}."
 
 
-def with_way_out(held: list[Hold]) -> str:
-    """One step's holds, for someone at a terminal."""
-    wait = ", or wait 24 hours" if all(hold.reason in PASSES_IN_A_DAY for hold in held) else ""
-    command = f"{settings.STATION_COMMAND} sync_uex {held[0].step_name} --allow-retire"
-    way_out = f"To let it through, use the dashboard or run {command}{wait}."
-    return " ".join([*(hold.message for hold in held), way_out])
+def with_way_out(held: list[Hold], source: Source) -> str:
+    """One step's holds, and what an operator can do about them."""
+    arguments = shlex.join([held[0].step_name, *source.arguments, "--allow-retire"])
+    way_out = f"run `{settings.STATION_COMMAND} sync_uex {arguments}`"
+    if source.kind == Run.Source.API:  # The dashboard and the schedule read UEX.
+        way_out = f"use the dashboard or {way_out}"
+        if all(hold.reason in PASSES_IN_A_DAY for hold in held):
+            passes_at = max(hold.since for hold in held) + PATIENCE
+            way_out += f", or wait until {passes_at:%Y-%m-%d %H:%M} UTC"
+    return " ".join([*(hold.message for hold in held), f"To let it through, {way_out}."])
 
 
-def warning_of(step: Step, hold: Hold) -> Finding:
+def warning_of(step: Step, hold: Hold, source: Source) -> Finding:
     code = Code.RETIREMENT_HELD if hold.reason in ABOUT_RETIREMENT else Code.REPLY_HELD
     severity = Severity.WARN if hold.reason == Reason.PART_EMPTY else Severity.ERROR
-    message = with_way_out([hold])
+    message = with_way_out([hold], source)
     finding = Finding(code, severity, message, str(hold.reason), str(len(hold.row_ids)))
     if hasattr(step.model, "uex_id"):
         uex_ids = rows_of(hold).order_by("uex_id").values_list("uex_id", flat=True)

@@ -45,6 +45,8 @@ def save_warnings(state: RunState, result: StepResult) -> list[Values]:
             again |= {"id": row_id, "first_seen_at": first_seen_at}
             if not resolved_at and value == again["value"]:
                 again["acknowledged_at"] = acknowledged_at
+        elif code == Code.IDENTITY_CHANGED and not acknowledged_at:
+            continue  # No later reply repeats it, so it waits until someone has seen it.
         elif not resolved_at and (vouched_for is None or record in answered or code in PASSING):
             over.append({"id": row_id, "resolved_at": now})
 

@@ -177,7 +177,7 @@ class Runner:
             if result.created and not (result.unchanged or result.updated):
                 # A first load: autovacuum would be too late for the next step.
                 tables.analyze(step.model, FILTERED)
-            held = holds.save(step, precedent, result)
+            held = holds.save(step, precedent, result, self.source)
             warnings = log.save_warnings(state, result)
             log.save_changes(state, result.changes, result.now)
             connection.check_constraints()  # Now, so that dry runs and the step's time include it.
@@ -187,20 +187,20 @@ class Runner:
             state.basis = last.basis if last else history.basis(step)
             state.warnings, state.seconds = len(warnings), time.perf_counter() - started
             state.warning_ids = log.raised_by(state) if warnings else []
-            commit(state, result, held)
+            commit(state, result, held, self.source)
             self.source.after_write(state)
         self.history = history
         if self.options.dry_run:
             report.changes, report.warnings = result.changes, warnings
 
 
-def commit(state: RunState, result: StepResult, held: list[Hold]) -> None:
+def commit(state: RunState, result: StepResult, held: list[Hold], source: Source) -> None:
     for name in ("created", "updated", "unchanged", "retired", "skipped", "rows"):
         setattr(state, name, getattr(result, name))
     state.memory = asdict(result.memory)
     state.known_keys = state.memory.pop("known_keys")
     if held:
-        state.status, state.detail = Status.HELD, holds.with_way_out(held)
+        state.status, state.detail = Status.HELD, holds.with_way_out(held, source)
     elif result.is_empty:
         state.status, state.detail = Status.EMPTY, "no usable record; the next sync asks again"
     else:

@@ -22,6 +22,10 @@ class FolderSource(Source):
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
+    @property
+    def arguments(self) -> list[str]:
+        return ["--from", str(self.folder.absolute())]
+
     def fetch(self, request: Request) -> Reply:
         path = file_in(self.folder, request.endpoint)
         try:

@@ -46,6 +46,11 @@ class Source:
     is_unreachable = False
     starts_afresh = False  # Its first write clears away what earlier runs stored.
 
+    @property
+    def arguments(self) -> list[str]:
+        """What makes `sync_uex` read this source."""
+        return []
+
     def prefetch(self, request: Request) -> None:
         """Start on a request that will be fetched later, if that saves time."""
 

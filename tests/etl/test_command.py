@@ -1,6 +1,7 @@
 """`sync_uex`, as a user meets it."""
 
 import json
+import shlex
 from io import StringIO
 
 import pytest
@@ -12,7 +13,7 @@ from devkit.uex_server import Answer, envelope
 from etl.models import Mapping, Run
 from etl.sample import WORLD, holds_sample
 from etl.steps import STEPS, UnknownStepError, step_named
-from tests.etl.records import named, world
+from tests.etl.records import many, named, world
 from tests.support.tables import current_ids, current_rows, row
 
 
@@ -163,7 +164,7 @@ def test_a_hold_exits_1_and_says_how_to_let_it_through(command, tmp_path):
     command("--from", write_world(tmp_path, {"companies": [named(1)]}))
     code, out, err = command("companies", "--from", write_world(tmp_path, {"companies": []}))
     assert (code, out.splitlines()[1].split()) == (1, ["companies-sync", "held"])
-    assert "run station sync_uex companies-sync --allow-retire" in err
+    assert f"sync_uex companies-sync --from {tmp_path} --allow-retire`" in err
     assert command("companies-sync", "--allow-retire", "--from", tmp_path)[0] == 0
 
 
@@ -202,3 +203,12 @@ def test_a_dry_run_shows_changes_and_warnings_as_plain_text(command, tmp_path):
     ]
     assert step["changes"][0]["old_values"] == {"name": "Old"}
     assert row(Company).name == "Old"
+
+
+def test_the_command_that_a_held_folder_prints_lets_that_folder_through(command, tmp_path):
+    command("--from", write_world(tmp_path / "whole", {"companies": many(30)}))
+    code, _, err = command("--from", write_world(tmp_path / "it's short", {"companies": many(9)}))
+    assert (code, "dashboard" in err) == (1, False)
+    printed = err.split("`")[1].partition(" sync_uex ")[2]
+    assert command(*shlex.split(printed))[0] == 0
+    assert len(current_ids(Company)) == 9

@@ -1,5 +1,6 @@
 """Replies that are well-formed but wrong, and the ways out of a hold."""
 
+import re
 from datetime import timedelta
 from importlib import import_module
 
@@ -73,6 +74,13 @@ WRONG_PRICES = {
     "all stock null": (reports(scu_buy=None), "blank"),
     "a renamed key": (without("price_buy", reports(buy=11, date_modified=2000)), "dropped_key"),
     "every record refused": (reports(id_terminal=99), "refused"),
+    "a fifth refused": (reports(price_buy="1,0")[:7] + reports()[7:], "refused"),
+    "a fifth with no price key": (
+        without("price_buy", without("price_sell", LATER[:7])) + reports()[7:],
+        "refused",
+    ),
+    "unreadable stock, with new dates": (reports(scu_buy="n/a", date_modified=2000), "unreadable"),
+    "dates in milliseconds": (reports(price_buy=11, date_modified=START * 1000), "unreadable"),
     "nothing": ([], "empty"),
 }
 
@@ -83,7 +91,7 @@ def test_a_wrong_reply_is_held_and_a_right_one_clears_it(prices, records, reason
     state = prices(records)
     assert (state.status, state.run.status, state.completed_at) == ("held", "held", None)
     assert (reasons(), state.rows, row_versions()) == ([reason], 30, before)
-    assert "sync_uex commodity-prices-sync --allow-retire" in state.detail
+    assert re.search("sync_uex commodity-prices-sync --from .* --allow-retire", state.detail)
     status = status_of("commodity-prices")
     assert (status.state, status.due_at, len(status.holds)) == ("held", None, 1)
 
@@ -99,7 +107,7 @@ def test_a_hold_passes_in_a_day_unless_the_reply_is_empty_or_blank(
     time_machine.shift(timedelta(hours=23))
     assert prices(records).status == "held"
     time_machine.shift(timedelta(hours=1))
-    assert prices(records).status == ("completed" if reason == "older" else "held")
+    assert prices(records).status == ("completed" if reason in ("older", "unreadable") else "held")
     assert (prices(records, ALLOW).status, reasons()) == ("completed", [])
 
 
@@ -147,6 +155,54 @@ def test_a_key_dropped_for_good_is_accepted_once(prices):
     Hold.objects.allow()
     assert (prices(records).updated, prices(records).status) == (30, "completed")
     assert (row(CommodityPrice).scu_buy, warnings()) == (0, [])
+
+
+def test_many_refused_records_are_let_through_once_and_keep_their_rows(prices):
+    refused = reports(price_buy="n/a")
+    state = prices(refused[:6] + reports()[6:])
+    assert (state.status, state.rows) == ("completed", 30)
+    state = prices(refused[:7] + LATER[7:])
+    assert (state.status, state.updated, state.rows) == ("held", 23, 30)
+    Hold.objects.allow()
+    for _ in range(2):
+        state = prices(refused[:7] + LATER[7:])
+        assert (state.status, state.rows) == ("completed", 30)
+    assert prices(refused[:14] + LATER[14:]).status == "held"
+    assert prices(LATER).status == "completed"
+    assert prices(refused[:7] + LATER[7:]).status == "held"
+
+
+def test_a_record_with_no_price_key_wipes_nothing(prices):
+    renamed = without("price_buy", without("price_sell", reports(buy=11, date_modified=2000)))
+    assert prices(renamed[:1] + reports()[1:]).skipped == 1
+    assert (row(CommodityPrice).price_buy, CommodityPriceHistory.objects.count()) == (10, 30)
+    assert (1, "missing_value", "error") in warnings("uex_id", "code", "severity")
+
+
+def test_unreadable_values_are_let_through_once_and_held_again_after_they_mend(prices):
+    unreadable = reports(scu_buy="n/a", date_modified=2000)
+    assert prices(unreadable[:6] + reports()[6:]).status == "completed"
+    prices(unreadable, ALLOW)
+    assert (prices(unreadable).status, row(CommodityPrice).scu_buy) == ("completed", 5)
+    prices(LATER)
+    assert prices(unreadable).status == "held"
+
+
+def test_a_hold_on_uexs_reply_says_when_it_passes_and_which_call_was_empty(
+    fetch, uex, time_machine
+):
+    time_machine.move_to("2027-03-01T10:00Z")
+    uex.world["companies"] = many(30)
+    fetch()
+    uex.world |= {"companies": many(20), "items": uex.world["items"][:1]}
+    fetch(force=True)
+    time_machine.shift(timedelta(hours=5))
+    states = fetch()
+    assert states["companies"].detail.endswith(
+        "sync_uex companies-sync --allow-retire`, or wait until 2027-03-02 10:00 UTC."
+    )
+    assert states["items"].detail.startswith("UEX sent nothing for id_category=2, so")
+    assert "wait" not in states["items"].detail
 
 
 def test_an_old_reply_of_any_dated_table_is_held(sync):
@@ -212,6 +268,17 @@ def test_an_id_given_to_another_item_warns_and_many_are_held(sync):
     sync(items=[*others[:1], items[1] | {"name": "Renamed"}, *items[2:]])
     assert warnings("uex_id", "code", "severity") == [(1, "identity_changed", "warn")]
     assert row(Item).name == "Other 1"
+
+
+def test_the_warning_of_a_reused_id_stays_until_it_is_acknowledged(sync):
+    sync(items=[named(1, uuid="old"), named(2)])
+    items = [named(1, "Other", uuid="new"), named(2)]
+    for _ in range(2):
+        sync(items=items)
+        assert warnings("code") == ["identity_changed"]
+    DataWarning.objects.update(acknowledged_at=timezone.now())
+    sync(items=items)
+    assert warnings() == []
 
 
 def test_an_empty_first_reply_warns_and_is_asked_for_again(fetch, uex):

@@ -129,6 +129,14 @@ def test_warnings_and_steps_are_filtered(sample, get, walk):
     assert len(walk("etl/run-state", run=warning["run_id"], limit=10)) == len(sample)
 
 
+def test_holds_are_listed_with_the_rows_that_they_protect(sync, get, walk):
+    sync(star_systems=systems(1))
+    sync(star_systems=[])
+    [hold] = walk("etl/holds", step_name="star-systems-sync", reason="empty")
+    assert (hold["row_ids"], hold["allowed_at"]) == ([walk("star-systems")[0]["id"]], None)
+    assert get(f"etl/holds/{hold['id']}") == hold
+
+
 def test_runs_come_newest_first(sync, walk):
     for _ in range(3):
         sync(star_systems=systems(1))
