@@ -230,13 +230,15 @@ class Gate:
             blanked = [old for old, new in updates if old[name] and not new[name]]
             if not blanked:
                 continue
-            # Where 0 or "no" is a value like any other, it is blank only when nothing else is left.
+            # A 0 or "no" that UEX sent is a value like any other, unless nothing else is left.
             if column.keeps_zero and any(row[name] for row in parsed.rows.values()):
-                blanked = [old for old, new in updates if old[name] and new[name] is None]
+                unsent = parsed.unsent[name]
+                blanked = [old for old in blanked if self.step.identify(old) in unsent]
             # A retirement that has gone through takes the references to its row with it.
             blanked = [r for r in blanked if not self.points_at_retired(r, self.step.references)]
-            filled = sum(map(bool, self.stored_values(name)))
-            if is_too_many(len(blanked), filled) or (name in prices and has_no_price):
+            if is_too_many(len(blanked), self.count_filled(name)) or (
+                name in prices and has_no_price
+            ):
                 keys.add(column.keys[0])
                 row_ids.update(row["id"] for row in blanked)
         return f"Over a fifth of the values of {listed(keys)} would be blanked", sorted(row_ids)
@@ -248,12 +250,12 @@ class Gate:
         keys = {
             key
             for key, row_ids in parsed.unreadable.items()
-            if is_too_many(len(row_ids), len(self.current))
+            if is_too_many(len(row_ids), self.count_filled(self.step.columns_by_key[key].name))
         }
         memory = self.result.memory  # Kept only if the reply is written.
         new_keys, memory.unreadable = keys - set(memory.unreadable), sorted(keys)
         row_ids = {row_id for key in new_keys for row_id in parsed.unreadable[key]}
-        cause = f"Over a fifth of the rows have a value of {listed(new_keys)} that cannot be read"
+        cause = f"Over a fifth of the values of {listed(new_keys)} cannot be read"
         return cause, sorted(row_ids)
 
     def replaced(self, updates: list[Update]) -> tuple[str, list[str]]:
@@ -276,6 +278,9 @@ class Gate:
         finding = Finding(Code.IDENTITY_CHANGED, Severity.WARN, message, value=quoted(now))
         finding.uex_id, finding.record = old["uex_id"], {"before": was, "after": now}
         return finding
+
+    def count_filled(self, name: str) -> int:
+        return sum(map(bool, self.stored_values(name)))
 
     def stored_values(self, name: str) -> list[Any]:
         place = self.stored.names.index(name)

@@ -193,6 +193,8 @@ class Parsed:
     children: dict[int, dict[str, Any]] = field(default_factory=dict)  # Records with a parent.
     # By key, the stored rows whose value stands because the one sent could not be read.
     unreadable: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    # For each column that can hold 0 or "no", the rows whose record gave it no value at all.
+    unsent: dict[str, set[Identity]] = field(default_factory=lambda: defaultdict(set))
     skipped: int = 0
     without_id: int = 0
 
@@ -220,6 +222,12 @@ class Parser:
         self.targets = [(column, lookup.ids(column.target)) for column in step.references]
         prices = {key for key, column in step.columns_by_key.items() if column.name in step.prices}
         self.price_keys = prices & keys.sent if step.has_reports else set()
+        # With no stored row, nothing can be blanked.
+        self.keeping_zero = {
+            key: column.name
+            for key, column in step.columns_by_key.items()
+            if stored.rows and key in keys.sent and column.keeps_zero
+        }
 
     def parse(self, records: Iterable[Any]) -> Parsed:
         parsed = Parsed()
@@ -333,6 +341,9 @@ class Parser:
                 self.result.note(row.findings[-1:])
                 return
         parsed.rows[identity] = values
+        for key, name in self.keeping_zero.items():
+            if row.record.get(key) in (None, ""):
+                parsed.unsent[name].add(identity)
         if row.findings:
             self.result.note(row.findings)
         if values.get("parent_uex_id"):

@@ -72,6 +72,7 @@ WRONG_PRICES = {
     "every price null": (reports(price_buy=None, date_modified=2000), "blank"),
     "a fifth of them null": (reports(price_buy=None)[:7] + LATER[7:], "blank"),
     "all stock null": (reports(scu_buy=None), "blank"),
+    "a fifth of the stock null": (reports(scu_buy=None)[:7] + reports()[7:], "blank"),
     "a renamed key": (without("price_buy", reports(buy=11, date_modified=2000)), "dropped_key"),
     "every record refused": (reports(id_terminal=99), "refused"),
     "a fifth refused": (reports(price_buy="1,0")[:7] + reports()[7:], "refused"),
@@ -186,6 +187,12 @@ def test_unreadable_values_are_let_through_once_and_held_again_after_they_mend(p
     assert (prices(unreadable).status, row(CommodityPrice).scu_buy) == ("completed", 5)
     prices(LATER)
     assert prices(unreadable).status == "held"
+
+
+def test_unreadable_values_count_against_the_rows_that_have_one(prices):
+    records = reports(scu_buy=0)[:24] + reports()[24:]
+    prices(records)
+    assert prices(reports(scu_buy="n/a", date_modified=2000)).status == "held"
 
 
 def test_a_hold_on_uexs_reply_says_when_it_passes_and_which_call_was_empty(

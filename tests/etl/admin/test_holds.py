@@ -31,7 +31,7 @@ def test_the_dashboard_leads_to_the_held_rows_by_name(hold, admin_client):
     assert "1 step is held" in text_of(dashboard)
     assert "Retirement held terminals-sync many 10" in text_of(dashboard)
     warning = admin_client.get(url_of(DataWarning.objects.get(code="retirement_held")))
-    assert "run station sync_uex terminals-sync --allow-retire" in text_of(warning)
+    assert "run `station sync_uex terminals-sync" in text_of(warning)
     assert url_of(hold) in dashboard.text
     assert url_of(hold) in warning.text
     names = re.findall(r"Kiosk (\d+)", text_of(admin_client.get(url_of(hold))))
