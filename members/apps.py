@@ -30,11 +30,12 @@ def update_groups(**signal: Any) -> None:
         groups.update_groups()
 
 
-def check_watches(sender: type[Model], **signal: Any) -> None:
+def check_watches(sender: type[Model], state: Any, **signal: Any) -> None:
     from catalog.models import Price
     from members.models import Watch
 
-    if issubclass(sender, Price) and Watch.objects.exists():
+    has_written = state.created or state.updated or state.retired
+    if issubclass(sender, Price) and has_written and Watch.objects.exists():
         from members.alerts import watches
 
         watches.check(sender)

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
+from django.db.models import F
 from django.utils import timezone
 from django_q.models import Schedule
 
@@ -38,11 +39,12 @@ def only_sender() -> Iterator[bool]:
 
 
 def deliver_due() -> dict[str, int]:
-    """Oldest first. A channel that fails is left until the next round, so the others get theirs."""
+    """The operators' first. A channel that fails waits a round, so the others get theirs."""
+    order = (F("watch").asc(nulls_first=True), "id")
     deadline, delivered, failing = time.monotonic() + SECONDS_A_ROUND, 0, list[int]()
     while time.monotonic() < deadline:
         due = Alert.objects.filter(due_at__lte=timezone.now()).exclude(channel__in=failing)
-        if (alert := due.select_related("channel").order_by("id").first()) is None:
+        if (alert := due.select_related("channel").order_by(*order).first()) is None:
             break
         if deliver(alert):
             delivered += 1

@@ -1,6 +1,7 @@
 """Members' watches: each makes one alert when its condition turns true."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
@@ -48,19 +49,20 @@ def start(watch: Watch) -> None:
 def check(prices: type[Price]) -> None:
     """Look again at every watch that this table bears on."""
     kind = next(market.goods for market in MARKETS if market.model is prices)
-    live = watches().filter(owner__in=participants(), channel__for_members=True)
+    live = Watch.objects.filter(owner__in=participants(), channel__for_members=True)
     on_kind = live.exclude(**{kind: None}).order_by("pk").select_for_update(of=["self"])
-    changed, alerts = [], []
+    fired, changed = {}, defaultdict(list)
     for watch, offers in with_offers(list(on_kind), kind):
         now = read(watch, offers)
         if not now.is_met and any(meets(watch, o) for o in offers if o.left_out() == "suspect"):
             continue  # A slip neither fires a watch nor readies it to fire again.
         if now.is_met and not watch.is_met:
-            alerts.append(alert_for(watch, now))
+            fired[watch.pk] = now
         if (watch.is_met, watch.figure) != (now.is_met, now.figure):
-            watch.is_met, watch.figure = now.is_met, now.figure
-            changed.append(watch)
-    Watch.objects.bulk_update(changed, ["is_met", "figure"], batch_size=200)
+            changed[now.is_met, now.figure].append(watch.pk)
+    alerts = [alert_for(each, fired[each.pk]) for each in watches().filter(pk__in=fired)]
+    for (is_met, best), alike in changed.items():  # Many watch the same good.
+        Watch.objects.filter(pk__in=alike).update(is_met=is_met, figure=best)
     if Alert.objects.bulk_create(alerts):
         send_soon()
 
@@ -70,12 +72,12 @@ def with_offers(of_kind: list[Watch], kind: str) -> Iterable[tuple[Watch, list[O
     if not of_kind:
         return
     known, shelf = atlas(), shelf_of(kind)
-    shelf.of(list({watch.good.id for watch in of_kind}))  # One query for them all.
+    shelf.of(list({watch.good_id for watch in of_kind}))  # One query for them all.
     places = {watch.place for watch in of_kind} & known.nodes.keys()
     within = {place: known.terminals_in(known.nodes[place]) for place in places if place}
     for watch in of_kind:
         side = "sell" if watch.kind == Watch.Kind.SELLS_ABOVE else "buy"
-        offers = [offer for offer in shelf.of([watch.good.id]) if offer.side == side]
+        offers = [offer for offer in shelf.of([watch.good_id]) if offer.side == side]
         if watch.place:
             offers = [offer for offer in offers if offer.terminal in within.get(watch.place, ())]
         yield watch, offers

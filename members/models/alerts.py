@@ -1,5 +1,7 @@
 """What people want to hear of, where they hear it, and each message."""
 
+from uuid import UUID
+
 from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
@@ -61,6 +63,12 @@ class Watch(models.Model):
         good = self.commodity or self.item or self.vehicle
         assert good
         return good
+
+    @property
+    def good_id(self) -> UUID:
+        good_id = self.commodity_id or self.item_id or self.vehicle_id
+        assert good_id
+        return good_id
 
 
 class Alert(models.Model):

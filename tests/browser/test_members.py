@@ -125,6 +125,7 @@ def test_each_kind_of_page_fits_a_phone_and_has_no_barrier(visitor, scheme):
     for address in (
         *("/", "/alerts/", "/account/", "/places/terminal/1/", TRADE.replace("trade", "session")),
         *(f"/goods/commodity/{each.uex_id}/" for each in (good, ore)),
+        f"/plan/nearest/?from=Port+Larkspur&sell=commodity:{good.uex_id}",
     ):
         page.goto(address)
         look()
