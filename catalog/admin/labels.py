@@ -1,6 +1,6 @@
 """How the catalog's rows are named, marked and linked in the admin."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -31,15 +31,16 @@ def liveness(row: Any) -> str:
 
 
 def category_labels(categories: Iterable[Category]) -> dict[Category, str]:
-    """UEX gives several the same name. Those get their section and, failing that, their id."""
+    """UEX gives several the same name. Each of those also gets what tells it from the others."""
+    namesakes = defaultdict(list)
     labels = {category: category.name for category in categories}
-    for category in namesakes(labels):
-        labels[category] += f" ({category.section or 'no section'})"
-    for category in namesakes(labels):
-        labels[category] += f", UEX id {category.uex_id}"
+    for category in labels:
+        namesakes[category.name].append(category)
+    for group in (group for group in namesakes.values() if len(group) > 1):
+        sections = [category.section or "no section" for category in group]
+        types = [category.type or "no type" for category in group]
+        ids = [f"UEX id {category.uex_id}" for category in group]
+        details = next(each for each in (sections, types, ids) if len(set(each)) == len(group))
+        for category, detail in zip(group, details, strict=True):
+            labels[category] = f"{category.name} ({detail})"
     return labels
-
-
-def namesakes(labels: dict[Category, str]) -> list[Category]:
-    uses = Counter(labels.values())
-    return [category for category, label in labels.items() if uses[label] > 1]

@@ -79,7 +79,8 @@ def reports_in(
 
     def last_of_each(rows: QuerySet[Any], *key: Any) -> QuerySet[Any]:
         newest_first = Window(RowNumber(), partition_by=key, order_by=("-reported_at", "-id"))
-        return rows.alias(newness=newest_first).filter(newness=1)
+        numbered: QuerySet[Any] = rows.alias(newness=newest_first)
+        return numbered.filter(newness=1)
 
     recent = history.filter(reported_at__gte=since) if since else history
     parts = [last_of_each(recent, "terminal", TruncDate("reported_at")) if daily else recent]

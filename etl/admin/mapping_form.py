@@ -45,7 +45,8 @@ class TargetField(forms.CharField):
         self.labels = {pk: f"{name}{f', {at}' if at else ''} ({pk})" for pk, name, at in rows}
         self.noun = model._meta.verbose_name
         suggestions = Suggesting(list(self.labels.values()))
-        super().__init__(widget=suggestions, **{"label": str(self.noun).capitalize()} | options)
+        options.setdefault("label", str(self.noun).capitalize())
+        super().__init__(widget=suggestions, **options)
 
     def prepare_value(self, value: Any) -> Any:
         given = ID.fullmatch(str(value or ""))
@@ -99,9 +100,9 @@ class MappingForm(forms.ModelForm[Mapping]):
                 label="Record", widget=UnfoldAdminTextInputWidget()
             )
             self.initial["uex_id"] = label
-        elif columns and issubclass(model := STEPS[step_name].model, Entity):
+        elif columns and issubclass(STEPS[step_name].model, Entity):
             self.fields["uex_id"] = TargetField(
-                model,
+                STEPS[step_name].model,
                 unstored=skipped_names(step_name),
                 label="Record",
                 help_text="Its name or UEX id.",

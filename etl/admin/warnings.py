@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+from uuid import UUID
 
 from django.contrib import admin
 from django.contrib.admin.templatetags.admin_urls import add_preserved_filters
@@ -113,7 +114,7 @@ class RaisedIn(Choice):
     def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
         if not value:
             return rows
-        raised = RunState.objects.filter(run=value).values_list("warning_ids", flat=True)
+        raised = RunState.objects.filter(run=UUID(value)).values_list("warning_ids", flat=True)
         return rows.filter(Q(run=value) | Q(pk__in=[pk for ids in raised for pk in ids]))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import template
+from django.http import HttpRequest
 
 register = template.Library()
 
@@ -16,3 +17,10 @@ def chosen_filters(changelist: Any) -> Iterator[tuple[str, str, str]]:
         for choice in choices:
             if choice["selected"]:
                 yield spec.title, choice["display"], unchosen["query_string"]
+
+
+@register.filter
+def filters_left_behind(request: HttpRequest) -> str:
+    """The query string of the list that this page was opened from."""
+    query = request.GET.get("_changelist_filters")
+    return f"?{query}" if query else ""

@@ -43,14 +43,18 @@ def test_a_category_is_removed_or_replaced_only_after_a_confirmation(admin_clien
 
 
 def test_no_two_categories_read_the_same(admin_client, choice):
-    for uex_id, section in [(901, "Armour"), (902, "Clothing"), (903, "Clothing")]:
-        Category.objects.create(uex_id=uex_id, name="Hats", section=section)
+    for uex_id, name, section, kind in [
+        (901, "Zinc", "Armour", "item"),
+        (902, "Zinc", "Clothing", "item"),
+        (903, "Zips", "Work", "contract"),
+        (904, "Zips", "Work", "service"),
+        (905, "Zoos", "Work", "item"),
+        (906, "Zoos", "Work", "item"),
+    ]:
+        Category.objects.create(uex_id=uex_id, name=name, section=section, type=kind)
     for page in ("admin:commodity-tree", "admin:etl_commoditycategorymap_add"):
-        assert re.findall(r">(Hats[^<]*)</option>", admin_client.get(reverse(page)).text) == [
-            "Hats (Armour)",
-            "Hats (Clothing), UEX id 902",
-            "Hats (Clothing), UEX id 903",
-        ]
+        details = re.findall(r">Z\w+ \((.*?)\)</option>", admin_client.get(reverse(page)).text)
+        assert details == ["Armour", "Clothing", "contract", "service", "UEX id 905", "UEX id 906"]
 
 
 def test_assigning_takes_a_post_and_the_permission(admin_client, choice):

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from django.urls import reverse
+from django.utils.html import escape
 
 from catalog.models import Orbit, SpaceStation
 from etl import tasks
@@ -55,6 +56,7 @@ def test_acknowledging_on_a_warnings_page_leads_back_to_the_list_as_it_was(admin
     [url] = re.findall(r'<th class="field-message.*?href="(.*?)"', admin_client.get(filtered).text)[
         :1
     ]
+    assert f'href="{escape(filtered)}"' in admin_client.get(url).text  # In the header.
     assert staff("view_datawarning").post(url, {"action": "acknowledge"}).status_code == 403
     assert admin_client.post(url, {"action": "acknowledge"}).url == filtered
     assert len(listed(admin_client.get(filtered))) == 3
