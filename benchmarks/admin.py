@@ -17,7 +17,7 @@ def pages() -> Iterator[str]:
     from django.contrib import admin
 
     from catalog import models
-    from toolkit.admin.display import list_url, page_url
+    from toolkit.pages.display import list_url, page_url
 
     busy = {
         model: model.objects.get(uex_id=busiest(rows, reference))

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterator
-from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -18,9 +17,11 @@ from django.utils.html import format_html
 from catalog.queries.atlas import atlas
 from catalog.queries.names import whereabouts
 from etl import worker
+from etl.engine.judge import PATIENCE
+from etl.engine.results import PASSES_IN_A_DAY, Reason
 from etl.models import Hold
 from etl.steps import STEPS
-from etl.sync.holds import ABOUT_RETIREMENT, PASSES_IN_A_DAY, rows_of
+from etl.sync.holds import ABOUT_RETIREMENT, rows_of
 from etl.sync.lock import sync_holder
 from toolkit.admin.pages import ReadOnlyAdmin, page
 from toolkit.admin.site import admin_page
@@ -67,7 +68,7 @@ class HoldAdmin(ReadOnlyAdmin):
         yield "last seen", row.last_seen_at
         yield "let through", row.allowed_at
         if row.reason in PASSES_IN_A_DAY:
-            yield "may pass by itself", row.since + timedelta(days=1)
+            yield "may pass by itself", row.since + PATIENCE
 
     def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         context = {
@@ -103,6 +104,8 @@ def consequence(hold: Hold) -> str:
     opts, count = STEPS[hold.step_name].model._meta, len(hold.row_ids)
     rows = f"{count:,} {opts.verbose_name if count == 1 else opts.verbose_name_plural}"
     rows = link(page_url(Hold, hold.pk), rows)
+    if hold.reason in (Reason.REFUSED, Reason.UNREADABLE):
+        return format_html("{} will keep the stored values that UEX's cannot replace.", rows)
     if hold.reason in ABOUT_RETIREMENT:
         return format_html("{} will be retired, until UEX lists them again.", rows)
     return format_html("The stored values of {} will be replaced with what UEX sends.", rows)

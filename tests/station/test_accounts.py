@@ -15,7 +15,7 @@ from members.groups import update_groups
 from station.admin import LAST_ADMINISTRATOR
 from tests.support.processes import wait_until
 from tests.support.server import serving
-from toolkit.admin.display import list_url
+from toolkit.pages.display import list_url
 
 USERS = "/admin/auth/user/"
 FLAGS = {"is_active": True, "is_staff": True, "is_superuser": True}

@@ -14,7 +14,7 @@ from catalog.models import Entity, Terminal
 from catalog.models.base import PUBLISHED
 from planner.questions import QUESTIONS
 from station.api import api
-from toolkit.admin.display import list_url
+from toolkit.pages.display import list_url
 
 
 @pytest.fixture

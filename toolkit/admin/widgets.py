@@ -1,3 +1,0 @@
-from toolkit.pages.widgets import Chart, SideBySide, Table, Widget
-
-__all__ = ["Chart", "SideBySide", "Table", "Widget"]
