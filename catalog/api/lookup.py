@@ -27,7 +27,8 @@ def find(model: type[Row], key: str, parameter: str, *, source: str = "query") -
             raise refuse(parameter, str(error), source=source) from None
         except NoMatchError as error:
             message += f" Did you mean {error.closest.name}?" if error.closest else ""
-    match list(findable(model).filter(condition)[:2]) if condition else []:
+    rows: list[Row] = list(findable(model).filter(condition)[:2]) if condition else []
+    match rows:
         case [row]:
             return row
         case [_, _]:

@@ -1,13 +1,21 @@
 """The search, the day's moves, and the pages of goods and places."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from catalog.models import Commodity, CommodityPrice, CommodityPriceHistory, StarSystem, Vehicle
+from catalog.models import (
+    Commodity,
+    CommodityPrice,
+    CommodityPriceHistory,
+    Entity,
+    StarSystem,
+    Vehicle,
+)
 from catalog.pages import goods, places
 from catalog.pages.forms import SearchForm
 from catalog.pages.history import history_widgets
@@ -20,7 +28,7 @@ from catalog.queries.names import search, whereabouts
 from members import runs
 from members.addresses import address_of
 from members.moves import Move, biggest_moves
-from members.pages.kept import MINUTE, drawn
+from members.pages.kept import MINUTE, Edition, drawn, edition_of
 from members.pages.planners import questions_for
 from members.pages.runs import remarks
 from members.pages.site import member_page, show
@@ -80,12 +88,17 @@ def moves_table(request: HttpRequest, most: int, more_url: str = "") -> str:
     return drawn(request, table, seconds=MINUTE)
 
 
+@lru_cache(maxsize=1000)
+def good_in(edition: Edition, kind: str, uex_id: int) -> Entity:
+    return get_object_or_404(GOODS[kind].objects.browsable(), uex_id=uex_id)
+
+
 @member_page
 def good(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
     if kind not in GOODS:
         raise Http404
     require_view(request, GOODS[kind])
-    row = get_object_or_404(GOODS[kind].objects.browsable(), uex_id=uex_id)
+    row = good_in(edition_of(request), kind, uex_id)
 
     def offers() -> Iterator[Widget]:
         if isinstance(row, Vehicle):

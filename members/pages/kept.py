@@ -13,6 +13,7 @@ from django.utils.safestring import SafeString
 
 from catalog.queries.cache import until_changed
 from etl.sample import holds_sample
+from members.backends import permissions_of
 from toolkit.pages.widgets import Widget
 
 MINUTE = 60
@@ -44,8 +45,7 @@ def drawn(
 
     `seconds` bounds how far "5 minutes ago" can drift.
     """
-    user = request.user
-    parts = (edition_of(request).id, request.path, sorted(user.get_all_permissions()), varies)
+    parts = (edition_of(request).id, request.path, sorted(permissions_of(request.user)), varies)
 
     def draw() -> SafeString:
         return render_to_string("members/widgets.html", {"widgets": widgets(), "request": request})

@@ -7,8 +7,8 @@ from ninja.errors import ValidationError
 TEXT = {"type": "string"}
 FAULT = {"type": "object", "properties": {"type": TEXT, "loc": {"type": "array"}, "msg": TEXT}}
 REFUSALS = {
-    401: ("There is no valid token or staff login.", TEXT),
-    403: ("The staff user lacks a view permission.", TEXT),
+    401: ("There is no valid token or sign-in.", TEXT),
+    403: ("The caller lacks a permission.", TEXT),
     404: ("There is no such row.", TEXT),
     422: ("A parameter is at fault, and `loc` names it.", {"type": "array", "items": FAULT}),
 }
