@@ -52,14 +52,19 @@ class Duties:
             self.seconds[due], self.next[due] = times.min(axis=1), times.argmin(axis=1)
             if not due:
                 self.seconds[due, board.ends], self.next[due, board.ends] = 0, -1
+        self._closing = [
+            self.seconds[due & ~self.marks, np.arange(count)] for due in range(self.all + 1)
+        ]
 
     def due(self, sketch: Sketch) -> int:
-        vias = enumerate(self.board.vias)
-        return sum(1 << bit for bit, via in vias if set(via).isdisjoint(sketch.order))
+        due = self.all
+        for terminal in sketch.order if due else ():
+            due &= ~int(self.marks[terminal])
+        return due
 
     def closing(self, sketch: Sketch) -> Array:
         """The least time still needed after each next stop."""
-        return np.asarray(self.seconds[self.due(sketch) & ~self.marks, np.arange(len(self.marks))])
+        return self._closing[self.due(sketch)]
 
     def next_stop(self, sketch: Sketch) -> int | None:
         terminal = int(self.next[self.due(sketch), sketch.at])
@@ -114,8 +119,10 @@ class Beam:
         alike: Counter[tuple[int, frozenset[int]]] = Counter()
         most_ending, most_alike, scored = 1 + self.width // 15, 1 + self.width // 200, []
         for _, ahead, _, before, terminal in prospects:
+            if ends[terminal] > most_ending:
+                continue
             kin = terminal, frozenset(before.order)
-            if ends[terminal] > most_ending or alike[kin] > most_alike:
+            if alike[kin] > most_alike:
                 continue
             ends[terminal] += 1
             alike[kin] += 1
@@ -130,8 +137,7 @@ class Beam:
         return growing[: self.width]
 
     def extended(self, sketch: Sketch, terminal: int) -> Sketch:
-        due = self.duties.due(sketch) & ~self.duties.marks[terminal]
-        deadline = self.limit - float(self.duties.seconds[due, terminal])
+        deadline = self.limit - self.duties.closing(sketch).item(terminal)
         return Arrival(self.board, sketch, terminal, self.rate, deadline).sketch
 
     def _look_ahead(self, sketches: list[Sketch], number: int) -> None:
