@@ -37,8 +37,7 @@ def pages() -> Iterator[str]:
     for model, listing in admin.site._registry.items():
         yield from (list_url(model), list_url(model, q="port"), list_url(model, q="nowhere"))
         yield list_url(model, pad="L")
-        if listing.sortable_by is None:
-            yield list_url(model, o=1)
+        yield from (list_url(model, o=n) for n in range(len(listing.list_display or ()) + 5))
         yield from (list_url(model, **{row._meta.model_name: row.pk}) for row in busy.values())
         if row := busy.get(model) or model.objects.first():
             yield page_url(model, row.pk)

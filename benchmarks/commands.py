@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from statistics import median
 
-from benchmarks.bench import SYNC_UEX, scratch_bench
+from benchmarks.bench import SYNC_UEX, scratch_bench, shell
 
 RUNS = 3
 # A year of hourly runs, each with the steps of the one real run and ten changes.
@@ -29,10 +29,6 @@ ANALYZE
 """
 
 
-def shell(code: str) -> list[str]:
-    return ["manage.py", "shell", "--no-imports", "-c", code]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -52,6 +48,9 @@ def main() -> None:
         bench.time(shell("from benchmarks.world import fill_history; fill_history()"))
         show("dry run, unchanged", [*replay, "--dry-run"])
         show("plan_trade", ["manage.py", "plan_trade", "--scu=696", "--budget=1m", "--top=20"])
+        flight = ["--at=terminal:1", "--scu=696", "--budget=2m"]
+        show("plan_session, two hours", ["manage.py", "plan_session", *flight])
+        show("plan_sell", ["manage.py", "plan_sell", "--at=terminal:1", "commodity:1=200"])
         show("plan_route", ["manage.py", "plan_route", "terminal:1", "terminal:20"])
         show("nearest", ["manage.py", "nearest", "terminal:1", "--pad=L"])
         bench.execute(YEAR_OF_RUNS)

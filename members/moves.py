@@ -17,9 +17,13 @@ EARLIER = """
 SELECT price_buy, price_sell
 FROM unnest(%(terminals)s::uuid[], %(goods)s::uuid[]) WITH ORDINALITY AS pair (terminal, good, n)
 LEFT JOIN LATERAL (
-  SELECT price_buy, price_sell FROM station_commodity_price_history
-  WHERE terminal_id = terminal AND commodity_id = good
-  ORDER BY CASE WHEN reported_at <= %(since)s THEN -id ELSE id END LIMIT 1
+  (SELECT price_buy, price_sell FROM station_commodity_price_history
+   WHERE (terminal_id, commodity_id) = (terminal, good) AND reported_at <= %(since)s
+   ORDER BY id DESC LIMIT 1)
+  UNION ALL
+  (SELECT price_buy, price_sell FROM station_commodity_price_history
+   WHERE (terminal_id, commodity_id) = (terminal, good) ORDER BY id LIMIT 1)
+  LIMIT 1
 ) AS report ON true
 ORDER BY n
 """

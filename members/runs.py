@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Collection
 from datetime import timedelta
-from typing import cast
+from typing import TypeVar, cast
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import connection, transaction
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Model, Prefetch, Q, QuerySet
 from django.utils import timezone
 
 from catalog.models import Commodity
@@ -16,6 +16,8 @@ from catalog.queries.offers import Offer, Side, shelf_of
 from members.accounts import LimitError, take_turn
 from members.models import Claim, ClaimedCargo, Mark, participants
 from planner.reservations import Asker, OfferKey, Reservation, Reservations, key_of
+
+Row = TypeVar("Row", bound=Model)
 
 MOST_CLAIMS, MOST_MARKS = 3, 10
 MARK_LASTS = timedelta(hours=2)
@@ -38,9 +40,18 @@ def current_claims() -> QuerySet[Claim]:
 
 
 def claims_in_full() -> QuerySet[Claim]:
-    cargo = Prefetch("cargo", ClaimedCargo.objects.select_related("terminal", "commodity"))
-    claims = current_claims().select_related("owner", "first_stop", "last_stop")
+    cargo = Prefetch("cargo", naming(ClaimedCargo.objects.all(), "terminal", "commodity"))
+    claims = naming(current_claims().select_related("owner"), "first_stop", "last_stop")
     return claims.prefetch_related(cargo).order_by("ends_at")
+
+
+def naming(rows: QuerySet[Row], *references: str) -> QuerySet[Row]:
+    """With the catalog rows that they refer to, but only the few columns that name those."""
+    own = [field.name for field in rows.model._meta.fields]
+    names = [
+        f"{to}__{name}" for to in references for name in ("uex_id", "name", "is_available_live")
+    ]
+    return rows.select_related(*references).only(*own, *names)
 
 
 def current_marks(about: Q | None = None) -> list[Mark]:
@@ -48,7 +59,7 @@ def current_marks(about: Q | None = None) -> list[Mark]:
     unended = Mark.objects.filter(
         about or Q(), ends_at__gt=timezone.now(), owner__in=participants()
     )
-    marks = list(unended.select_related("owner", "terminal", "commodity").order_by("pk"))
+    marks = list(naming(unended.select_related("owner"), "terminal", "commodity").order_by("pk"))
     offers = offers_of({mark.commodity.uex_id for mark in marks})
     return [
         mark

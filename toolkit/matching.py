@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
 from rapidfuzz import process
@@ -88,14 +89,14 @@ class NameIndex(Generic[Thing]):
         wholes = self._wholes.get(squeezed(name), [])
         return [self._things[owner] for owner, grade in wholes if grade == EXACT]
 
-    def matches(self, typed: str) -> list[Match[Thing]]:
-        """Best first, and equals in the order given."""
+    def matches(self, typed: str, enough: float = inf) -> list[Match[Thing]]:
+        """Best first, and equals in the order given. Past `enough`, worse grades are left out."""
         words = words_of(typed) if len(typed) <= LONGEST_QUERY else []
         if not words:
             return []
         whole = "".join(words)
         found: list[tuple[int, float]] = [*self._wholes.get(whole, [])]
-        for position, grade in self._grades(words, whole).items():
+        for position, grade in self._grades(words, whole, enough).items():
             share = min(len(whole) / len(self._names[position]), 1)
             found.append((self._owners[position], grade + 9 * share))
         scores: dict[int, float] = {}
@@ -110,21 +111,34 @@ class NameIndex(Generic[Thing]):
         as_typed = [match for match in matches if match.score >= PART]
         return [match.thing for match in as_typed or matches]
 
-    def _grades(self, words: list[str], whole: str) -> dict[int, int]:
-        """By each name's position. A better grade overwrites a worse."""
-        known, begun, misspelt = self._words, [], []
-        for word in set(words):
-            starting = known[bisect_left(known, word) : bisect_left(known, word + LAST_LETTER)]
-            begun.append(self._having(starting))
-            close = (known[position] for position in misspellings(word, known))
-            misspelt.append(begun[-1] | self._having(close))
-        grades = dict.fromkeys(set.intersection(*misspelt), TYPO)
-        grades |= dict.fromkeys(misspellings(whole, self._names), MISSPELT)
-        grades |= {position: PART for position, name in enumerate(self._names) if whole in name}
-        phrase = f" {' '.join(words)} "
-        for position in set.intersection(*begun):
-            grades[position] = PHRASE if phrase in self._phrases[position] else WORDS
-        return grades
+    def _grades(self, words: list[str], whole: str, enough: float) -> dict[int, int]:
+        """By each name's position. Worse grades are looked for until enough things match."""
+        known, phrase = self._words, f" {' '.join(words)} "
+
+        def is_enough() -> bool:
+            return len({self._owners[position] for position in grades}) >= enough
+
+        begun = {
+            word: self._having(
+                known[bisect_left(known, word) : bisect_left(known, word + LAST_LETTER)]
+            )
+            for word in words
+        }
+        grades = {
+            position: PHRASE if phrase in self._phrases[position] else WORDS
+            for position in set.intersection(*begun.values())
+        }
+        if is_enough():
+            return grades
+        grades = {at: PART for at, name in enumerate(self._names) if whole in name} | grades
+        if is_enough():
+            return grades
+        close = (
+            positions | self._having(known[at] for at in misspellings(word, known))
+            for word, positions in begun.items()
+        )
+        typos = dict.fromkeys(set.intersection(*close), TYPO)
+        return typos | dict.fromkeys(misspellings(whole, self._names), MISSPELT) | grades
 
     @cached_property
     def _words(self) -> list[str]:

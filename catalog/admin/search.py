@@ -21,7 +21,7 @@ def search_everything(request: HttpRequest) -> HttpResponse:
     if not tables:
         raise PermissionDenied
     form = SearchForm(request)
-    hits = search(form.text, tables)[:MOST_HITS] if form.text else []
+    hits = search(form.text, tables, MOST_HITS)[:MOST_HITS] if form.text else []
     rows = [
         (ADMIN.to(row), KINDS[row.kind]._meta.verbose_name, whereabouts(row)) for row, *_ in hits
     ]

@@ -65,7 +65,9 @@ def search_by_name(request: HttpRequest, parameters: Any) -> Any:
     asked = dict.fromkeys(parameters.kind or ())
     require_view(request, *(KINDS[kind] for kind in asked))
     kinds = asked or [kind for kind, model in KINDS.items() if may_view(request, model)]
-    hits = search(parameters.q, [KINDS[kind] for kind in kinds])[: parameters.limit]
+    hits = search(parameters.q, [KINDS[kind] for kind in kinds], parameters.limit)[
+        : parameters.limit
+    ]
     return unchecked([described(hit.row) | {"score": round(hit.score, 1)} for hit in hits])
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
+from math import inf
 from typing import NamedTuple, cast
 
 from django.db.models import TextField, Value
@@ -38,13 +39,15 @@ class Hit(NamedTuple):
     standing: tuple[int, bool, bool]  # Its grade, is it live, is it not minor. Higher is likelier.
 
 
-def search(typed: str, tables: Tables) -> list[Hit]:
-    """The browsable rows that match, likeliest first."""
+def search(typed: str, tables: Tables, enough: float = inf) -> list[Hit]:
+    """The browsable rows that match, likeliest first. Past `enough`, poor matches are left out."""
     kinds = {kind_of(table) for table in tables}
+    if 0 < len(kinds & LOCATIONS.keys()) < len(LOCATIONS):
+        enough = inf  # They share an index, whose best matches may be of other kinds.
     matches = {
         match.thing: match
         for index in indexes_of(tables)
-        for match in index.matches(typed)
+        for match in index.matches(typed, enough)
         if match.thing.kind in kinds
     }
     hits = {
@@ -69,7 +72,7 @@ def sharing_a_name(matches: dict[Named, Match[Named]]) -> Iterator[tuple[Named, 
 def resolve(typed: str, tables: Tables, noun: str, *, worst_grade: int = TYPO) -> Named:
     """The one row that is meant. A location is given as its LocationNode."""
     if (found := referred_to(typed, tables)) is None:
-        hits = search(typed, tables)
+        hits = search(typed, tables, enough=1)
         if hits and hits[0].standing[0] < worst_grade:
             raise NoMatchError(typed, noun, hits[0].row)
         found = outermost([hit.row for hit in hits if hit.standing == hits[0].standing])

@@ -59,7 +59,7 @@ def search_results(request: HttpRequest, typed: str) -> Table:
     tables = [model for model in (LOCATIONS | GOODS).values() if may_view(request, model)]
     rows = [
         (joined([SITE.to(row), badge(KINDS[row.kind]._meta.verbose_name)]), whereabouts(row))
-        for row, *_ in search(typed, tables)[:MOST_HITS]
+        for row, *_ in search(typed, tables, MOST_HITS)[:MOST_HITS]
     ]
     nothing = f"Nothing is called anything like “{typed}”."
     return Table("Best matches", ["Name", "Where"], rows, empty=nothing)
