@@ -12,7 +12,7 @@ from catalog.models import Entity
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.cache import until_changed
 from catalog.queries.kinds import LOCATIONS, Named, kind_of, named, names_of
-from toolkit.matching import PHRASE, TYPO, Match, NameIndex, squeezed, words_of
+from toolkit.matching import CODE, PHRASE, TYPO, WORDS, Match, NameIndex, squeezed, words_of
 
 Tables = Collection[type[Entity]]
 
@@ -21,6 +21,16 @@ REFERENCE = re.compile(r"(?:.*\()?\s*([a-z][a-z _-]*?)\s*:\s*(\d{1,9})\s*\)?", r
 SHORT_KINDS = {"system": "star_system", "station": "space_station", "ship": "vehicle"}
 MINOR_KINDS = ("terminal", "item")  # Often named after a place, a ship or a commodity.
 MOST_LISTED = 12
+# What players say, where UEX has no such nickname and it is not just the start of one name.
+SLANG = {
+    "cat": "caterpillar",
+    "connie": "constellation",
+    "cutty": "cutlass",
+    "msr": "mercury star runner",
+    "nb": "new babbage",
+    "quant": "quantainium",
+    "tali": "retaliator",
+}
 
 
 class NoMatchError(ValueError):
@@ -31,6 +41,10 @@ class NoMatchError(ValueError):
 
 class AmbiguousNameError(ValueError):
     """Its message lists the matches."""
+
+    def __init__(self, typed: str, found: list[Named]) -> None:
+        super().__init__(listing(typed, found))
+        self.typed, self.found = typed, found
 
 
 class Hit(NamedTuple):
@@ -47,7 +61,7 @@ def search(typed: str, tables: Tables, enough: float = inf) -> list[Hit]:
     matches = {
         match.thing: match
         for index in indexes_of(tables)
-        for match in index.matches(typed, enough)
+        for match in matches_in(index, typed, enough)
         if match.thing.kind in kinds
     }
     hits = {
@@ -60,6 +74,18 @@ def search(typed: str, tables: Tables, enough: float = inf) -> list[Hit]:
         standing = max(hits[place].standing, (grade, is_live, True))
         hits[place] = Hit(place, max(hits[place].score, hits[terminal].score), standing)
     return sorted(hits.values(), key=lambda hit: (hit.standing, hit.score), reverse=True)
+
+
+def matches_in(index: NameIndex[Named], typed: str, enough: int | None) -> list[Match[Named]]:
+    """As typed, or with its slang spelt out, which counts for no more than a code."""
+    matches, words = index.matches(typed, enough), words_of(typed)
+    if SLANG.keys().isdisjoint(words):
+        return matches
+    best = {match.thing: match for match in matches}
+    for row, score in index.matches(" ".join(SLANG.get(word, word) for word in words), enough):
+        if score >= WORDS and (row not in best or best[row].score < min(score, CODE)):
+            best[row] = Match(row, min(score, CODE))
+    return list(best.values())
 
 
 def sharing_a_name(matches: dict[Named, Match[Named]]) -> Iterator[tuple[Named, Named]]:
@@ -76,10 +102,11 @@ def resolve(typed: str, tables: Tables, noun: str, *, worst_grade: int = TYPO) -
         if hits and hits[0].standing[0] < worst_grade:
             raise NoMatchError(typed, noun, hits[0].row)
         found = outermost([hit.row for hit in hits if hit.standing == hits[0].standing])
+        found = plainest(found)
     if not found:
         raise NoMatchError(typed, noun)
     if len(found) > 1:
-        raise AmbiguousNameError(listing(typed, found))
+        raise AmbiguousNameError(typed, found)
     return found[0]
 
 
@@ -102,6 +129,14 @@ def outermost(found: list[Named]) -> list[Named]:
     nodes = [row for row in found if isinstance(row, LocationNode)]
     outer = min(nodes, key=lambda node: len(node.ancestors()), default=None)
     return [outer] if outer and set(found) <= set(outer.walk()) else found
+
+
+def plainest(found: list[Named]) -> list[Named]:
+    """The good whose name all the others add to, as its editions and its ore do, or else all."""
+    if len(found) < 2 or any(row.kind in LOCATIONS for row in found):
+        return found
+    plain, *others = sorted(found, key=lambda row: len(row.name))
+    return [plain] if all(row.name.startswith(f"{plain.name} ") for row in others) else found
 
 
 def listing(typed: str, found: list[Named]) -> str:

@@ -93,6 +93,28 @@ def test_an_exact_word_beats_the_starts_of_words_and_typos():
         resolve("heron", [Vehicle], "ship")
 
 
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("cutty grey", "Cutlass Grey"),
+        ("Cutty gr", "Cutlass Grey"),
+        ("cat", "Caterpillar"),
+        ("caterp", "Caterpillar"),
+        ("cat gala", "Caterpillar Gala Edition"),
+        ("connie", "Connie"),
+    ],
+)
+def test_slang_and_short_names_mean_the_plain_ship_unless_one_is_so_called(typed, name):
+    for each in ("Cutlass Grey", "Caterpillar", "Constellation"):
+        VehicleFactory(name=each)
+        VehicleFactory(name=f"{each} Gala Edition")
+    for each in ("Cutlass Teal", "Catamaran", "Connie"):
+        VehicleFactory(name=each)
+    assert resolve(typed, [Vehicle], "ship").name == name
+    with pytest.raises(AmbiguousNameError, match="3 matches"):
+        resolve("cutty", [Vehicle], "ship")
+
+
 def test_every_suggestion_resolves_to_itself(sample):
     for name in ("Sunsteel", "Salt, Coarse", "commodity:1", "???"):
         CommodityFactory(name=name, code="X")
