@@ -10,6 +10,7 @@ urlpatterns = [
     path("moves/", browsing.moves, name="moves"),
     path("goods/<slug:kind>/<int:uex_id>/", browsing.good, name="good"),
     path("places/<slug:kind>/<int:uex_id>/", browsing.place, name="place"),
+    path("plan/", planners.first, name="plan"),
     path("runs/", runs.board, name="runs"),
     path("runs/claims/", runs.claim, name="claim"),
     path("runs/claims/<int:pk>/end/", runs.remove, {"model": Claim}, name="end-claim"),

@@ -144,20 +144,19 @@ def volume(scu: int | None, basis: Basis) -> str:
 def terminal_widgets(
     request: HttpRequest, terminal: Named, links: Links, remark: Remark | None = None
 ) -> Iterator[Widget]:
-    """What it trades: a table for each kind of price."""
+    """What it trades: a table for each kind of price, and each side of it."""
     for market in MARKETS:
-        offers = offers_at(terminal.id, market) if may_view(request, market.model) else []
-        more_url = links.table(market.model, terminal=terminal.id)
-        listed = offers[:MOST_WARES] if more_url else offers
-        columns: Columns = {
-            market.goods.title(): [marked(links.to(offer.good), offer) for offer in listed]
-        }
+        here = offers_at(terminal.id, market) if may_view(request, market.model) else []
         for side in market.sides:
-            columns[f">{side.title()} (aUEC)"] = [
-                offer.price if offer.side == side else None for offer in listed
-            ]
-        if market.name == "commodity":
-            columns[">Stock or room (SCU)"] = [volume(offer.scu, offer.basis) for offer in listed]
-        cut = f" (the first {MOST_WARES})" if len(listed) < len(offers) else ""
-        title = f"{capfirst(market.model._meta.verbose_name_plural)}{cut}"
-        yield replace(table_of(title, columns, listed, remark), more_url=more_url)
+            offers = [offer for offer in here if offer.side == side]
+            more_url = links.table(market.model, terminal=terminal.id, side=side)
+            listed = offers[:MOST_WARES] if more_url else offers
+            columns: Columns = {
+                market.goods.title(): [marked(links.to(offer.good), offer) for offer in listed],
+                ">aUEC": [offer.price for offer in listed],
+            }
+            if market.name == "commodity":
+                columns[VOLUMES[side]] = [volume(offer.scu, offer.basis) for offer in listed]
+            cut = f" (the first {MOST_WARES})" if len(listed) < len(offers) else ""
+            title = f"{capfirst(market.model._meta.verbose_name_plural)}, to {side} here{cut}"
+            yield replace(table_of(title, columns, listed, remark), more_url=more_url)

@@ -23,7 +23,7 @@ PARENTS = {
     **dict.fromkeys(PLACES, AROUND),
     "terminal": [*PLACES, *AROUND],
 }
-DETAILS = {"code", "pad_types", "terminal_type", "is_auto_load", "is_monitored"}
+DETAILS = {"code", "pad_types", "terminal_type", "location_type", "is_auto_load", "is_monitored"}
 DETAILS |= {*FACILITIES, *TERMINAL_FLAGS}
 
 
@@ -37,6 +37,7 @@ class LocationNode(Named):
     system: "LocationNode | None" = None
     orbit: "LocationNode | None" = None
     place: "LocationNode | None" = None
+    place_kind: str | None = None  # A terminal tells this even of a place that UEX does not list.
     pad_types: Sequence[str] = ()  # As UEX lists them for a place. `pads` says what they mean.
     facilities: set[str] = field(default_factory=set)
     is_auto_load: bool = False
@@ -124,6 +125,7 @@ class Atlas:
         parents = [node, *self._parents(node)]
         node.orbit = next((each for each in parents if each.kind == "orbit"), None)
         node.place = next((each for each in parents if each.kind in PLACES), None)
+        node.place_kind = node.place.kind if node.place else row.get("location_type")
 
     def _parents(self, node: LocationNode) -> list[LocationNode]:
         """Those that it names in its own system, nearest first."""

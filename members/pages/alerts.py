@@ -72,7 +72,8 @@ def alerts(request: HttpRequest) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             already = " That is so already, so you will hear when it next happens."
-            said = f"Watching for when {watch.good} {watches.condition_of(watch)}."
+            within = f" in {place.name}" if (place := watches.place_of(watch)) else ""
+            said = f"Watching for when {watch.good} {watches.condition_of(watch)}{within}."
             messages.success(request, said + already if watch.is_met else said)
             return redirect("members:alerts")
     places = atlas().nodes

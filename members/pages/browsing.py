@@ -62,6 +62,8 @@ def search_results(request: HttpRequest, typed: str) -> Table:
         for row, *_ in search(typed, tables, MOST_HITS)[:MOST_HITS]
     ]
     nothing = f"Nothing is called anything like “{typed}”."
+    if not any(where for _, where in rows):
+        return Table("Best matches", ["Name"], [row[:1] for row in rows], empty=nothing)
     return Table("Best matches", ["Name", "Where"], rows, empty=nothing)
 
 

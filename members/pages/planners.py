@@ -1,6 +1,7 @@
 """A page for each question. A question is all in the address, so that it can be shared."""
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from members import preferences
 from members.pages.site import member_page, show, suggestions, user_of
@@ -12,6 +13,13 @@ from toolkit.permissions import may_view, require_view
 
 def questions_for(request: HttpRequest) -> list[type[Question]]:
     return [question for question in QUESTIONS if may_view(request, *question.needs)]
+
+
+@member_page
+def first(request: HttpRequest) -> HttpResponse:
+    """The first that the reader may ask."""
+    question = next(iter(questions_for(request)), QUESTIONS[0])
+    return redirect(f"members:plan-{question.name}")
 
 
 @member_page

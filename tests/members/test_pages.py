@@ -14,7 +14,7 @@ from catalog.queries.offers import shelf_of
 from members import runs
 from members.alerts import watches
 from members.models import Alert, Channel, Claim, Mark, Preferences, Watch
-from planner.reservations import key_of
+from planner.reservations import OfferKey, key_of
 from tests.etl.records import world
 from tests.members.conftest import CAMP, DOCK, TOWN
 from tests.members.rows import add_channel, signed_in, words_of
@@ -50,6 +50,28 @@ def test_a_goods_page_has_its_offers_history_and_refineries(sample, member):
     page = words_of(browser.get(f"/goods/commodity/{traded.commodity.uex_id}/"))
     assert all(part in page for part in ("Where to sell", traded.terminal.name, "Price history"))
     assert "Best refineries" in browser.get(f"/goods/commodity/{ore.commodity.uex_id}/").text
+
+
+def test_a_terminals_page_parts_what_is_bought_there_from_what_is_sold(market, member):
+    market.report(DOCK, price_sell=8, status_sell=2, scu_sell=70)
+    text = words_of(signed_in(member).get(f"/places/terminal/{DOCK}/"))
+    assert re.search("to buy here .* Brightore 10 100 .* to sell here .* Brightore 8 70 ", text)
+
+
+def test_the_planners_own_address_leads_to_the_first(member):
+    assert signed_in(member).get("/plan/").url == "/plan/trade/"
+
+
+def test_runs_tell_the_time_left_to_the_minute(market, member):
+    runs.mark(member, OfferKey(TOWN, Commodity.objects.get(name="Brightore").uex_id, "sell"))
+    assert "ends in 1 hour, 59 minutes" in words_of(signed_in(member).get("/runs/"))
+
+
+def test_a_new_watch_names_the_place_that_it_understood(market, member):
+    asked = {"good": "brightore", "kind": "above", "price": "1k", "place": "pip camp"}
+    asked["channel"] = add_channel().pk
+    text = words_of(signed_in(member).post("/alerts/", asked, follow=True))
+    assert "Watching for when Brightore sells above 1,000 in Pip Camp." in text
 
 
 def test_a_kept_page_takes_few_queries_yet_follows_syncs_filters_and_permissions(
