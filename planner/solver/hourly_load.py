@@ -3,6 +3,8 @@
 A load beats a rate if it earns more than its fees and its time are worth at that rate. With the
 handling of each good charged to its margin, that is the usual knapsack, but for the waste of boxes
 smaller than the largest. So the search narrows each good's range until its waste is known.
+
+The budget must cover the seller's fee too, which is due before anything is sold.
 """
 
 from functools import lru_cache
@@ -28,7 +30,7 @@ TOLERANCE = 1.008  # No load is looked for that would beat the best by less.
 class Tariff(NamedTuple):
     """The problem at one rate, with auto-load at a certain number of its two ends."""
 
-    problem: Problem  # Its margins are less the handling of the largest boxes.
+    problem: Problem  # Its prices and margins count the handling of the largest boxes.
     weights: Pile  # The worth of a box, of a second of auto-load and of its fee.
     overhead: float  # The worth of the time that does not depend on the load.
 
@@ -47,6 +49,11 @@ def least_waste(boxes: Boxes, low: int, high: int) -> Pile:
         if boxes.add_up_to(scu)
     ]
     return Pile(*map(min, zip(*wastes, strict=True)))
+
+
+def least_fee(boxes: Boxes) -> int:
+    """For auto-loading one SCU."""
+    return floor(min(box_pile(size).fee / size for size in boxes.sizes))
 
 
 class RateSearch:
@@ -91,7 +98,7 @@ class RateSearch:
         loading, unloading = (self.clock.handling(end, pile) for end in self.ends)
         net = self.problem.profit(load) - loading.fee - unloading.fee
         rate = net / (self.seconds + loading.seconds + unloading.seconds)
-        if rate <= self.rate:
+        if rate <= self.rate or self.problem.cost(load) + loading.fee > self.problem.budget:
             return False
         self.load, self.rate = load, rate
         self._tariffs.clear()
@@ -108,10 +115,14 @@ class RateSearch:
             rate = self.rate * TOLERANCE
             by_hand = (2 - auto_ends) * self.clock.box_seconds
             weights = Pile(by_hand * rate, auto_ends * rate, auto_ends)
+            seller_charges = auto_ends and self.ends[0] in self.clock.auto_loaders
             goods = []
             for good in self.problem.goods:
-                margin = ceil(good.margin - sum(map(mul, weights, pile_per_scu(good.boxes))))
-                goods.append(good._replace(margin=margin) if margin > 0 else good._replace(most=0))
+                share = pile_per_scu(good.boxes)
+                margin = ceil(good.margin - sum(map(mul, weights, share)))
+                price = good.price + (least_fee(good.boxes) if seller_charges else 0)
+                priced = good._replace(price=price, margin=margin)
+                goods.append(priced if margin > 0 else good._replace(most=0))
             hold = self.problem.hold
             if not auto_ends:
                 hold = self._most_by_hand(min(self._saved), hold)
@@ -151,7 +162,7 @@ class RateSearch:
         low, high = relaxed.narrowed(tariff.problem, to_beat)
         free = [i for i in range(len(goods)) if low[i] < high[i]]
         if not free:
-            if sum(low) <= self.problem.hold and self.problem.cost(low) <= self.problem.budget:
+            if sum(low) <= self.problem.hold:
                 self._consider(low)
             return
         i, scu = split(tariff, relaxed, free, wastes)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import permutations, product
+from math import inf
 
 import pytest
 
@@ -12,7 +13,7 @@ from tests.planner.solver.markets import invent
 
 
 def rate_of(rules, seller, buyer, load):
-    """`load` is the SCU of each good."""
+    """`load` is the SCU of each good. One that cannot be paid for is the worst of all."""
     goods, profit = {}, 0
     for good, scu in load.items():
         supply, demand = rules.supply[seller, good], rules.demand[buyer, good]
@@ -20,6 +21,9 @@ def rate_of(rules, seller, buyer, load):
         if scu:
             goods[good] = accepted_by(supply.sizes, demand.sizes).pack(scu)
     on, off = rules.handling(seller, goods), rules.handling(buyer, goods)
+    cost = sum(rules.supply[seller, good].price * scu for good, scu in load.items())
+    if cost + on[1] > rules.budget:
+        return -inf
     seconds = rules.travel(None, seller) + rules.travel(seller, buyer) + on[0] + off[0]
     return (profit - on[1] - off[1]) / (seconds + rules.stop[seller] + rules.stop[buyer])
 
@@ -32,12 +36,8 @@ def best_rate(rules, seller, buyer):
             most = min(supply.scu, demand.scu or supply.scu, rules.hold)
             choices[good] = list(filter(boxes.add_up_to, range(most + 1)))
     loads = (dict(zip(choices, scus, strict=True)) for scus in product(*choices.values()))
-    return max(
-        rate_of(rules, seller, buyer, load)
-        for load in loads
-        if sum(load.values()) <= rules.hold
-        and sum(rules.supply[seller, good].price * n for good, n in load.items()) <= rules.budget
-    )
+    fitting = (load for load in loads if sum(load.values()) <= rules.hold)
+    return max(rate_of(rules, seller, buyer, load) for load in fitting)
 
 
 def ranked(market, top):
