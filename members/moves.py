@@ -7,10 +7,9 @@ from typing import NamedTuple
 from django.db import connection
 from django.utils import timezone
 
-from catalog.queries.offers import Offer, shelf_of
+from catalog.queries.offers import SLIP, Offer, shelf_of
 
 DAY = timedelta(hours=24)
-SLIP = Decimal("2.5")  # As for a suspect price: to mend a slipped digit is no move.
 
 # Each pair's last report before the day began, or else its first.
 EARLIER = """
@@ -55,6 +54,7 @@ def biggest_moves() -> list[Move]:
     moves = []
     for offer, (buy, sell) in zip(offers, earlier, strict=True):
         was = buy if offer.side == "buy" else sell
+        # To mend a slipped digit is no move.
         if was and was != offer.price and was / SLIP <= offer.price <= was * SLIP:
             moves.append(Move(offer, was))
     return sorted(moves, key=lambda move: abs(move.change), reverse=True)

@@ -13,7 +13,7 @@ from django.db.models import QuerySet, Window
 from django.db.models.functions import RowNumber, TruncDate
 
 from catalog.models import Commodity, CommodityPriceHistory, Terminal
-from catalog.queries.offers import shelf_of
+from catalog.queries.offers import SLIP, shelf_of
 
 
 class PriceReport(NamedTuple):
@@ -55,7 +55,7 @@ def price_levels(
     daily: bool = False,
 ) -> list[PriceLevel]:
     """After each report or, if `daily`, after the last of each day that has one. Unless one
-    terminal is asked for, those that are not live and prices that are suspect now do not count."""
+    terminal is asked for, those that are not live and suspect prices do not count."""
     history = price_history(commodity, terminal=terminal)
     reports = [*reports_in(history, since, daily), *withdrawals(commodity, terminal)]
     if terminal is None:
@@ -120,8 +120,13 @@ def credible(commodity: Commodity, reports: list[PriceReport]) -> Iterator[Price
 
 
 def level_of(standing: list[PriceReport], at: datetime) -> PriceLevel:
-    buys = [report.buy for report in standing if report.buy]
-    sells = [report.sell for report in standing if report.sell]
+    buys = sorted((report.buy for report in standing if report.buy), reverse=True)
+    sells = sorted(report.sell for report in standing if report.sell)
+    # A slip that has since been mended was still suspect then, beside three or more others.
+    while len(buys) > 3 and buys[-1] * SLIP < median(buys[:-1]):
+        buys.pop()
+    while len(sells) > 3 and sells[-1] > median(sells[:-1]) * SLIP:
+        sells.pop()
     return PriceLevel(
         at,
         buy=median(buys) if buys else None,

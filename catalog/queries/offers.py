@@ -24,6 +24,7 @@ Side = Literal["buy", "sell", "rent"]  # What the player does.
 Basis = Literal["reported", "estimated", "full", "unknown"]
 LeftOut = Literal["not live", "suspect", "sold out", "full", "stale"]
 SIDES: tuple[Side, ...] = ("buy", "sell", "rent")
+SLIP = Decimal("2.5")  # A price this many times too good is suspect, as in `station_offers`.
 
 
 @dataclass(frozen=True)

@@ -47,10 +47,10 @@ def test_a_rise_at_the_cheapest_terminal_is_no_fall(tea, daily):
 
 
 def test_the_best_price_to_buy_at_is_the_lowest(tea):
-    for price in (10, 20, 60, 70):
+    for price in (30, 35, 45, 70):
         report(tea, TerminalFactory(), at(1), None, buy=price)
     [level] = price_levels(tea)
-    assert (level.best_buy, level.buy, level.best_sell, level.sell) == (10, 40, None, None)
+    assert (level.best_buy, level.buy, level.best_sell, level.sell) == (30, 40, None, None)
 
 
 def test_a_price_is_carried_until_it_ends(tea):
@@ -69,6 +69,16 @@ def test_a_suspect_price_and_a_terminal_that_is_not_live_do_not_count(tea):
         CommodityPriceFactory(commodity=tea, terminal=terminal, price_sell=price)
         report(tea, terminal, at(1), price)
     assert sells(tea) == [(at(1), 120, 110)]
+
+
+def test_a_slip_that_has_been_mended_never_counts(tea):
+    shops = TerminalFactory.create_batch(4)
+    for shop, price in zip(shops, [100, 110, 120, 130], strict=True):
+        report(tea, shop, at(1), price, buy=price - 50)
+    report(tea, shops[0], at(2), 1000, buy=5)
+    report(tea, shops[0], at(3), 100, buy=50)
+    best = [(level.best_buy, level.best_sell) for level in price_levels(tea)]
+    assert best == [(50, 130), (60, 130), (50, 130)]
 
 
 def test_nearest_orbits_go_by_the_way_out_or_failing_that_the_way_back(sample):
