@@ -46,6 +46,17 @@ class MemberAdmin(Unchanging):
     search_fields = ordering = ("username",)
     actions = ("reset_password",)
 
+    def get_form(self, request: HttpRequest, *args: Any, **options: Any) -> Any:
+        """Django's help is for editing an account, which is not done here."""
+        no_help = dict.fromkeys(self.fields, "")
+        return super().get_form(request, *args, **options | {"help_texts": no_help})
+
+    def get_deleted_objects(self, members: Any, request: HttpRequest) -> Any:
+        """In words, since Django would list each row of a table of links."""
+        *_, lacking, protected = super().get_deleted_objects(members, request)
+        listed = [f"{each}, with their tokens, claims, marks and watches" for each in members]
+        return listed, {"members": len(listed)}, lacking, protected
+
     def has_reset_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("members.change_member")
 

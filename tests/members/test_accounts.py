@@ -102,6 +102,9 @@ def test_removing_a_member_ends_all_of_theirs(busy_member, market, operator, mem
     browser, program = busy_member
     market.report(DOCK, price_buy=8)
     assert Alert.objects.exists()
+    pages = [signed_in(operator).get(f"{MEMBERS}{member.pk}/{to}/") for to in ("change", "delete")]
+    assert "wren, with their tokens, claims, marks and watches" in pages[1].text
+    assert ("Unselect this" in pages[0].text, "relationship" in pages[1].text) == (False, False)
     signed_in(operator).post(f"{MEMBERS}{member.pk}/delete/", {"post": "yes"})
     assert (browser.get("/").status_code, program.get("/api/items").status_code) == (302, 401)
     assert [model for model in (Token, Claim, Mark, Watch, Alert) if model.objects.exists()] == []
