@@ -2,7 +2,8 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from django.core import signing
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_validator
 
 from catalog.queries.offers import Side
 from planner.hauling import LARGEST_HOLD
@@ -10,6 +11,7 @@ from planner.reservations import OfferKey
 
 UNKNOWN_MINUTES, LONGEST_MINUTES = 60, 8 * 60
 MOST_STOPS, MOST_LINES = 60, 100
+RUN = TypeAdapter(dict[str, Any])
 
 UexId = Annotated[int, Field(ge=0, lt=2**31, description="A UEX id.")]
 Minutes = Annotated[
@@ -95,10 +97,21 @@ class Flight(BaseModel):
         ]
 
 
-def flight_of(run: dict[str, Any]) -> str:
-    """What a page's button sends for a planned trade or session. Nothing if it has no cargo."""
+def flight_in(run: dict[str, Any]) -> Flight:
+    return Flight.model_validate({"session" if "stops" in run else "trade": run})
+
+
+def sealed(run: dict[str, Any]) -> str:
+    """What a page's button sends for a planned trade or session. Nothing if it has no cargo.
+
+    It is signed because it will be shown again as it was planned, whatever the market does.
+    """
     try:
-        flight = Flight.model_validate({"session" if "stops" in run else "trade": run})
+        flight_in(run)
     except ValidationError:
         return ""
-    return flight.model_dump_json(by_alias=True, exclude_defaults=True)
+    return signing.dumps(RUN.dump_python(run, mode="json"), salt=__name__, compress=True)
+
+
+def unsealed(text: str) -> dict[str, Any]:
+    return dict(signing.loads(text, salt=__name__))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from datetime import timedelta
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -42,7 +42,8 @@ def current_claims() -> QuerySet[Claim]:
 def claims_in_full() -> QuerySet[Claim]:
     cargo = Prefetch("cargo", naming(ClaimedCargo.objects.all(), "terminal", "commodity"))
     claims = naming(current_claims().select_related("owner"), "first_stop", "last_stop")
-    return claims.prefetch_related(cargo).order_by("ends_at")
+    # A plan is long, and is read only for its owner.
+    return claims.defer("plan").prefetch_related(cargo).order_by("ends_at")
 
 
 def naming(rows: QuerySet[Row], *references: str) -> QuerySet[Row]:
@@ -128,7 +129,12 @@ def offers_for(keys: Collection[OfferKey]) -> dict[OfferKey, Offer]:
 
 
 @transaction.atomic
-def claim(owner: User, cargo: list[tuple[OfferKey, int]], minutes: float) -> Claim:
+def claim(
+    owner: User,
+    cargo: list[tuple[OfferKey, int]],
+    minutes: float,
+    plan: dict[str, Any] | None = None,
+) -> Claim:
     """All of the cargo, in the order that it is traded, or none of it."""
     wanted = Counter[OfferKey]()
     for key, scu in cargo:
@@ -148,6 +154,7 @@ def claim(owner: User, cargo: list[tuple[OfferKey, int]], minutes: float) -> Cla
         require_left(offers[key], scu, reserved)
     made = Claim.objects.create(
         owner=owner,
+        plan=plan,
         first_stop_id=lines[0][0],
         last_stop_id=lines[-1][0],
         ends_at=timezone.now() + timedelta(minutes=minutes),

@@ -12,7 +12,15 @@ from django.core.exceptions import ValidationError
 from catalog.models import Commodity
 from catalog.queries.facilities import FACILITY_NAMES, facility_label, facility_named
 from catalog.queries.kinds import KINDS, Named
-from catalog.queries.names import MOST_LISTED, Tables, resolve, search, spellings_of, whereabouts
+from catalog.queries.names import (
+    MOST_LISTED,
+    AmbiguousNameError,
+    Tables,
+    resolve,
+    search,
+    spellings_of,
+    whereabouts,
+)
 from toolkit.matching import LONGEST_QUERY, squeezed
 
 MULTIPLES = {
@@ -30,6 +38,13 @@ FIGURES = (
 )
 # Such as 250.000 or 2000,000. Thousands that are marked well, as in 250,000, are read first.
 THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d*\.\d{3}|[1-9]\d{3,},\d{3}|[1-9]\d*,\d{4,}")
+HOURS = re.compile(r"(\d+(?:\.\d+)?) ?(?:h|hrs?|hours?|:) ?(?:(\d+) ?(?:m|mins?|minutes)?)?", re.I)
+# A good and its SCU, as in "Gold=20", "gold 20" or "20 SCU of gold".
+CARGO_LINES = (
+    re.compile(r"(?P<good>.+?) ?= ?(?P<scu>[^=]+)"),
+    re.compile(r"(?P<good>[^=]+?) (?P<scu>\d[\d,.]*(?: ?scu)?)", re.I),
+    re.compile(r"(?P<scu>\d[\d,.]*(?: ?scu)?) (?:of )?(?P<good>[^=]+)", re.I),
+)
 
 
 class TypedField(forms.CharField):
@@ -37,8 +52,11 @@ class TypedField(forms.CharField):
 
     longest = LONGEST_QUERY
 
-    def __init__(self, *, required: bool = False, **options: Any) -> None:
+    def __init__(self, *, required: bool = False, hint: str = "", **options: Any) -> None:
+        """A page shows the `hint` while the field is empty."""
         super().__init__(required=required, max_length=self.longest, **options)
+        if hint:
+            self.widget.attrs["placeholder"] = hint
 
     def clean(self, value: Any) -> Any:
         typed = " ".join(super().clean(value).split())
@@ -59,7 +77,7 @@ class AmountField(TypedField):
             rf" ?(?:{'|'.join(units)})?",
             re.ASCII,
         )
-        self.widget.attrs |= {"size": 10, "placeholder": self.initial or False}
+        self.widget.attrs = {"size": 10, "placeholder": self.initial or False} | self.widget.attrs
 
     def read(self, typed: str) -> Decimal:
         parts = self.pattern.fullmatch(typed.lower().removeprefix("-").replace("\u2019", "'"))
@@ -68,10 +86,13 @@ class AmountField(TypedField):
             raise ValidationError(f"“{typed}” is not a number such as 46, 250,000 or 1.5m.")
         if THOUSANDS_OR_FRACTION.fullmatch(figure[0]):
             before, after = re.split("[.,]", figure[0])
+            shortest = f"{before}.{after}".rstrip("0").rstrip(".")
+            if THOUSANDS_OR_FRACTION.fullmatch(shortest):
+                shortest += "0"
+            multiple = parts["multiple"] or ""
             raise ValidationError(
                 f"In “{typed}” the mark could be for thousands or for a fraction. Write "
-                f"{int(before + after):,} or "
-                f"{before}.{after.ljust(4, '0')}."
+                f"{int(before + after):,}{multiple} or {shortest}{multiple}."
             )
         whole = re.sub(r"\D", "", figure["whole"])
         amount = Decimal(f"0{whole}.{figure['fraction'] or 0}")
@@ -81,10 +102,27 @@ class AmountField(TypedField):
         return amount
 
 
+class MinutesField(AmountField):
+    """It takes hours too, as in "2h" or "1:30". Here "90m" is no million."""
+
+    def read(self, typed: str) -> Decimal:
+        if parts := HOURS.fullmatch(typed):
+            typed = f"{Decimal(parts[1]) * 60 + int(parts[2] or 0):.2f}"
+        return super().read(re.sub(r"(?i)(?<=\d) ?(m|mins?|minutes)$", "", typed))
+
+
 class Suggestion(NamedTuple):
     value: str  # What goes in the field.
     name: str
     detail: str = ""
+
+
+class UnclearName(ValidationError):
+    """It keeps the matches, so that a page can offer them."""
+
+    def __init__(self, cause: AmbiguousNameError) -> None:
+        super().__init__(str(cause))
+        self.typed, self.found = cause.typed, cause.found
 
 
 class SuggestingField(TypedField):
@@ -103,12 +141,14 @@ class SuggestingField(TypedField):
 
     def read(self, typed: str) -> Any:
         names = map(str.strip, self.separator.split(typed)) if self.takes_several else [typed]
-        found, faults = [], []
+        found, faults = [], list[ValidationError]()
         for name in filter(None, names):
             try:
                 found.append(self.find(name))
+            except AmbiguousNameError as error:
+                faults.append(UnclearName(error))
             except ValueError as error:
-                faults.append(str(error))
+                faults.append(ValidationError(str(error)))
         if faults:
             raise ValidationError(faults)
         return tuple(found) if self.takes_several else found[0]
@@ -130,9 +170,22 @@ class NameField(SuggestingField):
         return resolve(name, self.tables, self.noun)
 
     def suggestions(self, typed: str) -> list[Suggestion]:
-        rows = [hit.row for hit in search(typed, self.tables)[:MOST_LISTED]]
+        return self.offering([hit.row for hit in search(typed, self.tables)[:MOST_LISTED]])
+
+    def offering(self, rows: list[Named]) -> list[Suggestion]:
         spellings = spellings_of(rows, self.tables)
         return [Suggestion(spellings[row], row.name, self.detail(row)) for row in rows]
+
+    def choices_for(self, unclear: UnclearName, value: str) -> list[Suggestion]:
+        """The field's whole value, with each match in place of the name that was unclear."""
+        name = rf"(?:^|,) ?(?:\d[\d,.]*(?: ?scu)? (?:of )?)??({re.escape(unclear.typed)})"
+        value = " ".join(value.split())
+        spot = re.search(rf"(?i){name}(?= ?(?:$|[,=\d]))", value)
+        start, end = spot.span(1) if spot else (0, len(value))
+        return [
+            each._replace(value=value[:start] + each.value + value[end:])
+            for each in self.offering(unclear.found[:MOST_LISTED])
+        ]
 
     def detail(self, row: Named) -> str:
         kind = str(KINDS[row.kind]._meta.verbose_name) if len(self.tables) > 1 else ""
@@ -161,9 +214,8 @@ class CargoField(NamesField):
     separator = re.compile(r",(?!\d{3}\b)")
 
     def __init__(self, *, most: int, **options: Any) -> None:
-        super().__init__([Commodity], "commodity", **options)
+        super().__init__([Commodity], "commodity", hint="Such as Gold=20, Iron=8", **options)
         self.amount = AmountField(least=1, most=most, units=["scu"], required=True)
-        self.widget.attrs["placeholder"] = "good=SCU, good=SCU"
 
     def read(self, typed: str) -> tuple[tuple[Named, int], ...]:
         goods: dict[int, Named] = {}
@@ -176,11 +228,11 @@ class CargoField(NamesField):
         return tuple((good, totals[uex_id]) for uex_id, good in goods.items())
 
     def find(self, name: str) -> tuple[Named, int]:
-        good, _, scu = map(str.strip, name.rpartition("="))
-        if not (good and scu):
+        parts = next(filter(None, (line.fullmatch(name) for line in CARGO_LINES)), None)
+        if not parts:
             raise ValueError(f"“{name}” is not a good and its SCU, such as Gold=20.")
         try:
-            return super().find(good), int(self.amount.clean(scu))
+            return super().find(parts["good"]), int(self.amount.clean(parts["scu"]))
         except ValidationError as error:
             raise ValueError(f"In “{name}”: {error.messages[0]}") from None
 

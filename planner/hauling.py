@@ -43,6 +43,7 @@ hold_field = partial(
     most=LARGEST_HOLD,
     units=["scu"],
     label="Hold (SCU)",
+    hint="All of the ship's",
     help_text="a hold with no ship, or the part of the ship's that is free to use",
 )
 budget_field = partial(
@@ -50,6 +51,7 @@ budget_field = partial(
     most=LARGEST_BUDGET,
     units=["auec", "uec", "credits"],
     required=True,
+    hint="Such as 250k",
     help_text="such as 250000, 250,000 or 250k",
 )
 illegal_field = partial(SwitchField, label="Illegal goods", help_text="carry illegal goods too")
@@ -238,6 +240,8 @@ class HaulQuestion(StopsQuestion):
     def terms(self, *notes: str | None) -> HaulTerms:
         given, pace = self.cleaned_data, self.pace
         hold, budget, _ = self.limits
+        if given["at"] and not given["at"].is_live:
+            notes = (f"{given['at'].name} is not in the live game.", *notes)
         return {
             "ship": given["ship"].name if given["ship"] else None,
             "hold": hold,
@@ -263,7 +267,7 @@ def position_of(node: LocationNode) -> LocationNode:
 
 
 def berth_of(terminal: LocationNode) -> Berth:
-    kind = terminal.place.kind if terminal.place else None
+    kind = terminal.place_kind
     setting: Setting = kind if kind in STOP_MINUTES else "other"
     return Berth(position_of(terminal), setting, terminal.is_auto_load)
 

@@ -175,6 +175,8 @@ def why_no_trade(wanted: OfferFilter, haulage: Haulage, limits: Limits) -> str |
     offers = haulage.offers
     if not offers:
         return "There are no commodity prices yet. Sync them first."
+    if wanted.ship and wanted.ship.scu < 1:
+        return f"The {wanted.ship} has no hold for cargo."
     if not any(haulage.order_book(offers).bids()):
         return "Nothing sells for more than it costs."
     for restriction in wanted.restrictions(haulage):

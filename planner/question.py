@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import Any, ClassVar, NamedTuple, Self
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.db.models import Model
 
 from catalog.queries.atlas import LocationNode, atlas
@@ -78,12 +79,15 @@ class Question(forms.Form):
         typed = ((field.data, field.initial) for field in self.other_fields())
         return any(value and value != str(initial) for value, initial in typed)
 
-    def faults(self) -> list[tuple[str, str]]:
-        """Every parameter that is unknown or cannot be used, each with a message."""
+    def errors_by_name(self) -> list[tuple[str, ValidationError]]:
+        """Every parameter that is unknown or cannot be used."""
         known = [field.html_name for field in self]
-        unknown = f"Unknown parameter. This takes: {', '.join(known)}."
-        faults = [(name, unknown) for name in self.data if name not in known]
-        return faults + [(field.html_name, str(error)) for field in self for error in field.errors]
+        unknown = ValidationError(f"Unknown parameter. This takes: {', '.join(known)}.")
+        errors = [(name, unknown) for name in self.data if name not in known]
+        return errors + [(each.html_name, e) for each in self for e in each.errors.as_data()]
+
+    def faults(self) -> list[tuple[str, str]]:
+        return [(name, error.messages[0]) for name, error in self.errors_by_name()]
 
     def tables(self) -> list[type[Model]]:
         """`needs`, and any more that this question's answer would show."""
@@ -148,7 +152,7 @@ class StopsQuestion(Question):
 
 
 def is_at_station(node: LocationNode) -> bool:
-    return node.place is not None and node.place.kind == "space_station"
+    return node.place_kind == "space_station"
 
 
 def has_auto_load(node: LocationNode) -> bool:

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import LOCATIONS, Named
 from catalog.queries.offers import missing_prices
-from planner.fields import AmountField, CargoField, NamesField, SwitchField
+from planner.fields import AmountField, CargoField, MinutesField, NamesField, SwitchField
 from planner.flight_plan import (
     GoodAboard,
     PlannedSession,
@@ -39,12 +39,11 @@ MOST_MINUTES, MOST_VIAS, MOST_SESSIONS = 480, 4, 10
 at_field = partial(place_field, required=True, label="I am at", help_text="where you are")
 cargo_field = partial(CargoField, most=LARGEST_HOLD, label="Cargo aboard")
 minutes_field = partial(
-    AmountField,
+    MinutesField,
     least=1,
     most=MOST_MINUTES,
-    units=["min", "mins", "minutes"],
     initial=120,
-    help_text="the time that you have",
+    help_text="the time that you have, such as 90 or 2h",
 )
 stops_field = partial(
     AmountField,

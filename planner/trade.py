@@ -125,11 +125,17 @@ class TradeQuestion(HaulQuestion):
     field_order = ["at", "ship", "scu", "budget", "origin", "destination", "rank"]
     usual = 7
 
-    at = place_field(label="I am at", help_text="where you are, to count the flight to the seller")
+    at = place_field(
+        label="I am at",
+        hint="Wherever the seller is",
+        help_text="where you are, to count the flight to the seller",
+    )
     scu = hold_field()
     budget = budget_field()
-    origin = location_field(label="Buy in", help_text="buy at this terminal, or in this place")
-    destination = location_field(label="Sell in", help_text="sell there")
+    origin = location_field(
+        label="Buy in", hint="Anywhere", help_text="buy at this terminal, or in this place"
+    )
+    destination = location_field(label="Sell in", hint="Anywhere", help_text="sell there")
     rank = ChoiceField(
         {"per-hour": "Profit per hour", "profit": "Profit", "per-gm": "Profit per Gm"},
         initial="per-hour",
@@ -224,6 +230,12 @@ class TradeQuestion(HaulQuestion):
         time = clock.trip(self.start, trade.seller, trade.buyer, pile)
         is_timed = sum(time) < inf
         parts = {part: minutes_of(seconds) for part, seconds in time._asdict().items()}
+        is_estimated = is_timed and not is_measured
+        marks = marks_of(
+            [loading, unloading], [seller, buyer], demand, is_estimated=is_estimated, age=days
+        )
+        if trade.cost + on.fee > self.limits.budget:  # Only a ranking by the hour sees to that.
+            marks.append("fee over budget")
         return {
             "from": seller.uex_id,
             "to": buyer.uex_id,
@@ -247,13 +259,7 @@ class TradeQuestion(HaulQuestion):
             "loading": loading,
             "unloading": unloading,
             "price_age_days": days,
-            "marks": marks_of(
-                [loading, unloading],
-                [seller, buyer],
-                demand,
-                is_estimated=is_timed and not is_measured,
-                age=days,
-            ),
+            "marks": marks,
             "cargo": [cargo_line(spread, scu, haulage) for spread, scu in trade.cargo],
         }
 
@@ -342,5 +348,5 @@ def summary_of(trade: PlannedTrade) -> str:
     if trade["profit_at_most"] != trade["profit"]:
         parts[-1] += f" (unproven: at most {figure(trade['profit_at_most'])})"
     if trade["fees"]:
-        parts[-1] += f", {figure(trade['net_profit'])} after fees"
+        parts[-1] += f" ({figure(trade['net_profit'])} after fees)"
     return " · ".join([*parts, f"cost {figure(trade['cost'])}", trip(trade)])

@@ -36,7 +36,9 @@ def cautions(plan: Mapping[str, Any]) -> str:
 
 
 def boxes(counts: dict[int, int]) -> str:
-    return " + ".join(f"{count:,}\u00d7{size}" for size, count in counts.items())
+    """Stored as JSON, the sizes are text and have lost their order."""
+    largest_first = sorted(counts.items(), key=lambda pair: -int(pair[0]))
+    return " + ".join(f"{count:,}\u00d7{size}" for size, count in largest_first)
 
 
 def placed(name: str, system: str | None) -> str:

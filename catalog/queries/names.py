@@ -76,7 +76,7 @@ def search(typed: str, tables: Tables, enough: float = inf) -> list[Hit]:
     return sorted(hits.values(), key=lambda hit: (hit.standing, hit.score), reverse=True)
 
 
-def matches_in(index: NameIndex[Named], typed: str, enough: int | None) -> list[Match[Named]]:
+def matches_in(index: NameIndex[Named], typed: str, enough: float) -> list[Match[Named]]:
     """As typed, or with its slang spelt out, which counts for no more than a code."""
     matches, words = index.matches(typed, enough), words_of(typed)
     if SLANG.keys().isdisjoint(words):

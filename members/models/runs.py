@@ -22,6 +22,8 @@ class Claim(models.Model):
     first_stop = models.ForeignKey(Terminal, models.CASCADE, related_name="+")
     last_stop = models.ForeignKey(Terminal, models.CASCADE, related_name="+")
     ends_at = models.DateTimeField(db_index=True)
+    # The trade or session as a page gave it, for its owner to fly by. The API's claims have none.
+    plan = models.JSONField(null=True, blank=True)
 
     class Meta:
         db_table = "station_claims"

@@ -27,12 +27,10 @@ class WatchForm(forms.Form):
     good = NameField(GOODS.values(), "commodity, item or ship", required=True)
     kind = forms.ChoiceField(label="When it", choices=Watch.Kind)
     price = AmountField(least=Decimal("0.01"), most=10**12, units=["auec"], label="Price (aUEC)")
-    place = location_field(label="Within")
+    place = location_field(label="Within", hint="Anywhere")
     channel = forms.ModelChoiceField(
         Channel.objects.filter(for_members=True), label="Tell me on", empty_label=None
     )
-
-    place.widget.attrs["placeholder"] = "Anywhere"
 
     def clean(self) -> None:
         given = self.cleaned_data

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
+from django.core.signing import BadSignature
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -15,7 +16,7 @@ from catalog.pages.offers import Remark
 from catalog.queries.offers import Offer
 from members import runs
 from members.accounts import LimitError
-from members.flights import Flight, OfferToMark
+from members.flights import OfferToMark, flight_in, unsealed
 from members.models import Claim, Mark
 from members.pages.site import member_page, show, taking_part, user_of
 from planner.reservations import USED_UP, OfferKey, Reservations, key_of
@@ -31,7 +32,8 @@ MARK_BUTTON = (
 @member_page
 def board(request: HttpRequest) -> HttpResponse:
     require_view(request, CommodityPrice)
-    claims = sorted(runs.claims_in_full(), key=lambda claim: claim.owner != request.user)
+    newest_first = runs.claims_in_full().order_by("-pk")
+    claims = sorted(newest_first, key=lambda claim: claim.owner != request.user)
     return show(request, "runs", "Shared runs", claims=claims, marks=runs.current_marks())
 
 
@@ -47,9 +49,10 @@ def back(request: HttpRequest) -> HttpResponse:
 @require_POST
 def claim(request: HttpRequest) -> HttpResponse:
     try:
-        flight = Flight.model_validate_json(request.POST.get("flight", ""))
-        runs.claim(user_of(request), flight.cargo(), flight.minutes)
-    except ValidationError:
+        plan = unsealed(request.POST.get("flight", ""))
+        flight = flight_in(plan)
+        runs.claim(user_of(request), flight.cargo(), flight.minutes, plan)
+    except BadSignature:
         raise BadRequest("That is not a run.") from None
     except REFUSALS as error:
         messages.error(request, str(error))

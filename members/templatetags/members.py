@@ -6,7 +6,7 @@ from django.http import HttpRequest
 
 from catalog.models import Entity
 from catalog.queries.kinds import Named, named
-from members.flights import flight_of
+from members.flights import sealed
 from members.pages.browsing import SITE
 from toolkit.pages.display import shown
 from toolkit.permissions import TAKE_PART
@@ -22,7 +22,7 @@ TABS = (
 
 register = template.Library()
 register.filter("shown", shown)
-register.filter("flight", flight_of)
+register.filter("flight", sealed)
 
 
 @register.filter

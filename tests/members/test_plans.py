@@ -69,6 +69,19 @@ def test_a_plan_is_claimed_as_the_api_or_the_page_gives_it(market, member, other
     assert "Plan again" in signed_in(other).post("/runs/claims/", button, follow=True).text
 
 
+@pytest.mark.parametrize(("question", "asked"), [("trade", TRADE), ("session", SESSION)])
+def test_only_its_owner_keeps_a_claimed_plan_as_it_was(market, member, other, question, asked):
+    own = signed_in(member)
+    sent = re.search('name="flight" value="(.*?)"', own.get(f"/plan/{question}/", asked).text)[1]
+    assert own.post("/runs/claims/", {"flight": sent[:-1]}).status_code == 400
+    own.post("/runs/claims/", {"flight": sent})
+    market.report(TOWN, price_sell=11)
+
+    text, boxes = words_of(own.get("/runs/")), "3\u00d732 + 1\u00d74"
+    assert (boxes in text, "1,000" in text, "flying this" in text) == (True, True, False)
+    assert boxes not in words_of(signed_in(other).get("/runs/"))
+
+
 def test_a_mark_binds_its_maker_too_in_every_planner(market, member):
     own = program(member)
     mark(own, TOWN, "sell")

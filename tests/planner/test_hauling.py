@@ -62,6 +62,34 @@ def test_every_figure_has_an_option(run, plan, options, minutes, fees):
     assert (trade["minutes"], trade["fees"]) == (minutes, fees)
 
 
+def test_by_the_hour_the_budget_covers_the_sellers_fee_and_otherwise_a_mark_says_so(pair, plan):
+    pair.seller = TerminalFactory(is_auto_load=True)
+    pair.good(1000, 500, supply={"container_sizes": [32]})
+    [hourly] = plan("--budget", 640_000)["trades"]
+    assert (hourly["cost"], hourly["loading"]["fee"]) == (608_000, 150 + 19 * 680)
+    [whole] = plan("--budget", 640_000, "--rank", "profit")["trades"]
+    assert whole["cost"] == 640_000
+    assert ["fee over budget" in each["marks"] for each in (hourly, whole)] == [False, True]
+
+
+def test_a_terminal_is_at_the_station_that_it_names_though_that_is_not_listed(pair, plan):
+    pair.seller, pair.buyer = TerminalFactory.create_batch(2, location_type="space_station")
+    pair.good()
+    [trade] = plan("--stations-only")["trades"]
+    assert trade["minutes_parts"]["stops"] == 4 + 4
+
+
+def test_a_start_that_is_not_live_is_noted(run, plan):
+    SpaceStationFactory(name="Old Ring", orbit=run.seller.orbit, is_available_live=False)
+    answer = plan("--at", "old ring")
+    assert (len(answer["trades"]), answer["note"]) == (1, "Old Ring is not in the live game.")
+
+
+def test_a_ship_with_no_hold_is_told_so(run, ask):
+    answer = ask("plan_trade", "--budget=1m", "--ship", VehicleFactory(name="Dart", scu=0).name)
+    assert answer["note"] == "The Dart has no hold for cargo."
+
+
 def test_a_ship_sets_the_speed_and_the_answer_says_so(run, plan):
     answer = plan("--ship", VehicleFactory(scu=640, pad_type="XL").name)
     assert answer["timing"]["speed"] == 0.344

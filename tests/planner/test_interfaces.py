@@ -59,7 +59,9 @@ def test_every_bad_parameter_is_named_at_once(sample, admin_client):
     )
     assert "matches. Name one" in faults["from"]
     page = admin_client.get(f"/plan/trade/?{query}")
-    assert {name: message for name, _, message in page.context["faults"]} == faults
+    on_page = {fault.name: fault.message for fault in page.context["faults"]}
+    assert on_page.pop("from").endswith("matches. Which one?")
+    assert on_page == {name: faults[name] for name in faults.keys() - {"from"}}
     assert page.context["plan"] is None
 
 
@@ -121,3 +123,22 @@ def test_json_is_all_that_a_process_prints_and_its_sync_shows_at_once(admin_clie
     done, refused = manage("plan_trade", *options, "50k"), manage("plan_trade", *options, "50.000")
     assert (json.loads(done.stdout)["trades"][0]["profit"], done.stderr) == (profit, "")
     assert (refused.returncode, list(json.loads(refused.stdout))) == (2, ["detail"])
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "meant"),
+    [
+        ("cargo", "rye flour=2, flour=3", "rye flour=2, Oat Flour=3"),
+        ("cargo", "3 scu of  flour", "3 scu of Oat Flour"),
+        ("avoid", "flour, mill", "Oat Flour, mill"),
+    ],
+)
+def test_a_page_offers_each_meaning_of_an_unclear_name(pair, admin_client, name, typed, meant):
+    pair.good(name="Oat Flour")
+    pair.good(name="Rye Flour")
+    asked = {"at": "bakery", "cargo": "rye=1"} | {name: typed}
+    [fault] = admin_client.get("/plan/sell/", asked).context["faults"]
+    addresses = {choice.name: address for address, choice in fault.choices}
+    assert addresses.keys() == {"Oat Flour", "Rye Flour"}
+    page = admin_client.get(f"/plan/sell/{addresses['Oat Flour']}")
+    assert (page.context["form"][name].value(), page.context["faults"]) == (meant, [])

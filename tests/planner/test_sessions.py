@@ -15,6 +15,7 @@ from etl.uex.folder import FolderSource
 from tests.support.factories import CommodityFactory, TerminalFactory, VehicleFactory
 
 SPEEDS = {"XS": 0.165, "S": 0.165, "L": 0.282, "XL": 0.344}
+STOP_SECONDS = {"space_station": 240, "city": 600}
 OFFERS = """
 SELECT terminal_uex_id, good_uex_id, price::float, scu, container_sizes FROM station_offers
 WHERE side = %s AND good_kind = 'commodity' AND left_out IS NULL
@@ -40,7 +41,7 @@ def rules_for(ask, at, ship, budget, minutes, cargo=()):
         shelves("buy"),
         shelves("sell"),
         travel,
-        {t.uex_id: 240 if t.space_station_id else 600 if t.city_id else 360 for t in terminals},
+        {t.uex_id: STOP_SECONDS.get(t.location_type, 360) for t in terminals},
         {terminal.uex_id for terminal in terminals if terminal.is_auto_load},
         int(vehicle.scu),
         budget,

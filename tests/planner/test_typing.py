@@ -5,7 +5,9 @@ from decimal import Decimal
 import pytest
 from django.core.exceptions import ValidationError
 
+from planner.sell import SellQuestion
 from planner.trade import TradeQuestion
+from tests.support.factories import CommodityFactory
 
 budget = TradeQuestion.base_fields["budget"].clean
 
@@ -27,7 +29,9 @@ def test_dots_that_can_only_mean_one_thing_are_read():
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("250.000", "for thousands or for a fraction. Write 250,000 or 250.0000"),
+        ("250.000", "for thousands or for a fraction. Write 250,000 or 250\\."),
+        ("1.500m", "Write 1,500m or 1.5m"),
+        ("1.125m", "Write 1,125m or 1.1250m"),
         *((typed, "for thousands or") for typed in ("1.500m", "2000,000", "2000.000", "20,0000")),
         ("25,00,0", "not a number"),
         ("lots", "not a number"),
@@ -43,3 +47,26 @@ def test_dots_that_can_only_mean_one_thing_are_read():
 def test_any_other_budget_is_refused_with_the_cause(typed, cause):
     with pytest.raises(ValidationError, match=cause):
         budget(typed)
+
+
+@pytest.mark.parametrize(
+    "typed", ["90", "90m", "90 min", "1.5h", "1.5 hours", "1h30", "1 h 30 min", "1:30", "1H30M"]
+)
+def test_a_time_may_be_in_minutes_or_hours(typed):
+    assert SellQuestion.base_fields["minutes"].clean(typed) == 90
+
+
+@pytest.mark.parametrize(("typed", "cause"), [("9h", "from 1 to 480"), ("h", "not a number")])
+def test_any_other_time_is_refused(typed, cause):
+    with pytest.raises(ValidationError, match=cause):
+        SellQuestion.base_fields["minutes"].clean(typed)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["Oat 9=1,200", "oat 9 = 1200", "oat 9 1,200", "Oat 9 1200 SCU", "1200 scu of oat", "1200 oat"],
+)
+def test_cargo_may_be_typed_as_it_is_said(db, typed):
+    CommodityFactory(name="Oat 9")
+    [(good, scu)] = SellQuestion.base_fields["cargo"].clean(typed)
+    assert (good.name, scu) == ("Oat 9", 1200)

@@ -64,7 +64,8 @@ class Duties:
 
     def closing(self, sketch: Sketch) -> Array:
         """The least time still needed after each next stop."""
-        return self._closing[self.due(sketch)]
+        seconds: Array = self._closing[self.due(sketch)]
+        return seconds
 
     def next_stop(self, sketch: Sketch) -> int | None:
         terminal = int(self.next[self.due(sketch), sketch.at])
