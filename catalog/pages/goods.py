@@ -7,6 +7,8 @@ from django.http import HttpRequest
 from catalog.models import Commodity, RefineryYield, Vehicle
 from catalog.pages.forms import OffersForm
 from catalog.pages.links import Links
+from catalog.pages.offers import list_filters
+from catalog.pages.places import lacks_only_pads, unknown_pads_note
 from catalog.queries.atlas import atlas
 from catalog.queries.commodities import relatives
 from catalog.queries.kinds import named
@@ -38,20 +40,26 @@ def family_widgets(commodity: Commodity, links: Links) -> Iterator[Widget]:
 
 def refinery_widgets(request: HttpRequest, ore: Commodity, links: Links) -> Iterator[Widget]:
     """Within the offers' filters, so give them to `offer_widgets` as `below`."""
-    if may_view(request, RefineryYield) and (yields := best_refineries(ore)):
+    if may_view(request, RefineryYield) and (yields := best_refineries(ore, only_live=False)):
         where, nodes = OffersForm(request).where, atlas().nodes
-        admitted = [
-            y for y in yields if y.terminal_id in nodes and where.admits(nodes[y.terminal_id])
-        ]
+        placed = [(best, nodes[best.terminal_id]) for best in yields if best.terminal_id in nodes]
+        admitted = [(best, node) for best, node in placed if where.admits(node)]
         rows = [
             (
-                links.to(named(best.terminal)),
-                best.terminal.star_system and links.to(named(best.terminal.star_system)),
+                links.to(node),
+                node.system and links.to(node.system),
                 f"{best.value:+}%",
                 best.reported_at,
             )
-            for best in admitted[:MOST_REFINERIES]
+            for best, node in admitted[:MOST_REFINERIES]
         ]
-        headers = ["Refinery", "System", ">Bonus", ">Reported"]
-        more_url = links.table(RefineryYield, commodity=ore.pk)
-        yield Table("Best refineries", headers, rows, more_url, empty="No refinery matches.")
+        cut = f" ({len(rows)} of {len(admitted)})" if len(rows) < len(admitted) else ""
+        unknown = sum(lacks_only_pads(node, where) for _, node in placed)
+        yield Table(
+            f"Best refineries{cut}",
+            ["Refinery", "System", ">Bonus", ">Reported"],
+            rows,
+            links.table(RefineryYield, commodity=ore.pk, **list_filters(where)),
+            empty="No refinery matches.",
+            notes=unknown_pads_note(unknown, "terminal"),
+        )

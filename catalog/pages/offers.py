@@ -80,8 +80,12 @@ def offer_widgets(
 
 def filters_of(good: Named, side: Side, where: Where) -> dict[str, Any]:
     """Those that make a price list hold the same offers, in the same order."""
+    return {good.kind: good.id, "side": side} | list_filters(where)
+
+
+def list_filters(where: Where) -> dict[str, Any]:
     chosen = {"system": where.system, "pad": where.pad, "live": where.live and "yes"}
-    return {good.kind: good.id, "side": side} | {k: value for k, value in chosen.items() if value}
+    return {name: value for name, value in chosen.items() if value}
 
 
 def offers_table(

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import Model, Q, QuerySet
 
-from catalog.models import JumpPoint, Place, Price, StarSystem, Terminal
+from catalog.models import JumpPoint, Place, Price, RefineryYield, StarSystem, Terminal
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import kind_of
 
@@ -34,7 +34,7 @@ class Where:
         return rows if self == ANYWHERE else rows.filter(self.condition(rows.model))
 
     def condition(self, model: type[Model]) -> Q:
-        if issubclass(model, Price):
+        if issubclass(model, Price | RefineryYield):
             at_terminal = self.condition(Terminal)
             return Q(terminal__in=Terminal.objects.filter(at_terminal)) if at_terminal else Q()
         condition = self._in_system(model)
@@ -60,7 +60,7 @@ ANYWHERE = Where()
 
 def conditions_for(model: type[Model]) -> list[str]:
     """The parts of a `Where` that mean something for this table."""
-    if issubclass(model, Price | Place | Terminal):
+    if issubclass(model, Price | RefineryYield | Place | Terminal):
         return ["system", "live", "pad", "facility"]
     alone = {"system": Where(system=UUID(int=0)), "live": Where(live=True)}
     return [name for name, where in alone.items() if where.condition(model)]

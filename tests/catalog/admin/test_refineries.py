@@ -1,6 +1,7 @@
 from catalog.models import Commodity, RefineryYield, Terminal
+from catalog.pages.offers import OfferTables
 from catalog.queries.refineries import best_refineries
-from tests.support.admin import staff, url_of
+from tests.support.admin import listed, staff, url_of
 from tests.support.tables import row
 
 
@@ -23,3 +24,20 @@ def test_an_ores_page_shows_them_to_those_who_may_see_yields(sample):
     shown = page(2, "view_refineryyield")
     assert shown.index("Best refineries") < shown.index("+4%") < shown.index("-6%")
     assert "Best refineries" not in page(2) + page(1, "view_refineryyield")
+
+
+def test_they_follow_the_pages_filters_and_so_does_see_all(sample, admin_client):
+    Terminal.objects.filter(uex_id=23).update(is_available_live=False)
+    system = row(Terminal, 21).star_system_id
+
+    def terminals(**filters):
+        widgets = admin_client.get(url_of(row(Commodity, 2)), filters).context["widgets"]
+        [table] = [each.tables[-1] for each in widgets if isinstance(each, OfferTables)]
+        reports = listed(admin_client.get(table.more_url))
+        assert [f"{report.value:+}%" for report in reports] == [cells[2] for cells in table.rows]
+        return [report.terminal for report in reports]
+
+    assert [terminal.uex_id for terminal in terminals()] == [21, 22]
+    assert [terminal.uex_id for terminal in terminals(all="on")] == [23, 21, 22]
+    assert {terminal.star_system_id for terminal in terminals(all="on", system=system)} == {system}
+    assert len(terminals(all="on", pad="XL")) < 3
