@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from catalog.models import Category, Commodity
+from catalog.models import PAD_SIZES, Category, Commodity
 from etl.engine import tables
 from etl.engine.parse import why_unused
 from etl.engine.step import Column
@@ -30,22 +30,34 @@ def check_mapping(*, step_name: str, key: str, value: str) -> None:
     if key not in columns:
         raise ValidationError({"key": f"{step_name} reads {', '.join(sorted(columns))}."})
     try:
-        if columns[key].read(value) is None and columns[key].required:
+        read = columns[key].read(value)
+        if read is None and columns[key].required:
             raise BadValueError("cannot be blank or 0")
+        if read and key in ("pad_type", "pad_types"):
+            check_pads(read if isinstance(read, list) else [read])
     except BadValueError as fault:
         raise ValidationError({"value": f"This value {fault}."}) from None
 
 
+def check_pads(sizes: list[str]) -> None:
+    """A sync stores any text as a pad, but filters and plans would take it for unknown."""
+    if not {size.upper() for size in sizes} <= set(PAD_SIZES):
+        raise BadValueError(f"is not among {', '.join(PAD_SIZES)}")
+
+
 def check_effect(mapping: Mapping) -> None:
-    """Raise a ValidationError if a new mapping would change nothing, as far as syncs have shown."""
+    """Raise a ValidationError if the mapping would change nothing, as far as syncs have shown."""
     step, uex_id = STEPS[mapping.step_name], mapping.uex_id
-    if [uex_id, mapping.key] in map(list, SyncHistory().memory_of(step).mapped):
-        return  # What is stored came from an earlier mapping, and hides what UEX sends.
-    column = step.columns_by_key[mapping.key]
+    column, memory = step.columns_by_key[mapping.key], SyncHistory().memory_of(step)
     # A row shows nothing of a value that was refused, but its warning keeps the record.
     warnings = DataWarning.objects.open().filter(step_name=step.name, uex_id=uex_id)
     payloads = warnings.values_list("raw_payload", flat=True)
-    if record := next((each for each in payloads if isinstance(each, dict)), None):
+    if [uex_id, mapping.key] in map(list, memory.mapped):
+        # What is stored came from a mapping, and hides what UEX sends.
+        sent = [{key: value} for pk, key, value in memory.overridden if pk == uex_id]
+        sent = [record for record in sent if mapping.key in record]
+        is_same = bool(sent and why_unused(step, mapping, sent))
+    elif record := next((each for each in payloads if isinstance(each, dict)), None):
         is_same = bool(why_unused(step, mapping, [record]))
     elif row := step.model.objects.current().filter(uex_id=uex_id).first():
         stored = getattr(row, column.field.name)
@@ -55,7 +67,7 @@ def check_effect(mapping: Mapping) -> None:
     else:
         raise ValidationError({"uex_id": f"UEX lists no {step.noun} with this id."})
     if is_same:
-        raise ValidationError({"value": "It has this value already, so nothing would change."})
+        raise ValidationError({"value": "UEX sends this value already, so nothing would change."})
 
 
 @transaction.atomic

@@ -16,6 +16,7 @@ from etl.corrections import check_effect, check_mapping, mappable_columns
 from etl.models import Mapping
 from etl.steps import STEPS
 from toolkit.matching import EXACT, NameIndex
+from toolkit.pages.display import link, page_url
 
 ID = re.compile(r"(\d{1,9})|.*\((\d{1,9})\)")
 SUBJECT = ("step_name", "uex_id", "key")
@@ -74,6 +75,12 @@ def choice(label: str, options: list[str], help_text: str = "") -> forms.ChoiceF
     return forms.ChoiceField(label=label, choices=choices, help_text=help_text, widget=widget)
 
 
+def check_is_first(mapping: Mapping) -> None:
+    if first := Mapping.objects.filter(**{n: getattr(mapping, n) for n in SUBJECT}).first():
+        way = link(page_url(Mapping, first.pk), "Change that one")
+        raise forms.ValidationError({"key": format_html("This has a mapping already. {}.", way)})
+
+
 class MappingForm(forms.ModelForm[Mapping]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -122,4 +129,6 @@ class MappingForm(forms.ModelForm[Mapping]):
         mapping = Mapping(**{name: self.cleaned_data[name] for name in (*SUBJECT, "value")})
         check_mapping(step_name=mapping.step_name, key=mapping.key, value=mapping.value)
         if not self.instance.pk:
+            check_is_first(mapping)
+        if not self.instance.pk or mapping.value != self.instance.value:
             check_effect(mapping)

@@ -42,26 +42,33 @@ class MappingAdmin(ListAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Mapping | None = None) -> tuple[str, ...]:
         if obj and not self.has_change_permission(request, obj):
-            self.prepare([obj])
             return ("step_name", "record", "key", "new_value", "note")
         return (*SUBJECT, "value", "note")
 
-    def prepare(self, rows: Sequence[Any]) -> None:
+    def get_object(self, request: HttpRequest, *args: Any) -> Mapping | None:
+        mapping: Mapping | None = super().get_object(request, *args)
+        self.prepare([mapping] if mapping else [])
+        return mapping
+
+    def get_deleted_objects(self, objs: Sequence[Mapping], request: HttpRequest) -> Any:
+        self.prepare(objs)
+        return super().get_deleted_objects(objs, request)
+
+    def prepare(self, rows: Sequence[Mapping]) -> None:
         records, values = record_labels(rows), value_labels(rows)
         for row in rows:
             row.record_label, row.value_label = records[row.pk], values[row.pk]
 
     @admin.display(ordering="uex_id")
-    def record(self, mapping: Any) -> str:
-        return str(mapping.record_label)
+    def record(self, mapping: Mapping) -> str:
+        return mapping.record_label
 
     @admin.display(description="value", ordering="value")
-    def new_value(self, mapping: Any) -> str:
-        return str(mapping.value_label)
+    def new_value(self, mapping: Mapping) -> str:
+        return mapping.value_label
 
     def save_model(self, request: HttpRequest, obj: Mapping, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         self.prepare([obj])
-        hint = '{} gets {} = {} at the next sync. Start one from the <a href="{}">dashboard</a>.'
-        named = (self.record(obj), obj.key, self.new_value(obj))
-        self.message_user(request, format_html(hint, *named, reverse("admin:index")))
+        hint = 'Mappings apply at the next sync. <a class="underline" href="{}">Start one</a>.'
+        self.message_user(request, format_html(hint, reverse("admin:index")))

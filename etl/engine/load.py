@@ -57,7 +57,8 @@ def load_reply(reply: Reply, mappings: Sequence[Patch], gate: Gate, result: Step
     mapped = {(mapping.uex_id, mapping.key) for mapping in mappings}
     unmapped = {(uex_id, key) for uex_id, key in memory.mapped} - mapped
     if reply.records:
-        result.note(apply_mappings(step, reply.records, mappings))
+        unused, memory.overridden = apply_mappings(step, reply.records, mappings)
+        result.note(unused)
     parsed = Parser(stored, lookup, keys, unmapped, result).parse(reply.drain())
     result.skipped = parsed.skipped
 

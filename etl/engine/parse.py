@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, Protocol
 
-from etl.engine.results import Code, Finding, Severity, StepResult, quoted, storable
+from etl.engine.results import Code, Finding, Severity, StepResult, as_jsonb, quoted, storable
 from etl.engine.step import Column, Identity, Step
 from etl.engine.tables import Lookup, StoredRows
 from etl.engine.values import BadValueError, Values, read_id
@@ -25,28 +25,36 @@ class Patch(Protocol):
     value: str
 
 
-def apply_mappings(step: Step, records: list[Any], mappings: Sequence[Patch]) -> list[Finding]:
-    """Patch the records in place, and report each mapping that changes nothing."""
+def apply_mappings(
+    step: Step, records: list[Any], mappings: Sequence[Patch]
+) -> tuple[list[Finding], list[tuple[int, str, Any]]]:
+    """Patch the records in place. Report each mapping that changes nothing, and what UEX sent."""
     if not mappings:
-        return []
+        return [], []
     by_id = defaultdict(list)
     for record in records:
         if isinstance(record, dict):
             by_id[reading(read_id, record.get("id"))].append(record)
 
-    findings = []
+    findings, sent = [], []
     for mapping in mappings:
-        if why := why_unused(step, mapping, by_id[mapping.uex_id]):
-            message = f"The mapping {mapping} changes nothing: {why}."
+        column, listed = step.columns_by_key.get(mapping.key), by_id[mapping.uex_id]
+        if column and listed:
+            value = listed[0].get(column.key_in(listed[0]))
+            sent.append((mapping.uex_id, mapping.key, as_jsonb(value)))
+        if why := why_unused(step, mapping, listed):
+            name = listed[0].get("name") if listed else None
+            subject = f"of {quoted(name)}, {mapping}," if name else mapping
+            message = f"The mapping {subject} changes nothing: {why}."
             finding = Finding(Code.MAPPING_UNUSED, Severity.WARN, message, mapping.key, why)
             finding.uex_id = mapping.uex_id
             findings.append(finding)
             continue
-        column = step.columns_by_key[mapping.key]
-        for record in by_id[mapping.uex_id]:
-            spellings = [key for key in column.keys if key in record or key == mapping.key]
+        keys = step.columns_by_key[mapping.key].keys
+        for record in listed:
+            spellings = [key for key in keys if key in record or key == mapping.key]
             record |= dict.fromkeys(spellings, mapping.value)
-    return findings
+    return findings, sent
 
 
 def why_unused(step: Step, mapping: Patch, records: list[dict[str, Any]]) -> str:

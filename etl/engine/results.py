@@ -91,6 +91,8 @@ class Memory:
     answered: list[Query] = field(default_factory=list)  # The calls that gave records.
     # The UEX id and key of each mapping that may have left its mark on a row.
     mapped: list[tuple[int, str]] = field(default_factory=list)
+    # The UEX id, the key and what UEX sent, which a row no longer shows, for each mapping.
+    overridden: list[tuple[int, str, Any]] = field(default_factory=list)
     returns: int = 0  # How many retired rows have ever come back.
     may_be_empty: bool = False  # The operator has accepted that the endpoint gives nothing.
     unreadable: list[str] = field(default_factory=list)  # Keys that were let through as such.

@@ -16,6 +16,9 @@ class Mapping(models.Model):
     note = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
+    # The record and the value by name, once the admin has looked them up.
+    record_label = value_label = ""
+
     class Meta:
         db_table = "station_etl_mappings"
         constraints = [
@@ -25,7 +28,8 @@ class Mapping(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.step_name} {self.uex_id}: {self.key} = {self.value}"
+        record = self.record_label or f"{self.step_name} {self.uex_id}"
+        return f"{record}: {self.key} = {self.value_label or self.value}"
 
 
 class CommodityCategoryMap(models.Model):

@@ -124,6 +124,8 @@ def test_a_target_is_taken_as_people_type_it(admin_client, typed):
         ("Wayfarer's Rest", {"key": "name"}, "nothing would change"),
         ("Halcyon", {"key": "id_star_system", "uex_id": 1}, "nothing would change"),
         ("1", {"key": "is_available_live", "uex_id": 1}, "nothing would change"),
+        ("M, large", {"key": "pad_types"}, "is not among XS, S, M, L, XL"),
+        ("Q", {"step_name": "vehicles-sync", "uex_id": 1, "key": "pad_type"}, "is not among XS"),
         ("Kiln", {"uex_id": 999}, "No space station goes by that"),
         ("5", {"step_name": "fuel-prices-sync", "uex_id": 999, "key": "price_buy"}, "UEX lists no"),
     ],
@@ -137,13 +139,44 @@ def test_a_mapping_that_could_not_work_is_refused(admin_client, typed, subject, 
 def test_a_mapping_names_its_record_and_its_value(admin_client):
     add_mapping(admin_client, "Kiln", uex_id="wayfarer's rest")
     kiln = f"Kiln ({Orbit.objects.get(name='Kiln').uex_id})"
+    title = f"Wayfarer's Rest (7): id_orbit = {kiln}"
     text = text_of(admin_client.get(list_url(Mapping)))
+    assert f"{title} ” was added" in text
     assert f"Wayfarer's Rest (7) space-stations-sync id_orbit {kiln}" in text
     url = url_of(Mapping.objects.get())
     assert 'value="Wayfarer&#x27;s Rest (7)"' in admin_client.get(url).text
     viewed = text_of(staff("view_mapping").get(url))
     assert "Record Wayfarer's Rest (7)" in viewed
     assert f"Value {kiln}" in viewed
+    assert title in viewed
+    ticked = {"action": "delete_selected", "_selected_action": Mapping.objects.get().pk}
+    assert title in text_of(admin_client.post(list_url(Mapping), ticked))
+    assert title in text_of(admin_client.get(url.replace("/change/", "/delete/")))
+
+
+@pytest.mark.parametrize("syncs", [0, 1, 2])
+def test_an_edit_back_to_what_uex_sends_is_refused(admin_client, syncs):
+    add_mapping(admin_client, "Wayside", key="name")
+    for _ in range(syncs):
+        tasks.sync()
+    url = url_of(Mapping.objects.get())
+    assert "nothing would change" in text_of(admin_client.post(url, {"value": "Wayfarer's Rest"}))
+    for value in ("Wayside", "Layby"):
+        admin_client.post(url, {"value": value, "note": value})
+        assert Mapping.objects.values_list("value", "note").get() == (value, value)
+
+
+def test_a_second_mapping_of_a_key_leads_to_the_first(admin_client):
+    add_mapping(admin_client, "m,XL", key="pad_types")
+    refusal = add_mapping(admin_client, "S", key="pad_types")
+    assert f'<a href="{url_of(Mapping.objects.get())}" class="st-link">Change that' in refusal.text
+
+
+def test_the_warning_about_a_needless_mapping_names_its_record():
+    system = SpaceStation.objects.get(uex_id=7).star_system
+    Mapping.objects.create(**SUBJECT | {"key": "id_star_system"}, value=system.uex_id)
+    tasks.sync()
+    assert "Wayfarer's Rest" in DataWarning.objects.get(code="mapping_unused").message
 
 
 def test_a_deleted_mapping_can_be_made_again_before_the_next_sync(admin_client):
@@ -160,3 +193,10 @@ def test_a_run_shows_old_beside_new(admin_client):
     text = text_of(admin_client.get(url_of(Run.objects.latest("started_at"))))
     assert "Wayfarer's Rest updated orbit \N{EN DASH} → Kiln (" in text
     assert "space-stations-sync Completed \N{EN DASH} 1 " in text
+
+
+def test_a_run_lists_the_steps_that_ran_before_those_still_fresh(admin_client):
+    run = Run.objects.get()
+    run.steps.exclude(step_name="items-sync").update(status="skipped")
+    text = text_of(admin_client.get(url_of(run)))
+    assert text.index("items-sync Completed") < text.index("Still fresh")
