@@ -7,21 +7,26 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Case, F, OuterRef, Subquery, When
 from django.forms import Media, ModelForm
 from django.http import HttpRequest
+from django.utils.html import format_html
 from django_q import admin as q_admin
-from django_q.models import Failure, OrmQ, Schedule, Success
+from django_q.models import Failure, OrmQ, Schedule, Success, Task
 from unfold import forms
-from unfold.admin import ModelAdmin
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from etl import worker
 from station.accounts import are_the_last_administrators
+from toolkit.admin.pages import ListAdmin
+from toolkit.pages.display import badge, shown
 
 admin.site.unregister([User, Group, Schedule, Success, Failure, OrmQ])
 
 
 LAST_ADMINISTRATOR = "This would leave no administrator who can log in. Make another one first."
+IS_SHIPPED = Case(When(shipped=None, then=False), default=True)
+FIRST_GROUP = Group.objects.filter(user=OuterRef("pk")).order_by("name").values("name")[:1]
 
 
 class UserForm(forms.UserChangeForm):  # type: ignore[misc]
@@ -41,7 +46,7 @@ class PasswordForm(forms.AdminPasswordChangeForm):  # type: ignore[misc]
         return super().clean()
 
 
-class AccessAdmin(ModelAdmin):  # type: ignore[misc]
+class AccessAdmin(ListAdmin):
     menu = "Access"
 
     @property
@@ -57,6 +62,21 @@ class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):
     form = UserForm
     add_form = forms.UserCreationForm
     change_password_form = PasswordForm
+    columns = ("username", "group_names", "is_staff", "is_superuser", "is_active", "last_login")
+    filter_horizontal = ("user_permissions",)
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).prefetch_related("groups")
+
+    @admin.display(description="groups", ordering=Subquery(FIRST_GROUP))
+    def group_names(self, user: User) -> str:
+        return shown(sorted(group.name for group in user.groups.all()))
+
+    def formfield_for_manytomany(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+        if db_field.name == "groups":
+            kwargs["widget"] = UnfoldAdminCheckboxSelectMultipleWidget
+            kwargs["help_text"] = "Viewers and Operators also need Staff status."
+        return super().formfield_for_manytomany(db_field, request, **kwargs)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         rows, counts, permissions, protected = super().get_deleted_objects(objs, request)
@@ -77,13 +97,13 @@ class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):
 class GroupAdmin(auth_admin.GroupAdmin, AccessAdmin):
     """Station's own groups are read-only, since it sets their permissions at each upgrade."""
 
-    list_display = ("name", "kept_by_station")
+    columns = ("name", "kept_by_station")
     list_select_related = ("shipped",)
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).prefetch_related("permissions__content_type")
 
-    @admin.display(description="Kept up to date by Station", boolean=True, ordering="shipped")
+    @admin.display(description="Kept up to date by Station", boolean=True, ordering=IS_SHIPPED)
     def kept_by_station(self, group: Group | None) -> bool:
         return hasattr(group, "shipped")
 
@@ -95,6 +115,12 @@ class GroupAdmin(auth_admin.GroupAdmin, AccessAdmin):
 
 
 class ScheduleForm(ModelForm[Schedule]):
+    class Meta:
+        help_texts = {
+            "cron": "The minute, hour, day, month and weekday, in UTC. 0 * * * * is every hour.",
+            "repeats": "-1 runs it for ever, and 0 pauses it.",
+        }
+
     def clean_cron(self) -> str:
         cron: str = self.cleaned_data["cron"]
         worker.next_time_of(cron)
@@ -107,16 +133,22 @@ class ScheduleForm(ModelForm[Schedule]):
 
 
 @admin.register(Schedule)
-class ScheduleAdmin(q_admin.ScheduleAdmin, ModelAdmin):  # type: ignore[misc]
+class ScheduleAdmin(q_admin.ScheduleAdmin, ListAdmin):  # type: ignore[misc]
     """Operators choose when a task runs. To choose what runs would be to run any code."""
 
     menu = "Worker"
     form = ScheduleForm
-    list_display = ("name", "cron", "next_run", "succeeded")
-    list_display_links = ("name",)
+    columns = ("name", "cron", "due", "succeeded")
+    list_display_links = ()
     list_filter = ()
     fields = ("name", "func", "cron", "repeats", "next_run")
     readonly_fields = ("func",)
+
+    @admin.display(
+        description="Next run", ordering=Case(When(repeats=0, then=None), default="next_run")
+    )
+    def due(self, schedule: Schedule) -> str:
+        return shown(schedule.next_run) if schedule.repeats else badge("paused", "warn")
 
     @admin.display(description="Last run succeeded", boolean=True, ordering="task_success")
     def succeeded(self, schedule: Schedule) -> Any:
@@ -129,19 +161,25 @@ class ScheduleAdmin(q_admin.ScheduleAdmin, ModelAdmin):  # type: ignore[misc]
         return False  # It could not be added again. Setting its repeats to 0 pauses it.
 
 
-class TaskLog(ModelAdmin):  # type: ignore[misc]
+class TaskLog(ListAdmin):
     menu = "Worker"
     actions = ()  # django-q2's "resubmit" asks for no permission.
     list_filter = ()
-    list_per_page = 50
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
 
+class FinishedTasks(TaskLog):
+    fields = ("func", "outcome", "started", "stopped", "kwargs", "name")
+
+    def outcome(self, task: Task) -> str:
+        return format_html('<pre class="st-payload st-traceback">{}</pre>', shown(task.result))
+
+
 @admin.register(Success)
-class SuccessAdmin(TaskLog, q_admin.TaskAdmin):  # type: ignore[misc]
-    list_display = ("name", "func", "started", "time_taken")
+class SuccessAdmin(FinishedTasks, q_admin.TaskAdmin):  # type: ignore[misc]
+    columns = ("func", "started", "time_taken", "name")
 
     @admin.display(description="Seconds", ordering=F("stopped") - F("started"))
     def time_taken(self, task: Success) -> str:
@@ -149,8 +187,8 @@ class SuccessAdmin(TaskLog, q_admin.TaskAdmin):  # type: ignore[misc]
 
 
 @admin.register(Failure)
-class FailureAdmin(TaskLog, q_admin.FailAdmin):  # type: ignore[misc]
-    list_display = ("name", "func", "started", "short_result")
+class FailureAdmin(FinishedTasks, q_admin.FailAdmin):  # type: ignore[misc]
+    columns = ("func", "started", "short_result", "name")
 
     # The result is stored pickled, so this brings like reasons together but not from A to Z.
     @admin.display(description="Reason", ordering="result")
@@ -160,7 +198,7 @@ class FailureAdmin(TaskLog, q_admin.FailAdmin):  # type: ignore[misc]
 
 @admin.register(OrmQ)
 class QueueAdmin(TaskLog, q_admin.QueueAdmin):  # type: ignore[misc]
-    list_display = ("name", "func", "lock")
+    columns = ("func", "name", "lock")
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).exclude(key=worker.RUNNING)

@@ -131,6 +131,7 @@ class HistoryAdmin(CatalogAdmin):
     search_fields = ("commodity", "terminal")
     list_filter = ("reported_at",)
     ordering = ("-id",)
+    most_sorted = 250_000
     paginator = InfinitePaginator  # Counting millions of rows would take seconds.
 
     @admin.display(description="reported (UTC)", ordering="reported_at")

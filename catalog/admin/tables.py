@@ -142,7 +142,10 @@ class CatalogAdmin(ReadOnlyAdmin):
             if field.name in LISTED:
                 known = LISTED[field.name].objects.in_bulk(value, field_name="uex_id")
                 label = field.verbose_name.partition("'")[0]
-                yield label, [known.get(uex_id, str(uex_id)) for uex_id in value]
+                yield (
+                    label,
+                    [known.get(uex_id, f"UEX id {uex_id} (not listed)") for uex_id in value],
+                )
             elif field.name in UNKNOWN_AT_ZERO:
                 yield field.verbose_name, value or None
             elif not isinstance(field, BooleanField) and field.name != "name":

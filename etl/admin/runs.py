@@ -67,7 +67,8 @@ class RunAdmin(ReadOnlyAdmin):
         yield "took", self.took(row)
 
     def widgets(self, request: HttpRequest, row: Run) -> Iterator[Widget]:
-        states = row.steps.order_by("id")
+        # Most are still fresh in most runs, and would bury those that ran.
+        states = sorted(row.steps.order_by("id"), key=lambda s: s.status == RunState.Status.SKIPPED)
         unfinished = [(s.step_name, status_badge(s), s.detail) for s in states if is_trouble(s)]
         yield Table("Steps that did not complete", ["Step", "Status", "Why"], unfinished)
         headers = ["Step", "Status", *(f">{name.title()}" for name in RunState.COUNTS), ">Time"]

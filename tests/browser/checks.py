@@ -21,11 +21,15 @@ def out_of_view(page):
     return page.evaluate(OUT_OF_VIEW)
 
 
-def serious_barriers(page, only=None):
-    """What axe-core finds serious or critical on the page as it is now."""
+def serious_barriers(page, only=None, skip=()):
+    """What axe-core finds serious or critical on the page as it is now, outside `skip`."""
     page.evaluate("document.getAnimations().forEach(each => each.cancel())")  # Colours fading in.
     options = {"resultTypes": ["violations"]} | ({"runOnly": only} if only else {})
-    found = AXE.run(page, options=options).response["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.axe_script)
+    # Only the violations come back: the rest of its report takes longer to send than to make.
+    run = "async ([exclude, options]) => (await axe.run({exclude}, options)).violations"
+    found = page.evaluate(run, [list(skip), options])
     return [
         f"{violation['id']}: {node['html'][:200]}"
         for violation in found

@@ -1,5 +1,19 @@
+from django.contrib.auth.models import User
+from playwright.sync_api import expect
+
+from tests.support.admin import url_of
+
 OUT_OF_VIEW = """() => [...document.querySelectorAll('#main :is(fieldset, select, input, button)')]
     .filter(element => element.getBoundingClientRect().right > innerWidth).length"""
+
+
+def test_a_colleague_is_given_a_group_with_one_tick_and_listed_with_it(page):
+    page.goto(url_of(User.objects.create_user("colleague")))
+    page.get_by_label("Staff status").check()
+    page.get_by_role("checkbox", name="Operators").check()
+    page.get_by_role("button", name="Save", exact=True).click()
+    row = page.get_by_role("row").filter(has_text="colleague")
+    expect(row.get_by_role("cell")).to_contain_text(["Operators", "Yes", "No", "Yes"])
 
 
 def test_the_user_and_group_forms_fit_the_window(page):

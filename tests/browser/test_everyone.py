@@ -15,6 +15,12 @@ from toolkit.pages.display import list_url
 
 # The rules whose verdict can change with the theme or the width. The others need only one look.
 OF_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable", "button-name"]
+# What only repeats what has been checked: the sidebar after the first page, and a long list's end.
+REPEATS = [
+    ".st-sections",
+    "#result_list tbody tr:nth-child(n + 6)",
+    ".st-table tr:nth-child(n + 9)",
+]
 
 
 def tab_to(page, locator):
@@ -81,17 +87,19 @@ def one_of_each_kind():
 def test_each_kind_of_page_has_no_serious_barrier_and_fits_a_phone(page):
     found = []
 
-    def check():
+    def check(skip=REPEATS):
         for scheme, window in [("dark", PHONE), ("light", {"width": 1280, "height": 800})]:
             page.set_viewport_size(window)
             page.evaluate("theme => Alpine.$data(document.body).switchTheme(theme)", scheme)
             expect(page.locator("html")).to_have_class(scheme)
-            problems = serious_barriers(
-                page, only=OF_LOOKS if window is PHONE else None
-            ) + out_of_view(page)
+            only = OF_LOOKS if window is PHONE else None
+            problems = serious_barriers(page, only, skip) + out_of_view(page)
             found.extend(f"{page.url} {scheme} {problem}" for problem in problems)
 
-    for url in one_of_each_kind():
+    dashboard, *others = one_of_each_kind()
+    page.goto(dashboard)
+    check(skip=())
+    for url in others:
         assert page.goto(url).ok, url
         expect(page.locator("body")).to_be_visible()
         check()

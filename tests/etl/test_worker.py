@@ -1,5 +1,6 @@
 """Schedules and tasks, without a worker's processes."""
 
+import re
 from datetime import timedelta
 from importlib import import_module
 
@@ -7,10 +8,12 @@ import pytest
 from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.utils import timezone
-from django_q.models import Schedule
+from django_q.models import Failure, Schedule
 
 from devkit.uex_server import Answer
 from etl import tasks, worker
+from tests.support.admin import text_of, url_of
+from toolkit.pages.display import list_url
 
 
 @pytest.fixture
@@ -37,6 +40,18 @@ def test_the_next_sync_follows_a_new_cron_and_a_pause(edit_schedule):
     assert worker.next_sync_at().minute == 17
     edit_schedule(repeats=0)
     assert worker.next_sync_at() is None
+
+
+def test_the_list_of_schedules_shows_a_pause(edit_schedule, admin_client):
+    assert "paused" not in text_of(admin_client.get(list_url(Schedule)))
+    edit_schedule(repeats=0)
+    assert "0 * * * * paused" in text_of(admin_client.get(list_url(Schedule)))
+
+
+def test_a_failed_tasks_page_keeps_the_lines_of_its_reason(admin_client):
+    times = {"started": timezone.now(), "stopped": timezone.now()}
+    task = Failure.objects.create(id="1", func="f", success=False, result="<a>\n  b", **times)
+    assert re.search("<pre[^>]*>&lt;a&gt;\n  b</pre>", admin_client.get(url_of(task)).text)
 
 
 def test_a_failed_sync_is_a_failed_task(fetch, uex):

@@ -47,6 +47,17 @@ def is_given(value: Any) -> bool:
 
 
 class RowList(ChangeList):  # type: ignore[misc]
+    is_too_long_to_sort = False
+
+    def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> Any:
+        rows = super().get_queryset(request, exclude_parameters)
+        most = self.model_admin.most_sorted
+        if most and ORDER_VAR in self.params and rows.order_by()[most:].exists():
+            self.is_too_long_to_sort = True
+            del self.params[ORDER_VAR], self.filter_params[ORDER_VAR]
+            return rows.order_by(*self.model_admin.ordering)
+        return rows
+
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
         """Whichever way a column is sorted, the rows with nothing in it come last."""
         ordering: list[Any] = super().get_ordering(request, queryset)
@@ -73,6 +84,7 @@ def blanks_last(order: Any) -> OrderBy:
 class ListAdmin(ModelAdmin):  # type: ignore[misc]
     columns: Sequence[str | Column] = ()  # Fields of the model, methods of the admin, or functions.
     sort_keys: dict[Any, Any] = {}  # For the fields whose own order is not the one expected.
+    most_sorted: int | None = None  # For a table that grows without end.
     menu = ""  # The sidebar's section that lists it.
     list_per_page = 50
     list_max_show_all = 0

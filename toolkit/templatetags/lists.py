@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import template
+from django.contrib.admin.views.main import ORDER_VAR
 from django.http import HttpRequest
+
+from toolkit.pages.display import value_of
 
 register = template.Library()
 
@@ -17,6 +20,25 @@ def chosen_filters(changelist: Any) -> Iterator[tuple[str, str, str]]:
         for choice in choices:
             if choice["selected"]:
                 yield spec.title, choice["display"], unchosen["query_string"]
+    yield from linked_filters(changelist)
+
+
+def linked_filters(changelist: Any) -> Iterator[tuple[str, str, str]]:
+    """Those that only a link sets, such as an orbit's terminals. Every row has their value."""
+    offered = {name for spec in changelist.filter_specs for name in spec.expected_parameters()}
+    for field in changelist.opts.fields:
+        if field.name in changelist.params and field.name not in offered:
+            rows = changelist.result_list
+            value = value_of(rows[0], field) if rows else changelist.params[field.name]
+            # Not `remove`, which takes every name that starts with this one.
+            yield field.verbose_name, value, changelist.get_query_string({field.name: None})
+
+
+@register.simple_tag
+def sort_url(changelist: Any, number: int, header: dict[str, Any]) -> str:
+    """By that column alone: upwards, unless that is how the list is sorted now."""
+    is_upwards = header["sort_priority"] == 1 and header["ascending"]
+    return str(changelist.get_query_string({ORDER_VAR: f"-{number}" if is_upwards else number}))
 
 
 @register.filter
