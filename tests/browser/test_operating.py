@@ -75,7 +75,7 @@ def test_fixing_a_warning_with_a_mapping(page, worker):
     page.get_by_label("City").fill("hollowdeep")
     page.get_by_role("button", name="Save", exact=True).click()
 
-    page.get_by_role("link", name="dashboard", exact=True).click()
+    page.get_by_role("link", name="Start one").click()
     expect(page.get_by_text("Warnings to look at")).to_contain_text("11")
     page.get_by_role("button", name="Sync now").click()
     expect(page.get_by_text("Warnings to look at")).to_contain_text("10")
