@@ -91,10 +91,10 @@ class ListAdmin(ModelAdmin):  # type: ignore[misc]
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
 
-    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[RowList]:
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> Any:
         return RowList
 
-    def get_list_display(self, request: HttpRequest) -> list[Any]:
+    def get_list_display(self, request: HttpRequest) -> Any:
         return self.drawn_columns
 
     @cached_property
