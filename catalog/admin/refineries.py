@@ -14,4 +14,4 @@ class RefineryYieldAdmin(CatalogAdmin):
     menu = "Prices"
     columns = ("commodity", "terminal", "value", "value_week", "value_month", "reported_at")
     search_fields = ("commodity", "terminal")
-    ordering = ("-value", "uex_id")
+    ordering = ("-value", "terminal__name", "uex_id")  # As on an ore's page.

@@ -3,6 +3,7 @@ from catalog.pages.offers import OfferTables
 from catalog.queries.refineries import best_refineries
 from tests.support.admin import listed, staff, url_of
 from tests.support.tables import row
+from toolkit.pages.display import list_url
 
 
 def bonuses():
@@ -41,3 +42,11 @@ def test_they_follow_the_pages_filters_and_so_does_see_all(sample, admin_client)
     assert [terminal.uex_id for terminal in terminals(all="on")] == [23, 21, 22]
     assert {terminal.star_system_id for terminal in terminals(all="on", system=system)} == {system}
     assert len(terminals(all="on", pad="XL")) < 3
+
+
+def test_equal_bonuses_are_listed_in_the_pages_order(sample, admin_client):
+    RefineryYield.objects.update(value=1)
+    Terminal.objects.filter(uex_id=21).update(name="Zinc Works")
+    ore = row(Commodity, 2)
+    reports = listed(admin_client.get(list_url(RefineryYield, commodity=ore.pk)))
+    assert reports == best_refineries(ore)
