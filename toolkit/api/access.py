@@ -14,7 +14,7 @@ from toolkit.permissions import UNRESTRICTED, may_enter
 owner_finders: list[Callable[[str], User | None]] = []
 
 
-class Token(HttpBearer):
+class BearerToken(HttpBearer):
     """STATION_API_TOKEN, or an account's own, which has that account's rights."""
 
     def authenticate(self, request: HttpRequest, token: str) -> User | str | None:
@@ -38,9 +38,9 @@ class Login(SessionAuth):
 def anyone_if_public(request: HttpRequest) -> str | None:
     if not settings.STATION_PUBLIC_API:
         return None
-    Token()(request)  # It is not needed, but a plan depends on who asks.
+    BearerToken()(request)  # It is not needed, but a plan depends on who asks.
     return UNRESTRICTED
 
 
-OPERATORS = (Token(), Login())
+OPERATORS = (BearerToken(), Login())
 READERS = (anyone_if_public, *OPERATORS)
