@@ -193,7 +193,7 @@ def test_the_token_is_sent_and_appears_nowhere(fetch, uex, settings, tmp_path, c
     caplog.set_level(logging.DEBUG)
     settings.UEX_API_TOKEN = TOKEN
     uex.always("factions", Answer(envelope(None, "error", f"Bad token {TOKEN}"), 401))
-    echo = json.dumps(envelope([{"id": 1, "echo": TOKEN}])).replace("/", "\\/")
+    echo = json.dumps(envelope([{"id": 1, "echo": TOKEN}, named(2)])).replace("/", "\\/")
     uex.always("companies", Answer(echo.encode()))
     fetch("factions", "companies", record_to=tmp_path)
     assert {call.headers["Authorization"] for call in uex.calls} == {f"Bearer {TOKEN}"}
