@@ -90,7 +90,7 @@ def start_wrk(
 
 
 def load(bench: Bench, work: str, url: str, paths: list[str], headers: dict[str, str]) -> None:
-    start_wrk(bench, url, paths, headers, CLIENTS, 3).communicate()  # Fills the caches.
+    start_wrk(bench, url, paths, headers, CLIENTS, SECONDS).communicate()  # Fills the caches.
     said, _ = start_wrk(bench, url, paths, headers, CLIENTS, SECONDS).communicate()
     assert not re.search("Non-2xx|Socket errors", said), said
     rate, slowest = re.findall(r"Requests/sec:\s+(\S+)", said), re.findall(r"99%\s+(\S+)", said)
@@ -110,6 +110,7 @@ def cheap_call(url: str) -> float:
 
 
 def cheap_call_under_strain(bench: Bench, url: str, terminals: list[int]) -> None:
+    time.sleep(2)  # For the last load to drain.
     print(f"{cheap_call(url):6.1f} ms  a cheap call, alone")
     plans = [path.format(terminal=terminal) for terminal in terminals for path in COSTLY]
     planning = start_wrk(bench, url, plans, TOKEN, 8, SECONDS)

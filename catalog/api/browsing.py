@@ -64,7 +64,9 @@ def search_by_name(request: HttpRequest, parameters: Any) -> Any:
     """Places, terminals, commodities, vehicles and items, best match first."""
     asked = dict.fromkeys(parameters.kind or ())
     require_view(request, *(KINDS[kind] for kind in asked))
-    kinds = asked or [kind for kind, model in KINDS.items() if may_view(request, model)]
+    kinds = [kind for kind in KINDS if kind in asked] or [
+        kind for kind, model in KINDS.items() if may_view(request, model)
+    ]
     hits = search(parameters.q, [KINDS[kind] for kind in kinds], parameters.limit)[
         : parameters.limit
     ]

@@ -169,9 +169,17 @@ def spellings_of(rows: list[Named], tables: Tables) -> dict[Named, str]:
 
 
 def indexes_of(tables: Tables) -> Iterator[NameIndex[Named]]:
-    if any(table in LOCATIONS.values() for table in tables):
+    others = tuple(table for table in tables if table not in LOCATIONS.values())
+    if len(others) < len(tables):
         yield cast(NameIndex[Named], atlas().names)
-    yield from (cached_index(table)() for table in tables if table not in LOCATIONS.values())
+    if others:
+        yield from cached_indexes(others)()
+
+
+@cache
+def cached_indexes(tables: tuple[type[Entity], ...]) -> Callable[[], list[NameIndex[Named]]]:
+    """One question tells that none has changed, and only one that has is built anew."""
+    return until_changed(lambda: [cached_index(table)() for table in tables], *tables)
 
 
 @cache

@@ -7,7 +7,7 @@ import pytest
 import requests
 from django.db import connection, transaction
 
-from station.plans import MOST_WAITING
+from station.front import MOST_PLANS_WAITING
 from tests.support.processes import wait_until
 from tests.support.server import serving
 
@@ -22,18 +22,19 @@ def server(sample):
 
 
 def test_plans_queue_and_then_get_a_429_while_other_calls_are_answered(server):
-    with ThreadPoolExecutor(MOST_WAITING + 2) as clients:
+    with ThreadPoolExecutor(MOST_PLANS_WAITING + 2) as clients:
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("LOCK station_commodity_prices")  # The first plan waits for this.
             calls = [
-                clients.submit(requests.get, server.url + PLAN) for _ in range(MOST_WAITING + 2)
+                clients.submit(requests.get, server.url + PLAN)
+                for _ in range(MOST_PLANS_WAITING + 2)
             ]
             answered = as_completed(calls, timeout=60)
             for refusal in (next(answered).result(), next(answered).result()):
                 assert (refusal.status_code, refusal.headers["Retry-After"]) == (429, "3")
             assert requests.get(f"{server.url}api/vehicles").ok
         plans = [call.result().json() for call in answered]
-    assert [bool(plan["trades"]) for plan in plans] == [True] * MOST_WAITING
+    assert [bool(plan["trades"]) for plan in plans] == [True] * MOST_PLANS_WAITING
 
 
 def test_plans_are_answered_again_after_their_process_is_killed(server):

@@ -12,7 +12,7 @@ from django.contrib.auth.models import User
 from devkit.uex_server import Answer
 from etl import worker
 from etl.sync.lock import sync_holder
-from station import web
+from station import front
 from station.postgres.cluster import Cluster
 from tests.support.processes import family_of, has_ended, manage, wait_until
 from tests.support.server import serving
@@ -82,7 +82,7 @@ def test_idle_slow_and_oversized_requests_hold_up_no_other(admin_client, sample,
             client = socket.create_connection((address.hostname, address.port))
             idle.enter_context(client).sendall(beginning)
         assert requests.get(f"{server.url}admin/login/", timeout=30).ok
-        too_large = requests.post(f"{server.url}admin/login/", bytes(web.LARGEST_REQUEST + 1))
+        too_large = requests.post(f"{server.url}admin/login/", bytes(front.LARGEST_REQUEST + 1))
         assert too_large.status_code == 413
 
         session = {"sessionid": admin_client.cookies["sessionid"].value}
@@ -110,8 +110,8 @@ def test_health_answers_while_a_frozen_database_holds_every_thread(data_dir):
                 with suppress(psutil.NoSuchProcess):
                     process.suspend()
                     frozen.callback(process.resume)
-            list(visitors.map(visit, range(web.THREADS + 2)))
-            probes = [visitors.submit(health) for _ in range(web.MONITOR_THREADS + 2)]
+            list(visitors.map(visit, range(front.THREADS + 2)))
+            probes = [visitors.submit(health) for _ in range(front.MONITOR_THREADS + 2)]
             assert {probe.result() for probe in probes} == {"no database"}
         wait_until(lambda: health() == "overdue")
 
