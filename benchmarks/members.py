@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import Any
 
 import django
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
@@ -46,6 +46,11 @@ def add_members() -> Any:
         for line in cargo:
             claim.cargo.create(scu=20, **line)
         Mark.objects.create(known_at=now, **mine, **marked)
+    with connection.cursor() as cursor:  # As autovacuum would have by now.
+        cursor.execute("ANALYZE auth_user, auth_user_groups, auth_group_permissions, auth_group")
+        cursor.execute(
+            "ANALYZE station_claims, station_claimed_cargo, station_marks, station_watches"
+        )
     return members[0]
 
 
