@@ -1,6 +1,9 @@
+from importlib import import_module
 from itertools import count
 
 import pytest
+from django.apps import apps
+from django_q.models import Schedule
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
@@ -21,6 +24,19 @@ hypothesis_settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """Tests that commit empty every table, so no test may count on rows that a migration made."""
+    with django_db_blocker.unblock():
+        Schedule.objects.all().delete()
+
+
+@pytest.fixture
+def schedules(db):
+    """The schedules that sync and prune, as a new database has them."""
+    import_module("etl.migrations.0002_schedules").install(apps, None)
 
 
 def states_of(report):

@@ -54,7 +54,7 @@ def receiver():
 def test_from_an_invitation_to_a_claimed_run_and_a_delivered_alert(
     visitor, server, worker, receiver, tmp_path
 ):
-    Schedule.objects.get_or_create(func=SEND_TASK, schedule_type="C", cron="* * * * *")
+    Schedule.objects.create(func=SEND_TASK, schedule_type="C", cron="* * * * *")
     page = visitor
     page.set_viewport_size(PHONE)
 

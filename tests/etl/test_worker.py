@@ -2,10 +2,8 @@
 
 import re
 from datetime import timedelta
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 from django_q.models import Failure, Schedule
@@ -17,8 +15,7 @@ from toolkit.pages.display import list_url
 
 
 @pytest.fixture
-def edit_schedule(admin_client):
-    import_module("etl.migrations.0002_schedules").install(apps, None)
+def edit_schedule(schedules, admin_client):
     schedule = Schedule.objects.get(func=worker.SYNC_TASK)
     form = {"name": schedule.name, "cron": schedule.cron, "repeats": -1}
     for prefix in ("", "initial-"):

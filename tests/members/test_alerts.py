@@ -201,7 +201,7 @@ def test_an_operator_adds_a_channel_and_keeps_its_address(operator):
 
 def test_an_alert_brings_the_schedule_forward(watch, market):
     later = timezone.now() + timedelta(minutes=1)
-    Schedule.objects.update_or_create(func=delivery.SEND_TASK, defaults={"next_run": later})
+    Schedule.objects.create(func=delivery.SEND_TASK, next_run=later)
     watch(kind="above", price="25")
     market.report(TOWN, price_sell=26)
     assert Schedule.objects.get(func=delivery.SEND_TASK).next_run <= timezone.now()

@@ -2,12 +2,10 @@
 
 import time
 from contextlib import contextmanager
-from importlib import import_module
 from threading import Event
 
 import psutil
 import pytest
-from django.apps import apps
 from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
@@ -101,9 +99,8 @@ def test_a_worker_whose_command_is_frozen_shows_as_dead():
             command.resume()
 
 
-def test_two_workers_run_each_due_schedule_once_despite_a_broken_one(uex):
+def test_two_workers_run_each_due_schedule_once_despite_a_broken_one(schedules, uex):
     uex.world = world()
-    import_module("etl.migrations.0002_schedules").install(apps, None)
     broken = Schedule.objects.create(name="Never", func="etl.tasks.prune")
     Schedule.objects.filter(pk=broken.pk).update(schedule_type=Schedule.CRON, cron="0 0 31 2 *")
     Schedule.objects.update(next_run=timezone.now())

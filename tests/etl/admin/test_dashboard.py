@@ -114,7 +114,7 @@ def posted(notice, seconds):
         yield
 
 
-def test_it_tells_a_live_worker_from_a_dead_one_and_from_none(sample, admin_client):
+def test_it_tells_a_live_worker_from_a_dead_one_and_from_none(sample, schedules, admin_client):
     assert "will not stay so" in dashboard(admin_client)
     assert "No worker is running" in dashboard(admin_client)
     with posted(notices.WORKER_IS_GOOD, -1):
@@ -126,7 +126,7 @@ def test_it_tells_a_live_worker_from_a_dead_one_and_from_none(sample, admin_clie
     assert "Next sync in 20 minutes" in text
 
 
-def test_it_says_that_the_schedule_is_paused_even_on_an_open_page(sample, admin_client):
+def test_it_says_that_the_schedule_is_paused_even_on_an_open_page(sample, schedules, admin_client):
     with posted(notices.WORKER_IS_GOOD, 60):
         seen = {"stamp": admin_client.get("/admin/").context["progress"].stamp}
         assert "HX-Refresh" not in admin_client.get(PROGRESS, seen).headers
