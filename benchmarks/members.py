@@ -26,7 +26,7 @@ def add_members() -> Any:
     from members.models import Channel, Claim, Mark, Watch
 
     chance, now = random.Random(0), timezone.now()
-    offers = [offer for offer in shelf_of("commodity").everything() if not offer.left_out()]
+    offers = [offer for offer in shelf_of("commodity").everything if not offer.left_out()]
     members = User.objects.bulk_create(User(username=f"pilot{n}") for n in range(MEMBERS))
     Group.objects.get(name="Members").user_set.add(*members)
     channel = Channel.objects.create(name="Benchmark", address="json://127.0.0.1:9/")

@@ -42,7 +42,7 @@ def biggest_moves() -> list[Move]:
     since = timezone.now() - DAY
     offers = [
         offer
-        for offer in shelf_of("commodity").everything()
+        for offer in shelf_of("commodity").everything
         if offer.market == "commodity"
         and not offer.left_out()
         and (offer.reported_at or since) > since

@@ -28,6 +28,7 @@ from planner.wording import (
     duration,
     elapsed,
     figure,
+    good_name,
     handled,
     indented_table,
     placed,
@@ -185,7 +186,7 @@ def session_lines(heading: str, session: PlannedSession) -> Iterator[str]:
     rows = [
         [
             side,
-            f"{line['name']} (illegal)" if line["illegal"] else line["name"],
+            good_name(line),
             f"{line['scu']:,} SCU",
             boxes(line["boxes"]),
             f"at {figure(line['price'])}",

@@ -176,10 +176,7 @@ class HaulQuestion(StopsQuestion):
     def spoken_for(self) -> list[Offer]:
         """The offers that this question could have used in full, but for a claim or a mark."""
         offers = self.whole_haulage.under(self.reserved)
-        if offers:
-            for restriction in self.offer_filter.restrictions(self.whole_haulage):
-                offers = list(filter(restriction.allows, offers))
-        return offers
+        return self.offer_filter.allowed(offers, self.whole_haulage) if offers else []
 
     @property
     def offer_filter(self) -> OfferFilter:
@@ -195,7 +192,7 @@ class HaulQuestion(StopsQuestion):
 
     @cached_property
     def offers(self) -> list[Offer]:
-        return self.offer_filter.offers(self.haulage)
+        return self.offer_filter.allowed(self.haulage.offers, self.haulage)
 
     @property
     def limits(self) -> Limits:

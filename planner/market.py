@@ -27,7 +27,7 @@ class Haulage:
     """Commodities and ore. Fuel goes into a tank, not a hold."""
 
     def __init__(self, shelf: OfferShelf) -> None:
-        self.offers = [offer for offer in shelf.everything() if offer.market != "fuel"]
+        self.offers = [offer for offer in shelf.everything if offer.market != "fuel"]
         self.illegal = set(Commodity.objects.filter(is_illegal=True).values_list("id", flat=True))
         self._quotes = {
             o: Quote(
@@ -101,8 +101,7 @@ class OfferFilter(NamedTuple):
     destination: LocationNode | None = None
     aboard: Collection[UUID] = ()  # Goods that may be sold even if they are illegal.
 
-    def offers(self, haulage: Haulage) -> list[Offer]:
-        offers = haulage.offers
+    def allowed(self, offers: list[Offer], haulage: Haulage) -> list[Offer]:
         for restriction in self.restrictions(haulage):
             offers = list(filter(restriction.allows, offers))
         return offers

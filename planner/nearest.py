@@ -1,6 +1,5 @@
 """Where is the closest pad, facility, seller or buyer?"""
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -27,7 +26,7 @@ from planner.reservations import Claimed
 from planner.solver.routes import Way
 from planner.solver.units import from_parts, to_parts
 from planner.travel import Length, Number, Waypoint, length_of, waypoint, waypoint_name
-from planner.wording import age, distance, figure, indented_table, keeping_to, volume
+from planner.wording import age, distance, figure, indented_table, keeping_to, tally, volume
 
 good_field = partial(NameField, GOODS.values(), "commodity, item or ship")
 
@@ -122,7 +121,9 @@ class NearestQuestion(StopsQuestion):
         found = [node for node in suiting if ways[node] or not navigator.avoid]
         found.sort(key=lambda node: remoteness(start, node, ways[node]))
 
-        notes = [missing_prices(good) if good else None, counted(left_out)]
+        notes = [missing_prices(good) if good else None]
+        if left_out:
+            notes.append(f"Offers left out: {tally(left_out)}.")
         if not suiting:
             notes.insert(0, self.why_none(has_offers=bool(offers)))
         elif not found:
@@ -196,11 +197,6 @@ def described(node: LocationNode, way: Way | None, offer: Offer | None) -> Nearb
         "scu": offer.scu if offer else None,
         "basis": offer.basis if offer else None,
     }
-
-
-def counted(left_out: list[str]) -> str | None:
-    counts = ", ".join(f"{count} {reason}" for reason, count in Counter(left_out).most_common())
-    return f"Offers left out: {counts}." if counts else None
 
 
 def search_terms(answer: NearestPlan) -> str:

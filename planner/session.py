@@ -1,6 +1,5 @@
 """I am here, with this ship and this money, for so long. What do I fly?"""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import partial
 
@@ -32,7 +31,7 @@ from planner.market import OfferFilter, why_no_trade
 from planner.question import location_field, place_field, top_field
 from planner.solver.sessions.board import MOST_STOPS, Brief
 from planner.solver.sessions.plans import best_sessions
-from planner.wording import duration, figure, keeping_to
+from planner.wording import duration, figure, keeping_to, tally
 
 MOST_MINUTES, MOST_VIAS, MOST_SESSIONS = 480, 4, 10
 
@@ -109,15 +108,14 @@ class CargoQuestion(HaulQuestion):
         if not buyers:
             return missing_prices(good) or "No terminal is known to buy it."
         restrictions = list(self.offer_filter.restrictions(self.haulage))
-        reasons = Counter(
+        reasons = [
             next((each.reason for each in restrictions if not each.allows(offer)), None)
             for offer in buyers
-        )
+        ]
         if None in reasons:
             time = duration(float(self.cleaned_data["minutes"]))
             return f"No buyer that fits into {time} has room for it, in boxes that it takes."
-        counts = ", ".join(f"{count} {reason}" for reason, count in reasons.most_common())
-        return f"Every buyer is left out: {counts}."
+        return f"Every buyer is left out: {tally(reasons)}."
 
 
 class SessionQuestion(CargoQuestion):

@@ -40,6 +40,7 @@ from planner.wording import (
     distance,
     duration,
     figure,
+    good_name,
     handled,
     indented_table,
     keeping_to,
@@ -275,7 +276,7 @@ class TradeQuestion(HaulQuestion):
             yield f"    {cautions(trade)}"
             rows = [
                 [
-                    f"{line['name']} (illegal)" if line["illegal"] else line["name"],
+                    good_name(line),
                     figure(line["scu"]),
                     boxes(line["boxes"]),
                     *map(figure, (line["buy_price"], line["sell_price"], line["profit"])),

@@ -1,6 +1,7 @@
 """How the figures that several answers have read, in a terminal and on a page alike."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -73,3 +74,12 @@ def keeping_to(answer: Mapping[str, Any]) -> str:
     """What a question avoids, and the only stops that it allows, to end a sentence with."""
     avoiding = f", avoiding {' and '.join(answer['avoid'])}" if answer["avoid"] else ""
     return avoiding + "".join(f", {each} only" for each in answer.get("only", []))
+
+
+def good_name(line: Mapping[str, Any]) -> str:
+    return f"{line['name']} (illegal)" if line["illegal"] else str(line["name"])
+
+
+def tally(reasons: Iterable[str | None]) -> str:
+    """Such as "3 full, 1 stale", the commonest first."""
+    return ", ".join(f"{count} {reason}" for reason, count in Counter(reasons).most_common())

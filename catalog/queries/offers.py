@@ -102,11 +102,8 @@ class OfferShelf:
             self._by_good |= {good: found.get(good, []) for good in unread}
         return [offer for good in goods for offer in self._by_good[good]]
 
-    def everything(self) -> list[Offer]:
-        return self._everything
-
     @cached_property
-    def _everything(self) -> list[Offer]:
+    def everything(self) -> list[Offer]:
         found = self._read("true")
         self._by_good |= found
         return [offer for offers in found.values() for offer in offers]

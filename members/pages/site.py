@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from django.contrib.auth.decorators import login_required, permission_required
 from django.contrib.auth.models import User
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import PermissionDenied
 from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
@@ -14,6 +14,7 @@ from django.views.decorators.cache import cache_control
 
 from members.pages.kept import edition_of
 from planner.fields import SuggestingField
+from toolkit.pages.guard import refuse_nul
 from toolkit.permissions import TAKE_PART, may_enter
 
 View = Callable[..., HttpResponseBase]
@@ -30,8 +31,7 @@ def member_page(view: View) -> View:
     def checked(request: HttpRequest, **path: Any) -> HttpResponseBase:
         if not may_enter(request.user):
             raise PermissionDenied
-        if "%00" in request.get_full_path():
-            raise BadRequest("PostgreSQL cannot look for the NUL character.")
+        refuse_nul(request)
         return view(request, **path)
 
     return checked

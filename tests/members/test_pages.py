@@ -144,7 +144,7 @@ def test_a_bad_address_is_no_server_error(market, member, address, status):
 
 
 def test_what_refers_to_the_sample_goes_with_it(sample, sync, member):
-    offer = next(each for each in shelf_of("commodity").everything() if key_of(each) and each.scu)
+    offer = next(each for each in shelf_of("commodity").everything if key_of(each) and each.scu)
     runs.claim(member, [(key_of(offer), 1)], 30)
     runs.mark(member, key_of(offer))
     watch = Watch(owner=member, channel=add_channel(), commodity_id=offer.good.id, kind="stock")

@@ -5,10 +5,11 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 from django.contrib import admin
-from django.core.exceptions import BadRequest
 from django.http import HttpRequest
 from django.urls import URLPattern, path
 from unfold.sites import UnfoldAdminSite
+
+from toolkit.pages.guard import refuse_nul
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -25,8 +26,7 @@ class StationSite(UnfoldAdminSite):  # type: ignore[misc]
     def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
         @wraps(view)
         def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-            if "%00" in request.get_full_path():
-                raise BadRequest("PostgreSQL cannot look for the NUL character.")
+            refuse_nul(request)
             return view(request, *args, **kwargs)
 
         return super().admin_view(checked, cacheable)
