@@ -1,6 +1,5 @@
 """Every setting. `.env.example` and docs/settings.md describe those that operators change."""
 
-from datetime import timedelta
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import platformdirs
 
 from station import environment as env
 from station.postgres.address import private_database
+from station.sign_in import *  # noqa: F403
 from station.theme import UNFOLD as UNFOLD
 
 django_stubs_ext.monkeypatch()
@@ -87,8 +87,6 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "station.urls"
 WSGI_APPLICATION = "station.wsgi.application"
-LOGIN_URL = "admin:login"
-LOGIN_REDIRECT_URL = "admin:index"
 
 TEMPLATES = [
     {
@@ -110,26 +108,6 @@ STATIC_URL = "static/"
 # The API's docs page needs django-ninja's files; as an app it would slow every start.
 STATICFILES_DIRS = [Path(str(distribution("django-ninja").locate_file("ninja/static")))]
 WHITENOISE_USE_FINDERS = True  # Serves the apps' own files, so there is no collectstatic.
-
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
-]
-
-AUTHENTICATION_BACKENDS = [
-    "axes.backends.AxesStandaloneBackend",
-    "members.backends.KeptPermissions",
-    "django.contrib.auth.backends.ModelBackend",
-]
-AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_FAILURE_LIMIT = "members.guessing.guesses_allowed"
-AXES_CLIENT_IP_CALLABLE = "members.guessing.client_address"
-AXES_COOLOFF_TIME = timedelta(minutes=15)
-AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_RESET_ON_SUCCESS = AXES_ENABLE_ACCESS_FAILURE_LOG = AXES_DISABLE_ACCESS_LOG = True
-AXES_LOCKOUT_TEMPLATE = "members/locked_out.html"
-AXES_SENSITIVE_PARAMETERS: list[str] = []  # The log names the account and the address.
-AXES_ENABLE_ADMIN = False  # members.admin lists the failures.
 
 TIME_ZONE = "UTC"
 USE_I18N = False
