@@ -83,6 +83,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "toolkit.costly.TooBusyMiddleware",
 ]
 
 ROOT_URLCONF = "station.urls"
