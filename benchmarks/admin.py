@@ -44,9 +44,9 @@ def pages() -> Iterator[str]:
 
 
 def exports(client: Any) -> Iterator[tuple[float, int, str]]:
-    from django.apps import apps
+    from catalog.models.base import PUBLISHED
 
-    for model in apps.get_app_config("catalog").get_models():
+    for model in PUBLISHED:
         if not model._meta.is_composite_pk:
             started = time.perf_counter()
             response = client.get(f"/admin/catalog/{model._meta.model_name}/export.csv")

@@ -86,6 +86,21 @@ class CatalogRow(models.Model):
         abstract = True
 
 
+class UnlistedRow(models.Model):
+    """A row of any catalog table that UEX's latest reply with records lacks, and that a hold keeps
+    from being retired. The entry goes when UEX lists the row again or the row is retired."""
+
+    row_id = models.UUIDField(primary_key=True)
+    table_name = models.CharField(max_length=63)
+
+    class Meta:
+        db_table = "station_unlisted_rows"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.row_id} of {self.table_name}"
+
+
 class Dated(models.Model):
     date_added = models.DateTimeField("added to UEX", null=True, blank=True)
     date_modified = models.DateTimeField("modified at UEX", null=True, blank=True)

@@ -73,6 +73,7 @@ def load_reply(reply: Reply, mappings: Sequence[Patch], gate: Gate, result: Step
         retiring += gate.check_absent(silent)
     if parsed.rows:
         gate.check_refused()
+        result.absent_ids = set() if is_cut else {row["id"] for row in gate.absent}
     difference = compare(stored, parsed, retiring, result)
     if parsed.rows:
         corrected = {uex_id for uex_id, _ in mapped | unmapped}

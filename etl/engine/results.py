@@ -120,6 +120,8 @@ class StepResult:
 
     doubts: list[Doubt] = field(default_factory=list)
     absent_since: dict[str, datetime] = field(default_factory=dict)
+    # The stored rows that the reply lacks. None if it had no usable record, and so cannot tell.
+    absent_ids: set[str] | None = None
     is_rejected: bool = False  # Nothing of the reply was written.
     is_empty: bool = False  # Neither the reply nor the table has a row.
 

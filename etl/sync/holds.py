@@ -6,6 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.db.models import QuerySet
 
+from catalog.models.base import UnlistedRow
 from etl.engine import tables
 from etl.engine.judge import PATIENCE, Precedent
 from etl.engine.results import PASSES_IN_A_DAY, Code, Doubt, Finding, Reason, Severity, StepResult
@@ -62,7 +63,23 @@ def save(step: Step, precedent: Precedent, result: StepResult, source: Source) -
         clocks = result.absent_since.items()
         rows = [{"step_name": step.name, "row_id": pk, "since": at} for pk, at in clocks]
         tables.insert(Absence, rows)
+    save_unlisted(step, result.absent_ids if saved else set())
     return saved
+
+
+def save_unlisted(step: Step, absent_ids: set[str] | None) -> None:
+    """Record in the catalog which of the step's current rows UEX no longer lists.
+
+    With `absent_ids` None, the earlier list stands. Only a difference is written, since any write
+    makes every process read the offers again.
+    """
+    entries = UnlistedRow.objects.filter(table_name=step.table)
+    before = {pk for (pk,) in tables.select(entries, ["row_id"])}
+    current = {pk for (pk,) in tables.select(step.model.objects.current(), ["id"])}
+    after = current & (before if absent_ids is None else absent_ids)
+    if before - after:
+        entries.filter(row_id__in=before - after).delete()
+    tables.insert(UnlistedRow, [{"row_id": pk, "table_name": step.table} for pk in after - before])
 
 
 def message_for(doubt: Doubt, result: StepResult) -> str:

@@ -1,12 +1,12 @@
 """Lists and rows of the tables."""
 
 import pytest
-from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from catalog.api.resources import path_of
 from catalog.models import CatalogRow, Commodity, JumpPoint, TerminalDistance
+from catalog.models.base import PUBLISHED
 from etl.models import DataWarning, Run
 
 
@@ -15,7 +15,7 @@ def names(page):
 
 
 def test_every_table_pages_through_all_its_rows_and_gives_each_alone(sample, get, walk):
-    for model in apps.get_app_config("catalog").get_models():
+    for model in PUBLISHED:
         path, count = path_of(model)[1:], model.objects.count()
         rows = walk(path, limit=count // 3 + 1)
         keys = [row.get("id") or "{terminal[id]}/{orbit[id]}".format(**row) for row in rows]
@@ -27,7 +27,7 @@ def test_every_table_pages_through_all_its_rows_and_gives_each_alone(sample, get
 
 
 def test_a_page_of_any_table_takes_at_most_two_queries(sample, get):
-    for model in apps.get_app_config("catalog").get_models():
+    for model in PUBLISHED:
         with CaptureQueriesContext(connection) as queries:
             get(path_of(model)[1:])
         assert len(queries) <= 2, model
