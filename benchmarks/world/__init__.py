@@ -8,7 +8,7 @@ import random
 from datetime import timedelta
 
 from benchmarks.world.goods import invent_goods
-from benchmarks.world.inventor import VERSION, Inventor, Record, World
+from benchmarks.world.inventor import DAY, VERSION, Inventor, Record, World
 from benchmarks.world.space import invent_space
 
 
@@ -16,7 +16,11 @@ def invent_world(*, scale: int = 1, seed: int = 0) -> World:
     make = Inventor(seed)
     for _ in range(scale):
         invent_goods(make, invent_space(make))
-    return make.world | {"game_versions": {"live": VERSION, "ptu": None}}
+    release = {"id": 1, "game_version": VERSION, "date_added": make.today - 30 * DAY}
+    return make.world | {
+        "game_versions": {"live": VERSION, "ptu": None},
+        "game_versions_all": [release],
+    }
 
 
 def changed(world: World, *, share: float = 0.05, seed: int = 0) -> World:

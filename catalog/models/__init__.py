@@ -1,5 +1,5 @@
-from catalog.models.base import CatalogRow, Entity
-from catalog.models.game import GameVersion
+from catalog.models.base import CatalogRow, Entity, UnlistedRow
+from catalog.models.game import GameRelease, GameVersion
 from catalog.models.goods import Category, Commodity, Item, Vehicle
 from catalog.models.organisations import Company, Faction, Jurisdiction
 from catalog.models.places import FACILITIES, PAD_SIZES, City, Outpost, Place, Poi, SpaceStation
@@ -31,6 +31,7 @@ __all__ = [
     "Entity",
     "Faction",
     "FuelPrice",
+    "GameRelease",
     "GameVersion",
     "Item",
     "ItemPrice",
@@ -52,6 +53,7 @@ __all__ = [
     "StarSystem",
     "Terminal",
     "TerminalDistance",
+    "UnlistedRow",
     "Vehicle",
     "VehiclePurchasePrice",
     "VehicleRentalPrice",

@@ -17,7 +17,9 @@ from etl.uex.source import NotRecordedError, RefusedError, Reply, Request, Sourc
 
 WORLD = Path(__file__).with_name("world")
 WRITTEN_FOR = datetime(2027, 1, 1, tzinfo=UTC)
-REPORTED = {step.endpoint for step in STEPS.values() if hasattr(step.model, "reported_at")}
+# The key of the date that moves with the calendar, by endpoint.
+MOVING_DATES = {step.endpoint: "date_modified" for step in STEPS.values() if step.has_reports}
+MOVING_DATES["game_versions_all"] = "date_added"
 EMPTIED: list[type[models.Model]] = [Absence, Change, DataWarning, Hold]
 EMPTIED += apps.get_app_config("catalog").get_models()
 # The foreign keys that would stop a DELETE, from tables that Station did not make.
@@ -33,12 +35,12 @@ class SampleSource(FolderSource):
     kind = Run.Source.SAMPLE
 
     def fetch(self, request: Request) -> Reply:
-        """Move the reports' times up to today, so that the sample never looks stale."""
+        """Move the dates of reports and releases up to today, so that the sample stays fresh."""
         reply = super().fetch(request)
-        if request.endpoint in REPORTED and self.folder.samefile(WORLD):
+        if (key := MOVING_DATES.get(request.endpoint)) and self.folder.samefile(WORLD):
             days = (timezone.now() - WRITTEN_FOR).days
             for record in reply.records:
-                record["date_modified"] += days * 24 * 3600
+                record[key] += days * 24 * 3600
         return reply
 
     def after_write(self, state: RunState) -> None:
