@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from catalog.admin.tables import CatalogAdmin
-from catalog.models import Company, Faction, GameVersion, Jurisdiction
+from catalog.models import Company, Faction, GameRelease, GameVersion, Jurisdiction
 
 
 @admin.register(Faction)
@@ -27,3 +27,9 @@ class GameVersionAdmin(CatalogAdmin):
     columns = ("live", "ptu", "updated_at")
     search_fields = ("live", "ptu")
     ordering = ("live",)
+
+
+@admin.register(GameRelease)
+class GameReleaseAdmin(CatalogAdmin):
+    columns = ("name", "released_at", "uex_id")
+    ordering = ("-released_at", "uex_id")
