@@ -25,6 +25,5 @@ ORDER BY at, uex_id
 def invent_history(*, reports: int = 14, span: timedelta = timedelta(weeks=4)) -> None:
     """Replace the history with that many earlier reports of each price, then the current one."""
     with connection.cursor() as cursor:
-        # A sync takes a pair's highest id for its latest report, so the current ones go in anew.
         cursor.execute("DELETE FROM station_commodity_price_history")
         cursor.execute(INVENT_HISTORY, {"reports": reports, "gap": span.total_seconds() / reports})

@@ -7,6 +7,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, ClassVar, Protocol
 
+from django.forms import Form
 from django.utils.html import escape, strip_tags
 from django.utils.safestring import SafeString, mark_safe
 
@@ -81,6 +82,15 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Event:
+    """A moment that a chart marks with an upright line."""
+
+    time: datetime
+    label: str
+    description: str  # Shown with each later figure, up to the next event.
+
+
+@dataclass(frozen=True)
 class StepChart:
     """Figures over time. Each holds until the next, so none is drawn that was never true."""
 
@@ -92,11 +102,21 @@ class StepChart:
     caption: str = ""
     more_url: str = ""
     anchor: str = ""
+    events: Sequence[Event] = ()
+    form: Form | None = None  # Changing it fetches the page again and swaps in the `anchor`.
 
     def json(self) -> str:
-        times = [round(time.timestamp() * 1000) for time in self.times]
-        drawn = {"kind": "steps", "times": times, "lines": list(map(vars, self.lines))}
+        drawn = {
+            "kind": "steps",
+            "times": list(map(milliseconds, self.times)),
+            "lines": list(map(vars, self.lines)),
+            "events": [vars(event) | {"time": milliseconds(event.time)} for event in self.events],
+        }
         return json.dumps(drawn, default=float)
+
+
+def milliseconds(time: datetime) -> int:
+    return round(time.timestamp() * 1000)
 
 
 @dataclass(frozen=True)
