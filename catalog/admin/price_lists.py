@@ -130,7 +130,7 @@ class HistoryAdmin(CatalogAdmin):
     columns = ("commodity", "terminal", "price_buy", "price_sell", "scu_buy", "reported")
     search_fields = ("commodity", "terminal")
     list_filter = ("reported_at",)
-    ordering = ("-id",)
+    ordering = ("-reported_at", "-id")
     most_sorted = 250_000
     paginator = InfinitePaginator  # Counting millions of rows would take seconds.
 

@@ -7,15 +7,17 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+from django import forms
 from django.contrib import admin
 from django.contrib.admin.templatetags.admin_urls import add_preserved_filters
-from django.core.exceptions import ValidationError
+from django.core.exceptions import BadRequest, ValidationError
 from django.db.models import Case, Count, F, Min, Q, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.utils import timezone
+from unfold.forms import ActionForm
 
 from catalog.admin.hooks import above_row
 from catalog.models import CatalogRow
@@ -53,7 +55,7 @@ class Cause:
     count: int
     needing_attention: int
     example_id: int
-    hold: Any = None  # That which it tells of, if it is still held.
+    hold: Any = None  # The hold that these warnings report, while it lasts.
 
     @property
     def records(self) -> int:
@@ -77,7 +79,7 @@ class Cause:
 
 
 def causes_of(warnings: QuerySet[DataWarning]) -> list[Cause]:
-    """Those that need attention first, then the gravest, then the commonest."""
+    """Group warnings by cause: those needing attention first, then the gravest and commonest."""
     groups = warnings.values_list("step_name", "code", "key").order_by("step_name", "code", "key")
     new = Count("id", filter=Q(resolved_at=None, acknowledged_at=None))
     rows = groups.annotate(gravity=Min(GRAVITY), count=Count("*"), new=new, example=Min("id"))
@@ -118,6 +120,19 @@ class RaisedIn(Choice):
         return rows.filter(Q(run=value) | Q(pk__in=[pk for ids in raised for pk in ids]))
 
 
+class SeenActionForm(ActionForm):  # type: ignore[misc]
+    seen = forms.IntegerField(label="", required=False, widget=forms.HiddenInput)
+
+
+def seen_by(request: HttpRequest) -> Q:
+    """Match the warnings that have not arisen or changed since the posting page was drawn."""
+    try:
+        seen = SeenActionForm.base_fields["seen"].clean(request.POST.get("seen"))
+    except ValidationError as error:
+        raise BadRequest(error) from None
+    return Q() if seen is None else Q(raised_in__lte=seen)
+
+
 @admin.register(DataWarning)
 class WarningAdmin(ReadOnlyAdmin):
     menu, icon = "Sync", "warning"
@@ -127,6 +142,7 @@ class WarningAdmin(ReadOnlyAdmin):
     list_before_template = "admin/etl/causes.html"
     page_template = "etl/warning"
     actions = ("acknowledge", "unacknowledge")
+    action_form = SeenActionForm
     ordering = (
         F("resolved_at").desc(nulls_first=True),
         F("acknowledged_at").desc(nulls_first=True),
@@ -135,11 +151,15 @@ class WarningAdmin(ReadOnlyAdmin):
     )
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        seen = DataWarning.objects.last_raised_in()  # First, so that the page shows all it covers.
         response: HttpResponse = super().changelist_view(request, extra_context)
         context = response.context_data if isinstance(response, TemplateResponse) else None
         if context and "cl" in context:
             kept = {name: value for name, value in request.GET.items() if name != "p"}
             context["causes"] = [(c, c.url(**kept)) for c in causes_of(context["cl"].queryset)]
+            context["seen"] = seen
+            if context["action_form"]:
+                context["action_form"].initial["seen"] = seen
         return response
 
     @admin.display(description="severity", ordering=GRAVITY)
@@ -153,12 +173,15 @@ class WarningAdmin(ReadOnlyAdmin):
         return badge("Acknowledged") if warning.acknowledged_at else badge("Open", "info")
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any) -> HttpResponse:
-        """Its buttons act on this warning, and lead back to the list as it was filtered."""
+        """Show one warning. Its buttons lead back to the list as that was filtered."""
         action = request.POST.get("action")
         if action not in self.actions or not self.has_acknowledge_permission(request):
             return super().change_view(request, object_id, *args)
         if warning := self.get_object(request, object_id):
-            getattr(self, action)(request, DataWarning.objects.filter(pk=warning.pk))
+            this = DataWarning.objects.filter(pk=warning.pk)
+            getattr(self, action)(request, this)
+            if action == "acknowledge" and this.needing_attention().exists():
+                return redirect(request.get_full_path())  # It has changed, so show it again.
         context = {"preserved_filters": self.get_preserved_filters(request), "opts": self.opts}
         return redirect(add_preserved_filters(context, list_url(DataWarning)))
 
@@ -167,9 +190,18 @@ class WarningAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Acknowledge", permissions=["acknowledge"])
     def acknowledge(self, request: HttpRequest, warnings: QuerySet[DataWarning]) -> None:
-        count = warnings.filter(STATES["new"]).update(acknowledged_at=timezone.now())
-        done = f"Acknowledged {count:,} warning{pluralize(count)}."
-        self.message_user(request, f"{done} Each stays quiet until its cause changes.", "success")
+        new = warnings.filter(STATES["new"])
+        count = new.filter(seen_by(request)).update(acknowledged_at=timezone.now())
+        unseen = new.count()
+        if count or not unseen:
+            done = f"Acknowledged {count:,} warning{pluralize(count)}."
+            quiet = "Each stays quiet until its cause changes."
+            self.message_user(request, f"{done} {quiet}", "success")
+        if unseen:
+            news = f"{unseen:,} warning{pluralize(unseen)} arrived or changed"
+            needs = pluralize(unseen, "needs,need")
+            left = f"{news} after the page was loaded, and still {needs} attention."
+            self.message_user(request, left, "warning")
 
     @admin.action(description="Withdraw acknowledgement", permissions=["acknowledge"])
     def unacknowledge(self, request: HttpRequest, warnings: QuerySet[DataWarning]) -> None:

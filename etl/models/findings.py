@@ -16,6 +16,10 @@ class WarningQuerySet(models.QuerySet["DataWarning"]):
     def needing_attention(self) -> Self:
         return self.open().filter(acknowledged_at=None)
 
+    def last_raised_in(self) -> int:
+        """Return a mark that every warning which arises or changes from now on will exceed."""
+        return int(self.aggregate(mark=models.Max("raised_in", default=0))["mark"])
+
 
 class DataWarning(models.Model):
     """One cause of trouble with one record, for as long as syncs keep meeting it."""
@@ -42,6 +46,9 @@ class DataWarning(models.Model):
     acknowledged_at = models.DateTimeField(
         "acknowledged", null=True, blank=True, help_text="Cleared when the cause changes."
     )
+    # The id of the RunState in which it last arose or changed. Steps commit in the order of their
+    # ids, which no time taken inside their transactions can promise.
+    raised_in = models.BigIntegerField(default=0, db_default=0, editable=False)
 
     objects = WarningQuerySet.as_manager()
 

@@ -11,6 +11,10 @@ from etl.models import Change, DataWarning, RunState
 
 # About the latest reply alone, so any next one resolves them.
 PASSING = (Code.RETIREMENT_HELD, Code.REPLY_HELD, Code.EMPTY_REPLY, Code.TOO_MANY_WARNINGS)
+COMPARED = (
+    *("id", "record", "uex_id", "code", "key", "value", "outcome", "message"),
+    *("first_seen_at", "resolved_at", "acknowledged_at", "raised_in"),
+)
 
 
 def save_warnings(state: RunState, result: StepResult) -> list[Values]:
@@ -31,29 +35,39 @@ def save_warnings(state: RunState, result: StepResult) -> list[Values]:
             "last_seen_at": now,
             "resolved_at": None,
             "acknowledged_at": None,
+            "raised_in": state.pk,
         }
         raised[row["record"], row["code"], row["key"]] = row
 
     of_step = DataWarning.objects.filter(step_name=state.step_name).select_for_update()
-    columns = ["id", "first_seen_at", "value", "resolved_at", "acknowledged_at"]
-    stored = tables.select(of_step, [*columns, "record", "code", "key"])
     answered, over = {str(uex_id) for uex_id in vouched_for or ()}, []
     if result.created or result.updated or result.unchanged:
         answered.add("")  # Warnings about the step as a whole.
-    for row_id, first_seen_at, value, resolved_at, acknowledged_at, record, code, key in stored:
-        if again := raised.get((record, code, key)):
-            again |= {"id": row_id, "first_seen_at": first_seen_at}
-            if not resolved_at and value == again["value"]:
-                again["acknowledged_at"] = acknowledged_at
-        elif code == Code.IDENTITY_CHANGED and not acknowledged_at:
+    for stored in of_step.values(*COMPARED):
+        record, code, is_open = stored["record"], stored["code"], not stored["resolved_at"]
+        if again := raised.get((record, code, stored["key"])):
+            again |= {"id": stored["id"], "first_seen_at": stored["first_seen_at"]}
+            if is_open and problem_of(stored) == problem_of(again):
+                again |= {name: stored[name] for name in ("acknowledged_at", "raised_in")}
+        elif code == Code.IDENTITY_CHANGED and not stored["acknowledged_at"]:
             continue  # No later reply repeats it, so it waits until someone has seen it.
-        elif not resolved_at and (vouched_for is None or record in answered or code in PASSING):
-            over.append({"id": row_id, "resolved_at": now})
+        elif is_open and (vouched_for is None or record in answered or code in PASSING):
+            over.append({"id": stored["id"], "resolved_at": now})
 
     tables.insert(DataWarning, [row for row in raised.values() if "id" not in row])
     tables.update(DataWarning, [row for row in raised.values() if "id" in row])
     tables.update(DataWarning, over)
     return list(raised.values())
+
+
+def problem_of(warning: Values) -> tuple[str, ...]:
+    """Return the parts of a warning that must stay the same for its acknowledgement to last.
+
+    One key's value cannot show a problem that involves others, so the message counts too. The
+    record's name, which comes before its id there, does not.
+    """
+    problem = warning["message"].partition(f"({warning['uex_id']}): ")[2]
+    return warning["value"], warning["outcome"], problem
 
 
 def raised_by(state: RunState) -> list[int]:
