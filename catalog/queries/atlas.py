@@ -29,7 +29,7 @@ DETAILS |= {*FACILITIES, *TERMINAL_FLAGS}
 
 @dataclass(eq=False, slots=True, repr=False)
 class LocationNode(Named):
-    """Shared between callers: read it, and never change it."""
+    """A location in the atlas. Callers share it, so they must never change it."""
 
     parent: "LocationNode | None" = None
     children: list["LocationNode"] = field(default_factory=list)
@@ -44,22 +44,27 @@ class LocationNode(Named):
     is_monitored: bool = False
 
     @property
+    def is_reachable(self) -> bool:
+        """Return whether a plan may go here, which it may not outside every known star system."""
+        return self.system is not None
+
+    @property
     def pads(self) -> Sequence[str]:
-        """Those of its place. Empty is unknown, but a city with none listed takes any ship."""
+        """Return its place's pad sizes, or none if unknown. A city that lists none has them all."""
         if self.place is None:
             return ()
         return self.place.pad_types or (PAD_SIZES if self.place.kind == "city" else ())
 
     def has_pad(self, size: str) -> bool:
-        """Whether it is known to have one of this size or larger."""
+        """Return whether the location is known to have a pad of this size or larger."""
         return any(pad in PAD_SIZES[PAD_SIZES.index(size) :] for pad in self.pads)
 
     def may_land(self, size: str) -> bool:
-        """Unknown pads rule nothing out."""
+        """Return whether a ship of this size may land. Unknown pads rule nothing out."""
         return self.has_pad(size) or not any(pad in PAD_SIZES for pad in self.pads)
 
     def ancestors(self) -> list["LocationNode"]:
-        """From the star system inwards."""
+        """Return the locations that this one lies in, from the star system inwards."""
         return [*self.parent.ancestors(), self.parent] if self.parent else []
 
     def walk(self) -> Iterator["LocationNode"]:
@@ -69,7 +74,7 @@ class LocationNode(Named):
 
 
 class Atlas:
-    """Every browsable location, each under the nearest of its parents that it really lies in."""
+    """The atlas holds every browsable location, under the nearest parent that it lies in."""
 
     def __init__(self) -> None:
         self.roots: list[LocationNode] = []
@@ -92,7 +97,10 @@ class Atlas:
         return index
 
     def terminals_in(self, location: LocationNode) -> set[LocationNode]:
-        """Those below it, and those that name it: a planet has its Lagrange points' terminals."""
+        """Return the terminals that lie in the location or name it as a parent.
+
+        So a planet has the terminals at its Lagrange points.
+        """
         terminals = self.by_kind["terminal"].values()
         naming = {each for each in terminals if location in self._parents(each)}
         return naming | {each for each in location.walk() if each.kind == "terminal"}
@@ -119,18 +127,23 @@ class Atlas:
             self._locate(node, row)
 
     def _locate(self, node: LocationNode, row: dict[str, Any]) -> None:
-        """A record's own system wins. What it names in another is a slip, and is passed over."""
+        """Set the node's system, orbit and place. Its own system wins over its parents'."""
         own = node if node.kind == "star_system" else self.nodes.get(row["star_system"])
-        node.system = own or next((each.system for each in self._parents(node)), None)
+        node.system = own or next(
+            (each.system for each in self._parents(node) if each.system), None
+        )
         parents = [node, *self._parents(node)]
         node.orbit = next((each for each in parents if each.kind == "orbit"), None)
         node.place = next((each for each in parents if each.kind in PLACES), None)
         node.place_kind = node.place.kind if node.place else row.get("location_type")
 
     def _parents(self, node: LocationNode) -> list[LocationNode]:
-        """Those that it names in its own system, nearest first."""
+        """Return the parents that the node names in its own system, nearest first."""
         row = self._rows[node]
         named = [self.nodes.get(row[column]) for column in PARENTS[node.kind]]
+        if row.get("space_station") or row.get("location_type") == "space_station":
+            # UEX also names the city below a station, but the terminal is in orbit.
+            named = [parent for parent in named if not parent or parent.kind != "city"]
         if node.orbit and node.orbit is not node and node.orbit not in named:
             named.insert(-1, node.orbit)  # One that it was given by its place or its terminals.
         return [
@@ -140,6 +153,7 @@ class Atlas:
         ]
 
     def _share_within_places(self) -> None:
+        """Give each place what its terminals show of it, and each terminal what its place has."""
         terminals_at = defaultdict(list)
         for terminal in self.by_kind["terminal"].values():
             if terminal.place:
@@ -148,6 +162,7 @@ class Atlas:
             orbits = {terminal.orbit for terminal in terminals if terminal.orbit}
             if place.orbit is None and len(orbits) == 1:
                 place.orbit = orbits.pop()
+            place.is_live |= any(terminal.is_live for terminal in terminals)
             for terminal in terminals:
                 if terminal.is_live or not place.is_live:
                     place.facilities |= terminal.facilities
@@ -158,7 +173,7 @@ class Atlas:
 
 
 def lies_in(node: LocationNode, parent: LocationNode) -> bool:
-    """A station at a Lagrange point names the planet too, but is not there."""
+    """Return whether the node is at the parent. One at a Lagrange point is not at its planet."""
     return parent.kind not in ("planet", "moon") or node.orbit in (None, parent.orbit)
 
 

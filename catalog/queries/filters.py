@@ -38,7 +38,14 @@ class Where:
             at_terminal = self.condition(Terminal)
             return Q(terminal__in=Terminal.objects.filter(at_terminal)) if at_terminal else Q()
         condition = self._in_system(model)
-        if self.live is not None and hasattr(model, "is_available_live"):
+        if self.live is not None and issubclass(model, Place):
+            # A place with a live terminal is live, whatever UEX says of the place.
+            places = atlas().by_kind[kind_of(model)].values()
+            is_live = Q(is_available_live=True) | Q(
+                uex_id__in=[p.uex_id for p in places if p.is_live]
+            )
+            condition &= is_live if self.live else ~is_live
+        elif self.live is not None and hasattr(model, "is_available_live"):
             condition &= Q(is_available_live=self.live)
         if (self.pad or self.facilities) and issubclass(model, Place | Terminal):
             nodes = atlas().by_kind[kind_of(model)].values()

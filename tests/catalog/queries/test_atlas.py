@@ -2,7 +2,7 @@
 
 import pytest
 
-from catalog.models import SpaceStation, Terminal
+from catalog.models import City, SpaceStation, Terminal
 from catalog.queries.atlas import atlas
 from catalog.queries.filters import Where, location_tree
 from tests.support.factories import CityFactory, OrbitFactory, SpaceStationFactory, TerminalFactory
@@ -38,6 +38,35 @@ def test_where_its_terminals_disagree_it_is_at_an_unknown_spot_in_its_own_system
     for orbit in (here, OrbitFactory(star_system=here.star_system)):
         TerminalFactory(space_station=station, orbit=orbit)
     assert (ids(node(station).ancestors()), node(station).orbit) == ([here.star_system_id], None)
+
+
+@pytest.mark.parametrize("is_station_listed", [True, False])
+def test_a_terminal_that_names_a_station_and_a_city_is_not_in_the_city(is_station_listed):
+    city = CityFactory(orbit=OrbitFactory())
+    exchange = TerminalFactory(city=city, location_type="city")
+    station = SpaceStationFactory(orbit=city.orbit) if is_station_listed else None
+    desk = TerminalFactory(
+        city=city, space_station=station, orbit=city.orbit, location_type="space_station"
+    )
+    assert ids(atlas().terminals_in(node(city))) == [exchange.pk]
+    assert node(desk).place_kind == "space_station"
+    assert node(desk) in atlas().terminals_in(node(city.orbit))
+
+
+def test_a_place_with_a_live_terminal_is_live():
+    busy, shut = CityFactory.create_batch(2, is_available_live=False)
+    TerminalFactory(city=busy)
+    TerminalFactory(city=shut, is_available_live=False)
+    assert (node(busy).is_live, node(shut).is_live) == (True, False)
+    assert list(Where(live=True).narrow(City.objects.all())) == [busy]
+    assert list(Where(live=False).narrow(City.objects.all())) == [shut]
+
+
+def test_a_terminal_is_reachable_only_in_a_known_star_system():
+    adrift = SpaceStationFactory()
+    lost = TerminalFactory(space_station=adrift)
+    placed = TerminalFactory(space_station=adrift, orbit=OrbitFactory(), star_system=None)
+    assert (node(lost).is_reachable, node(placed).is_reachable) == (False, True)
 
 
 def test_a_facility_of_one_live_terminal_is_that_of_its_place_and_its_neighbours():
