@@ -1,11 +1,11 @@
 """Remembering the ship, the money and the place that someone last planned with."""
 
-from typing import Any
+from typing import Any, TypeGuard
 
 from django.contrib.auth.models import User
 
 from catalog.models import Vehicle
-from catalog.queries.atlas import atlas
+from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import LOCATIONS, named
 from catalog.queries.names import spellings_of
 from members.models import Preferences
@@ -13,12 +13,17 @@ from planner.question import Question
 
 
 def place_field_of(question: type[Question]) -> str:
-    """The one that says where the pilot is. A trade's `origin` is only where to buy."""
+    """Name the field that says where the pilot is. A trade's `origin` is only where to buy."""
     return "at" if "at" in question.base_fields else "origin"
 
 
+def is_start(place: LocationNode | None) -> TypeGuard[LocationNode]:
+    """Say whether every planner can start at the place. Only a route starts at a whole system."""
+    return place is not None and place.kind != "star_system"
+
+
 def remember(user: User, form: Question) -> None:
-    """What the question leaves unsaid is kept."""
+    """Store the form's ship, money and place. Where it gives none, the earlier one stays."""
     given, said = form.cleaned_data, dict[str, Any]()
     if given.get("ship"):
         said |= {"ship": given["ship"], "scu": None}
@@ -26,13 +31,13 @@ def remember(user: User, form: Question) -> None:
         said |= {"ship": None, "scu": int(given["scu"])}
     if given.get("budget") is not None:
         said["budget"] = int(given["budget"])
-    if place := given.get(place_field_of(type(form))):
+    if is_start(place := given.get(place_field_of(type(form)))):
         said["place"] = place.id
     Preferences.objects.update_or_create(owner=user, defaults=said)
 
 
 def recall(user: User, question: type[Question]) -> dict[str, Any]:
-    """As they would be typed, by field."""
+    """Return the remembered values as they would be typed, by the name of their field."""
     kept = Preferences.objects.select_related("ship").filter(owner=user).first()
     if kept is None:
         return {}
@@ -41,6 +46,6 @@ def recall(user: User, question: type[Question]) -> dict[str, Any]:
         typed["budget"] = f"{kept.budget:,}"
     if kept.ship and not kept.ship.retired_at:
         [typed["ship"]] = spellings_of([named(kept.ship)], [Vehicle]).values()
-    if kept.place and (place := atlas().nodes.get(kept.place)):
+    if kept.place and is_start(place := atlas().nodes.get(kept.place)):
         [typed[place_field_of(question)]] = spellings_of([place], LOCATIONS.values()).values()
     return typed

@@ -22,6 +22,7 @@ from toolkit.api.access import READERS
 from toolkit.api.errors import describe_refusals
 from toolkit.api.guard import strict_parameters
 from toolkit.api.replies import Renderer
+from toolkit.costly import TooBusy
 
 
 class OfflineDocs(DocsBase):
@@ -71,6 +72,13 @@ def ask_for_credentials(request: HttpRequest, error: Exception) -> HttpResponse:
 @api.exception_handler(PermissionDenied)
 def name_the_permission(request: HttpRequest, error: Exception) -> HttpResponse:
     return api.create_response(request, {"detail": str(error)}, status=403)
+
+
+@api.exception_handler(TooBusy)
+def ask_to_retry(request: HttpRequest, error: Exception) -> HttpResponse:
+    response = api.create_response(request, {"detail": str(error)}, status=429)
+    response["Retry-After"] = TooBusy.headers["Retry-After"]
+    return response
 
 
 def no_such_address(request: HttpRequest) -> HttpResponse:

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
 from catalog.models import (
     Commodity,
@@ -20,13 +21,12 @@ from catalog.pages import goods, places
 from catalog.pages.forms import SearchForm
 from catalog.pages.history import history_widgets
 from catalog.pages.jump_map import jump_widgets
-from catalog.pages.links import Links
 from catalog.pages.offers import offer_widgets, terminal_widgets
 from catalog.queries.atlas import atlas
 from catalog.queries.kinds import GOODS, KINDS, LOCATIONS, named
 from catalog.queries.names import search, whereabouts
 from members import runs
-from members.addresses import address_of
+from members.links import SITE
 from members.moves import Move, biggest_moves
 from members.pages.kept import MINUTE, Edition, drawn, edition_of
 from members.pages.planners import questions_for
@@ -36,7 +36,6 @@ from toolkit.pages.display import badge, joined, shown
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view, require_view
 
-SITE = Links(address_of)
 MOST_HITS, MOST_MOVES, MOVES_AT_HOME = 30, 50, 5
 ANCHORS = (("buy", "Buy"), ("sell", "Sell"), ("rent", "Rent"), ("history", "History"))
 NO_MOVES = "No price has moved in the last 24 hours."
@@ -51,7 +50,9 @@ def home(request: HttpRequest) -> HttpResponse:
     else:
         context["questions"] = questions_for(request)
         if may_view(request, CommodityPrice, CommodityPriceHistory):
-            context["moves"] = moves_table(request, MOVES_AT_HOME, more_url="/moves/")
+            context["moves"] = moves_table(
+                request, MOVES_AT_HOME, more_url=reverse("members:moves")
+            )
     return show(request, "home", "Search", **context)
 
 

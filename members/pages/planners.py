@@ -1,39 +1,23 @@
 """A page for each question. A question is all in the address, so that it can be shared."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import re
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from members import preferences
+from members.pages.faults import faults_in
 from members.pages.site import member_page, show, suggestions, user_of
-from planner.fields import NameField, Suggestion, UnclearName
 from planner.question import Question
 from planner.questions import QUESTIONS
 from planner.reservations import claim_lines
 from toolkit.permissions import may_view, require_view
 
-
-class Fault(NamedTuple):
-    name: str
-    label: str
-    message: str
-    choices: list[tuple[str, Suggestion]]  # What an unclear name may mean, each with its address.
-
-
-def faults_in(request: HttpRequest, form: Question) -> Iterator[Fault]:
-    fields = {field.html_name: field for field in form}
-    for name, error in form.errors_by_name():
-        bound, choices = fields.get(name), []
-        message = error.messages[0]
-        if bound and isinstance(error, UnclearName) and isinstance(bound.field, NameField):
-            message = f"“{error.typed}” has {len(error.found):,} matches. Which one?"
-            for choice in bound.field.choices_for(error, bound.data):
-                query = request.GET.copy()
-                query[name] = choice.value
-                choices.append((f"?{query.urlencode()}#answer", choice))
-        yield Fault(name, str(bound.label) if bound else name, message, choices)
+# The page's own parameters. FILL fills the form in and plans nothing. REMEMBER comes only from
+# the form itself and holds the id of its user, so a shared link cannot change what is remembered.
+FILL, REMEMBER = "fill", "remember"
+# What other sites add to a link that they pass on.
+TRACKING = re.compile(r"utm_\w+|mc_\w+|_g[al]|\w*clid|igsh(id)?|ref|si")
 
 
 def questions_for(request: HttpRequest) -> list[type[Question]]:
@@ -42,35 +26,38 @@ def questions_for(request: HttpRequest) -> list[type[Question]]:
 
 @member_page
 def first(request: HttpRequest) -> HttpResponse:
-    """The first that the reader may ask."""
+    """Redirect to the first planner that the reader may use."""
     question = next(iter(questions_for(request)), QUESTIONS[0])
     return redirect(f"members:plan-{question.name}")
 
 
 @member_page
 def plan(request: HttpRequest, question: type[Question]) -> HttpResponse:
-    """With no parameters, or with `fill` among them, the form is only filled in."""
+    """Answer the question in the address. If it holds none, only show the form."""
     user = user_of(request)
-    if request.GET and "fill" not in request.GET:
-        form = question.asked(dict(request.GET.lists()), user)
+    fields = {field.html_name: field.name for field in question()}
+    given = {name: values for name, values in request.GET.lists() if name in fields}
+    if given and FILL not in request.GET:
+        form = question.asked(given, user)
     else:
-        form = question(initial=preferences.recall(user, question))
-        for field in form:
-            if field.html_name in request.GET:
-                form.initial[field.name] = request.GET[field.html_name]
+        typed = {fields[name]: values[-1] for name, values in given.items()}
+        form = question(initial=preferences.recall(user, question) | typed)
     require_view(request, *form.tables())
-    faults = list(faults_in(request, form))
-    answer = form.answer() if form.is_bound and not faults else None
-    # A link that someone shared has their ship and money in it, not the reader's.
-    if answer and request.headers.get("Sec-Fetch-Site") not in ("none", "cross-site"):
+    if form.is_valid() and request.GET.get(REMEMBER) == str(user.pk):
         preferences.remember(user, form)
+        shareable = request.GET.copy()
+        del shareable[REMEMBER]
+        return redirect(f"{request.path}?{shareable.urlencode()}#answer")
+    answer = form.answer() if form.is_valid() else None
+    unknown = request.GET.keys() - {*fields, FILL, REMEMBER}
     return show(
         request,
         "plan",
         question.title,
         questions=questions_for(request),
         form=form,
-        faults=faults,
+        faults=list(faults_in(form, request.GET, "#answer")),
+        ignored=sorted(name for name in unknown if not TRACKING.fullmatch(name)),
         plan=answer,
         claimed=list(claim_lines(answer.get("claimed", []))) if answer else [],
     )

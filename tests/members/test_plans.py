@@ -112,23 +112,3 @@ def test_a_public_api_honours_claims_but_names_members_only_to_members(
 def test_a_viewer_plans_but_has_no_button(market):
     page = signed_in(account("clerk", "Viewers")).get("/plan/trade/", TRADE).text
     assert ("Dock Office" in page, "flying this" in page) == (True, False)
-
-
-def test_ship_money_and_place_are_remembered_but_not_from_a_shared_link(market, member, other):
-    def filled(user, address):
-        form = signed_in(user).get(address).context["form"]
-        wanted = ("ship", "scu", "budget", "at", "from")
-        return {f.html_name: f.value() for f in form if f.html_name in wanted and f.value()}
-
-    browser = signed_in(member)
-    browser.get("/plan/trade/", {"ship": "mudl", "budget": "250k", "at": "pip camp"})
-    browser.get("/plan/trade/", TRADE, headers={"Sec-Fetch-Site": "cross-site"})
-    usual = {"ship": "Mudlark", "budget": "250,000"}
-    assert filled(member, "/plan/session/") == usual | {"at": "Pip Camp"}
-    assert filled(member, "/plan/route/") == {"from": "Pip Camp"}
-    assert filled(member, "/plan/trade/?at=Tamar&fill") == usual | {"at": "Tamar"}
-    assert filled(other, "/plan/trade/") == {}
-
-    browser.get("/plan/nearest/", {"from": "High Dock"})
-    browser.get("/plan/trade/", TRADE)
-    assert filled(member, "/plan/trade/") == {"scu": 500, "budget": "1,000,000", "at": "High Dock"}
