@@ -17,7 +17,11 @@ add_resource(
     router, RunState, order=NEWEST_FIRST, hidden=("known_keys", "memory", "basis", "warning_ids")
 )
 add_resource(
-    router, DataWarning, order=NEWEST_FIRST, hidden=("record",), more_filters={"open": OPEN}
+    router,
+    DataWarning,
+    order=NEWEST_FIRST,
+    hidden=("record", "raised_in"),
+    more_filters={"open": OPEN},
 )
 add_resource(router, Hold, order=NEWEST_FIRST)
 add_resource(router, Change, order=NEWEST_FIRST)

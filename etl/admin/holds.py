@@ -1,27 +1,31 @@
 """What syncs have held back, and letting it through."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth.decorators import permission_required
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db import transaction
 from django.db.models import F, Func, IntegerField, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.html import format_html
+from django.template.defaultfilters import pluralize
+from django.utils.html import format_html, format_html_join
+from django.utils.text import get_text_list
 
 from catalog.queries.atlas import atlas
 from catalog.queries.names import whereabouts
 from etl import worker
-from etl.engine.judge import PATIENCE
+from etl.engine.gate import PATIENCE
 from etl.engine.results import PASSES_IN_A_DAY, Reason
 from etl.models import Hold
+from etl.models.held_values import HeldValue
 from etl.steps import STEPS
-from etl.sync.holds import ABOUT_RETIREMENT, rows_of
+from etl.sync.holds import ABOUT_RETIREMENT, erased_by, rows_of
 from etl.sync.lock import sync_holder
 from toolkit.admin.pages import ReadOnlyAdmin, page
 from toolkit.admin.site import admin_page
@@ -31,6 +35,7 @@ from toolkit.permissions import may_view
 
 MAY_LET_THROUGH = "etl.change_hold"
 ROWS_A_PAGE = 500
+ROWS_WITH_VALUES_A_PAGE = 100
 ROW_COUNT = Func(F("row_ids"), function="jsonb_array_length", output_field=IntegerField())
 
 
@@ -74,20 +79,45 @@ class HoldAdmin(ReadOnlyAdmin):
         context = {
             "state": self.state(row),
             "title": f"{row.step_name}: {row.get_reason_display()}",
+            "consequence": consequence(row),
         }
         model = STEPS[row.step_name].model
         if not may_view(request, model):
             return context
-        order = admin.site.get_model_admin(model).ordering or ("uex_id",)
-        pages = Paginator(rows_of(row).order_by(*order, "pk"), ROWS_A_PAGE)
-        listed, nodes = pages.get_page(request.GET.get("page")), atlas().nodes
-        columns: dict[str, list[Any]] = {"Name": list(listed)}
-        if any(places := [each.pk in nodes and whereabouts(nodes[each.pk]) for each in listed]):
-            columns["Where"] = [place or None for place in places]
-        columns[">UEX id"] = [str(getattr(each, "uex_id", None) or "") for each in listed]
-        title = f"The {model._meta.verbose_name_plural} that it protects ({pages.count:,})"
-        table = Table(title, list(columns), list(zip(*columns.values(), strict=True)))
+        table, listed = protected_rows(row, request.GET.get("page"))
         return context | {"widgets": [table], "pages": listed}
+
+
+def protected_rows(hold: Hold, page_number: str | None) -> tuple[Table, Page[Any]]:
+    """Return one page of the hold's rows, with stored beside new if the hold is about values."""
+    model, values = STEPS[hold.step_name].model, HeldValue.objects.filter(hold=hold)
+    order = admin.site.get_model_admin(model).ordering or ("uex_id",)
+    has_values = values.exists()
+    size = ROWS_WITH_VALUES_A_PAGE if has_values else ROWS_A_PAGE
+    pages = Paginator(rows_of(hold).order_by(*order, "pk"), size)
+    listed, nodes = pages.get_page(page_number), atlas().nodes
+    columns: dict[str, list[Any]] = {"Name": list(listed)}
+    if any(places := [each.pk in nodes and whereabouts(nodes[each.pk]) for each in listed]):
+        columns["Where"] = [place or None for place in places]
+    columns[">UEX id"] = [str(getattr(each, "uex_id", None) or "") for each in listed]
+    if has_values:
+        by_row = defaultdict(list)
+        for value in values.filter(row_id__in=[each.pk for each in listed]).order_by("id"):
+            by_row[value.row_id].append(value)
+        columns["Stored → new"] = [stored_beside_new(by_row[each.pk]) for each in listed]
+    title = f"The {model._meta.verbose_name_plural} that it protects ({pages.count:,})"
+    return Table(title, list(columns), list(zip(*columns.values(), strict=True))), listed
+
+
+def stored_beside_new(values: list[HeldValue]) -> str:
+    if not values:
+        return "UEX no longer lists it"
+    lines = format_html_join(
+        "",
+        '<div><span class="st-quiet">{}</span> <del>{}</del> → <ins>{}</ins></div>',
+        ((v.key, shown(v.stored), "nothing" if v.sent is None else shown(v.sent)) for v in values),
+    )
+    return format_html('<div class="st-diff">{}</div>', lines)
 
 
 def has_ended(request: HttpRequest) -> HttpResponse:
@@ -96,7 +126,7 @@ def has_ended(request: HttpRequest) -> HttpResponse:
 
 
 def fingerprint(holds: list[Hold]) -> str:
-    held = [(hold.reason, sorted(hold.row_ids)) for hold in holds]
+    held = [(hold.reason, sorted(hold.row_ids), erased_by(hold)) for hold in holds]
     return hashlib.sha256(repr(held).encode()).hexdigest()
 
 
@@ -108,7 +138,23 @@ def consequence(hold: Hold) -> str:
         return format_html("{} will keep the stored values that UEX's cannot replace.", rows)
     if hold.reason in ABOUT_RETIREMENT:
         return format_html("{} will be retired, until UEX lists them again.", rows)
-    return format_html("The stored values of {} will be replaced with what UEX sends.", rows)
+    erased = erased_by(hold)
+    if hold.reason in (Reason.DROPPED_KEY, Reason.BLANK) and erased:
+        return format_html("{}, from {}.", erasure(erased), rows)
+    if hold.reason == Reason.DROPPED_KEY and HeldValue.objects.filter(hold=hold).exists():
+        return format_html("{} cannot go without that key, so they will keep its values.", rows)
+    replaced = format_html("The stored values of {} will be replaced with what UEX sends.", rows)
+    return format_html("{} {}.", replaced, erasure(erased)) if erased else replaced
+
+
+def erasure(counts: dict[str, int]) -> str:
+    """Return a sentence, without its full stop, on how many values of each key will go."""
+    total = sum(counts.values())
+    values = f"{total:,} stored value{pluralize(total)}"
+    if len(counts) == 1:
+        return f"{values} of {next(iter(counts))} will be erased"
+    keys = get_text_list([f"{count:,} of {key}" for key, count in counts.items()], "and")
+    return f"{values} will be erased ({keys})"
 
 
 @admin_page("holds/<str:step_name>/let-through/", "let-through")
@@ -137,9 +183,24 @@ def let_through(request: HttpRequest, step_name: str) -> HttpResponse:
         f"Let {step_name} through?",
         consequences=[
             *(sentence for hold in holds for sentence in (hold.message, consequence(hold))),
-            "The step reads UEX again first. If that reply touches other rows, it is held again.",
+            "The step reads UEX again first. "
+            "If that reply touches other rows or erases other keys, it is held again.",
         ],
         fields=[("seen", fingerprint(holds))],
         verb="Let it through",
         back_url=page_url(Hold, holds[0].pk),
     )
+
+
+@admin_page("holds/<str:step_name>/withdraw/", "withdraw-permission")
+@permission_required(MAY_LET_THROUGH, raise_exception=True)
+def withdraw(request: HttpRequest, step_name: str) -> HttpResponse:
+    """Take back the permission to let a step's holds through, if no sync has used it yet."""
+    of_step = Hold.objects.filter(step_name=step_name)
+    # This waits for a sync that is writing the step, so the answer is true either way.
+    if request.method == "POST" and of_step.update(allowed_at=None):
+        messages.success(request, f"{step_name} is held again.")
+    if hold := of_step.order_by("id").first():
+        return redirect(page_url(Hold, hold.pk))
+    messages.warning(request, "That hold has ended, so there is no permission to withdraw.")
+    return redirect("admin:index")

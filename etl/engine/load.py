@@ -1,18 +1,22 @@
 """Bringing one table into line with one reply. The caller holds the transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from django.utils import timezone
 
 from etl.engine import tables
-from etl.engine.judge import Gate, Precedent
-from etl.engine.parse import KeyChanges, Parser, Patch, answered, apply_mappings
+from etl.engine.absences import MissingRows, check_keys
+from etl.engine.contents import Contents
+from etl.engine.gate import Gate, Precedent
+from etl.engine.parse import KeyChanges, Parsed, Parser, Patch, answered, apply_mappings
 from etl.engine.results import Code, Finding, Memory, Reason, Severity, StepResult
 from etl.engine.step import Step
 from etl.engine.tables import Lookup, StoredRows
 from etl.engine.write import compare, write
 from etl.uex.source import Reply
+
+MOST_UNKNOWN_IDS = 1_000  # Remembered for each table that a step refers to.
 
 
 def load(
@@ -22,30 +26,35 @@ def load(
     mappings: Sequence[Patch],
     memory: Memory,
     precedent: Precedent,
+    awaited: Container[int],
     lookup: Lookup,
 ) -> StepResult:
+    """Judge the reply and write it. `awaited` are the UEX ids that other steps miss here."""
     now = timezone.now()
     updated_at = tables.claim(step.model) if reply else now
     result = StepResult(now=now, updated_at=updated_at, memory=replace(memory))
     if reply:
         try:
             gate = Gate(StoredRows(step), lookup, precedent, result)
-            load_reply(reply, mappings, gate, result)
+            load_reply(reply, mappings, awaited, gate)
         finally:
             lookup.forget(step.model)
     if result.is_rejected:
-        result.memory = memory
+        result.memory = replace(memory, unknown=result.memory.unknown)
     elif step.derive:
         step.derive(result)
     return result
 
 
-def load_reply(reply: Reply, mappings: Sequence[Patch], gate: Gate, result: StepResult) -> None:
-    step, stored, lookup, memory = gate.step, gate.stored, gate.lookup, result.memory
+def load_reply(
+    reply: Reply, mappings: Sequence[Patch], awaited: Container[int], gate: Gate
+) -> None:
+    step, stored, lookup, result = gate.step, gate.stored, gate.lookup, gate.result
+    memory = result.memory
 
     # Look over the records as they came.
     keys = KeyChanges(step, reply.records, memory.known_keys)
-    gate.check_keys(keys)
+    given_up = check_keys(gate, keys)
     result.notices += keys.findings()
     heard = answered(reply)
     silent = [query for query in reply.queries if query and query not in heard]
@@ -61,28 +70,32 @@ def load_reply(reply: Reply, mappings: Sequence[Patch], gate: Gate, result: Step
         result.note(unused)
     parsed = Parser(stored, lookup, keys, unmapped, result).parse(reply.drain())
     result.skipped = parsed.skipped
+    if parsed.rows or parsed.unknown:
+        remember_unknown(parsed, result, is_first_load=not stored.rows)
 
     # Judge the reply: what it lacks, then what it says.
-    retiring = gate.sort_out_unlisted(parsed, {uex_id for uex_id, _ in unmapped})
+    missing = MissingRows(gate, parsed, {uex_id for uex_id, _ in unmapped})
+    retiring = list(missing.unsupported)
     if not parsed.rows:
-        retiring += gate.check_nothing_usable(parsed)
+        retiring += missing.check_nothing_usable()
     elif is_cut:
         message = f"UEX cuts this list at {step.cut_at} rows, so some may be missing. None retires."
         result.notices.append(Finding(Code.REPLY_CUT, Severity.WARN, message))
     else:
-        retiring += gate.check_absent(silent)
+        retiring += missing.check_absent(silent)
     if parsed.rows:
-        gate.check_refused()
-        result.absent_ids = set() if is_cut else {row["id"] for row in gate.absent}
+        missing.check_refused()
+        result.absent_ids = set() if is_cut else {row["id"] for row in missing.absent}
     difference = compare(stored, parsed, retiring, result)
     if parsed.rows:
         corrected = {uex_id for uex_id, _ in mapped | unmapped}
         updates = [(old, new) for old, new in difference.updated if not old["retired_at"]]
-        gate.check_values(parsed, [u for u in updates if u[0].get("uex_id") not in corrected])
+        updates = [(old, new) for old, new in updates if old.get("uex_id") not in corrected]
+        Contents(gate, parsed, updates).check(missing.absent, given_up)
 
     # Write it, or leave the table as it is.
     if result.is_rejected:
-        result.rows, result.vouched_for = len(gate.current), set()
+        result.rows, result.vouched_for = step.model.objects.current().count(), set()
         result.findings, result.findings_dropped = [], 0
         return
     write(stored, difference, lookup, result)
@@ -96,12 +109,24 @@ def load_reply(reply: Reply, mappings: Sequence[Patch], gate: Gate, result: Step
 
     # Remember what the next run must know.
     memory.known_keys = keys.known_keys
-    still_silent = silent if result.is_held_for(Reason.PART_EMPTY) else []
+    still_silent = silent if result.is_held_for(Reason.PART_EMPTY, Reason.EMPTY) else []
     if parsed.rows:
         memory.answered, memory.may_be_empty = heard + still_silent, False
     seen = {row.get("uex_id") for row in parsed.rows.values()} if unmapped else set()
     memory.mapped = sorted(mapped | {pair for pair in unmapped if pair[0] not in seen})
-    memory.returns += difference.restored
+    arrived = sum(row.get("uex_id") in awaited for row in difference.created)
+    memory.returns += difference.restored + arrived
+
+
+def remember_unknown(parsed: Parsed, result: StepResult, *, is_first_load: bool) -> None:
+    """Note the rows that the records refer to in vain, so that their steps ask UEX again."""
+    now, unknown = 0 if is_first_load else result.now.timestamp(), {}
+    for model, uex_ids in parsed.unknown.items():
+        table = model._meta.db_table
+        since = dict(result.memory.unknown.get(table, ()))
+        newest = sorted(uex_ids)[-MOST_UNKNOWN_IDS:]
+        unknown[table] = [(uex_id, since.get(uex_id, now)) for uex_id in newest]
+    result.memory.unknown = unknown
 
 
 def note_nothing_usable(reply: Reply, result: StepResult, *, is_accepted: bool) -> None:

@@ -3,10 +3,20 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import chain
 from typing import Any, Protocol
 
-from etl.engine.results import Code, Finding, Severity, StepResult, as_jsonb, quoted, storable
+from etl.engine.results import (
+    Code,
+    Finding,
+    Severity,
+    StepResult,
+    ValueChange,
+    as_jsonb,
+    quoted,
+    storable,
+)
 from etl.engine.step import Column, Identity, Step
 from etl.engine.tables import Lookup, StoredRows
 from etl.engine.values import BadValueError, Values, read_id
@@ -199,9 +209,11 @@ class Parsed:
     malformed: set[Identity] = field(default_factory=set)
     unplaced: set[Identity] = field(default_factory=set)
     children: dict[int, dict[str, Any]] = field(default_factory=dict)  # Records with a parent.
-    # By key, the stored rows whose value stands because the one sent could not be read.
-    unreadable: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
-    # For each column that can hold 0 or "no", the rows whose record gave it no value at all.
+    # By key and row id, the stored values that stand because those sent could not be read.
+    unreadable: dict[str, dict[str, ValueChange]] = field(default_factory=lambda: defaultdict(dict))
+    # By model, the UEX ids that records refer to and that no current row has.
+    unknown: dict[Any, set[int]] = field(default_factory=lambda: defaultdict(set))
+    # For each column where 0 differs from nothing, the rows whose record gave it no value at all.
     unsent: dict[str, set[Identity]] = field(default_factory=lambda: defaultdict(set))
     skipped: int = 0
     without_id: int = 0
@@ -231,10 +243,10 @@ class Parser:
         prices = {key for key, column in step.columns_by_key.items() if column.name in step.prices}
         self.price_keys = prices & keys.sent if step.has_reports else set()
         # With no stored row, nothing can be blanked.
-        self.keeping_zero = {
+        self.figures = {
             key: column.name
             for key, column in step.columns_by_key.items()
-            if stored.rows and key in keys.sent and column.keeps_zero
+            if stored.rows and key in keys.sent and step.tells_zero_from_null(column)
         }
 
     def parse(self, records: Iterable[Any]) -> Parsed:
@@ -246,7 +258,7 @@ class Parser:
                 continue
             row = self.read(record, parsed)
             refused = parsed.malformed if row.is_skipped else parsed.unplaced
-            self.resolve(row)
+            self.resolve(row, parsed)
             if not row.is_skipped:
                 self.apply_rules(row)
             if row.is_skipped:
@@ -297,7 +309,9 @@ class Parser:
                 value = self.lookup.rows(column.target)[value]["uex_id"]
             row[column.name] = value
             if value and not before["retired_at"]:
-                parsed.unreadable[key].add(before["id"])
+                stored = self.lookup.readable(column, before[column.name])
+                change = ValueChange(before["id"], key, stored, quoted(row.record[key]))
+                parsed.unreadable[key][before["id"]] = change
 
     def keep_lost_values(self, row: Draft) -> None:
         before = self.stored.version_of(row.values)
@@ -310,7 +324,7 @@ class Parser:
         """Whether the stored value came from a mapping that has since been deleted."""
         return any((row.values.get("uex_id"), key) in self.unmapped for key in column.keys)
 
-    def resolve(self, row: Draft) -> None:
+    def resolve(self, row: Draft, parsed: Parsed) -> None:
         values = row.values
         for column, ids in self.targets:
             if uex_id := values[column.name]:
@@ -318,6 +332,7 @@ class Parser:
                 values[column.name] = row_id = ids.get(uex_id)
                 if row_id is None:
                     row.unknown[column.name] = column
+                    parsed.unknown[column.target].add(uex_id)
         if self.held:
             self.keep_lost_values(row)
         for column in self.required:
@@ -343,19 +358,31 @@ class Parser:
         values, identity = row.values, self.step.identify(row.values)
         earlier = parsed.rows.get(identity)
         if earlier is not None and earlier != values:
-            row.warn(Code.DUPLICATE_RECORD, "it is listed twice, differently; the newer is used")
+            problem = f"it is listed twice, with different {self.disagreement(earlier, values)}"
+            row.warn(Code.DUPLICATE_RECORD, f"{problem}; the newer is used")
             parsed.skipped += 1
             if self.recency(earlier) > self.recency(values):
                 self.result.note(row.findings[-1:])
                 return
         parsed.rows[identity] = values
-        for key, name in self.keeping_zero.items():
+        for key, name in self.figures.items():
             if row.record.get(key) in (None, ""):
                 parsed.unsent[name].add(identity)
         if row.findings:
             self.result.note(row.findings)
         if values.get("parent_uex_id"):
             parsed.children[values["uex_id"]] = row.record
+
+    def disagreement(self, one: Values, other: Values) -> str:
+        """Name the values in which two records of one row differ, whichever came first."""
+        parts = []
+        for column in self.step.columns:
+            pair = [one[column.name], other[column.name]]
+            if pair[0] != pair[1] and not any(isinstance(value, datetime) for value in pair):
+                shown = (self.lookup.readable(column, value) for value in pair)
+                texts = sorted("none" if value is None else str(value)[:80] for value in shown)
+                parts.append(f"{column.field.name} ({' or '.join(texts)})")
+        return ", ".join(parts) or "dates"
 
     def recency(self, values: Values) -> float:
         when = values.get(self.step.time_column or "")

@@ -2,9 +2,10 @@
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import models
 
@@ -55,8 +56,8 @@ class Reason(models.TextChoices):
     REPLACED = "replaced", "Ids reused"
 
 
-# The others are empty or blank, which no amount of repeating makes right.
-PASSES_IN_A_DAY = (Reason.MANY, Reason.OLDER, Reason.UNREADABLE, Reason.REPLACED)
+# The others are mostly empty or blank, which no amount of repeating makes right.
+PASSES_IN_A_DAY = (Reason.PART_EMPTY, Reason.MANY, Reason.OLDER, Reason.UNREADABLE, Reason.REPLACED)
 
 
 @dataclass(slots=True)
@@ -73,14 +74,32 @@ class Finding:
     record: Any = None
 
 
+class ValueChange(NamedTuple):
+    """A stored value and what a reply has in its place, both fit for JSON."""
+
+    row_id: str
+    key: str
+    stored: Any
+    sent: Any
+    is_erased: bool = False
+
+
 @dataclass
 class Doubt:
+    """A reason to hold a reply, or part of what it would do."""
+
     reason: Reason
     cause: str
     row_ids: list[str]  # The stored rows that it protects.
     since: datetime
     is_allowed: bool = False
     stands: bool = True  # False once the operator, or a day's wait, lets it through.
+    values: Sequence[ValueChange] = ()
+    erased_keys: set[str] = field(default_factory=set)  # If erasing values is the doubt.
+
+    def covers(self, later: "Doubt") -> bool:
+        """Return whether an operator who was shown this doubt has seen all of the later one."""
+        return set(later.row_ids) <= set(self.row_ids) and later.erased_keys <= self.erased_keys
 
 
 @dataclass
@@ -93,7 +112,11 @@ class Memory:
     mapped: list[tuple[int, str]] = field(default_factory=list)
     # The UEX id, the key and what UEX sent, which a row no longer shows, for each mapping.
     overridden: list[tuple[int, str, Any]] = field(default_factory=list)
-    returns: int = 0  # How many retired rows have ever come back.
+    # How many rows have ever arrived that other steps were waiting for, retired ones included.
+    returns: int = 0
+    # By table, the UEX ids that records refer to and that it lacks, each with the Unix time when
+    # it was first missed. That is 0 for a gap that was there at the first load.
+    unknown: dict[str, list[tuple[int, float]]] = field(default_factory=dict)
     may_be_empty: bool = False  # The operator has accepted that the endpoint gives nothing.
     unreadable: list[str] = field(default_factory=list)  # Keys that were let through as such.
     refused: int = 0  # How many refused records were let through, and still come.
@@ -130,8 +153,8 @@ class StepResult:
         """A rejected reply keeps the doubts that were let through too, for its next try."""
         return [doubt for doubt in self.doubts if doubt.stands or self.is_rejected]
 
-    def is_held_for(self, reason: Reason) -> bool:
-        return any(hold.reason == reason for hold in self.holds)
+    def is_held_for(self, *reasons: Reason) -> bool:
+        return any(hold.reason in reasons for hold in self.holds)
 
     def note(self, findings: list[Finding]) -> None:
         room = MOST_FINDINGS - len(self.findings)

@@ -42,6 +42,11 @@ class Column:
         """Whether 0 is stored as such, and does not mean "none"."""
         return bool(self.read(0) == 0)
 
+    @property
+    def is_average(self) -> bool:
+        """Whether UEX works the value out from the reports of a period."""
+        return self.name.endswith(("_avg", "_week", "_month"))
+
     def key_in(self, record: dict[str, Any]) -> str:
         """The spelling that this record uses."""
         return next((key for key in self.keys if record.get(key) is not None), self.keys[0])
@@ -140,6 +145,13 @@ class Step:
     def has_reports(self) -> bool:
         """Whether each row is a player's report, whose figures belong with its date."""
         return self.time_column == "reported_at"
+
+    def tells_zero_from_null(self, column: Column) -> bool:
+        """Return whether a 0 for this column says something that a null does not."""
+        if column.is_reference or column.is_average:
+            return False
+        is_figure = column.name not in ("uex_id", "date_added", "reported_at")
+        return column.keeps_zero or (self.has_reports and is_figure)
 
     @cached_property
     def columns_by_key(self) -> dict[str, Column]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from decimal import Decimal
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 from django.db import DatabaseError, connection, models, transaction
 from django.utils import timezone
 
-from etl.engine.step import Identity, Step, picker
+from etl.engine.step import Column, Identity, Step, picker
 from etl.engine.values import Values
 from toolkit.bulk import tuples
 
@@ -88,6 +89,14 @@ class Lookup:
     def label(self, model: Any, row_id: str) -> str:
         row = self.rows(model)[row_id]
         return f"{row['name']} ({row['uex_id']})"
+
+    def readable(self, column: Column, value: Any) -> Any:
+        """Return a column's value as JSON can hold it, with a reference as its row's label."""
+        if column.is_reference and value:
+            return self.label(column.target, value)
+        if isinstance(value, Decimal):
+            return int(value) if value == int(value) else float(value)
+        return value.isoformat() if isinstance(value, datetime) else value
 
 
 def current_ids(model: Any) -> dict[int, str]:

@@ -3,15 +3,13 @@
 import uuid
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from datetime import datetime
-from decimal import Decimal
 from operator import itemgetter
 from typing import Any
 
 from etl.engine import tables
 from etl.engine.parse import Draft, Parsed
 from etl.engine.results import Code, Finding, StepResult
-from etl.engine.step import Column, Identity, Step
+from etl.engine.step import Identity, Step
 from etl.engine.tables import ID, RETIRED_AT, Lookup, StoredRows
 from etl.engine.values import Values
 
@@ -149,9 +147,9 @@ def describe(step: Step, lookup: Lookup, before: Values | None, after: Values) -
         changed = [column for column in step.columns if after[column.name] != before[column.name]]
 
     def readable(values: Values) -> Values:
-        return {column.field.name: plain(column, values[column.name], lookup) for column in changed}
+        return {c.field.name: lookup.readable(c, values[c.name]) for c in changed}
 
-    ends = [plain(c, after[c.name], lookup) for c in step.references if c.name in step.identity]
+    ends = [lookup.readable(c, after[c.name]) for c in step.references if c.name in step.identity]
     return {
         "row_id": after["id"],
         "uex_id": after.get("uex_id"),
@@ -160,11 +158,3 @@ def describe(step: Step, lookup: Lookup, before: Values | None, after: Values) -
         "old_values": readable(before) if before else {},
         "new_values": readable(after),
     }
-
-
-def plain(column: Column, value: Any, lookup: Lookup) -> Any:
-    if column.is_reference and value:
-        return lookup.label(column.target, value)
-    if isinstance(value, Decimal):
-        return int(value) if value == int(value) else float(value)
-    return value.isoformat() if isinstance(value, datetime) else value

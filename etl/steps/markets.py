@@ -1,9 +1,7 @@
-"""Current prices, and the history of commodities' prices."""
+"""Current prices."""
 
 from datetime import timedelta
 from typing import Any
-
-from django.db import connection
 
 from catalog.models import (
     CommodityPrice,
@@ -14,46 +12,13 @@ from catalog.models import (
     VehicleRentalPrice,
 )
 from etl.engine.parse import Draft
-from etl.engine.results import Code, StepResult
+from etl.engine.results import Code
 from etl.engine.step import Step
-from etl.engine.tables import LEEWAY, Lookup
+from etl.engine.tables import Lookup
+from etl.history.writer import extend_history
 from etl.steps.cache_times import EACH_TICK, HALF_DAY
 
-FIGURES = "price_buy, price_sell, scu_buy, scu_sell, scu_sell_stock, status_buy, status_sell"
-# A pair gains a report that is no older than its last, differs from it, and is not there already.
-EXTEND_HISTORY = f"""
-INSERT INTO station_commodity_price_history (commodity_id, terminal_id, reported_at, {FIGURES})
-SELECT commodity_id, terminal_id, at, {FIGURES}
-FROM (
-    SELECT *, coalesce(reported_at, updated_at) AS at, ROW({FIGURES}) AS figures
-    FROM station_commodity_prices WHERE updated_at = %(written)s AND retired_at IS NULL
-) price LEFT JOIN LATERAL (
-    SELECT reported_at AS last_at, ROW({FIGURES}) AS last_figures
-    FROM station_commodity_price_history
-    WHERE terminal_id = price.terminal_id AND commodity_id = price.commodity_id
-      AND reported_at <= %(credible)s
-    ORDER BY id DESC LIMIT 1
-) last ON true
-WHERE CASE
-    WHEN last_at IS NULL THEN true
-    WHEN at < last_at OR figures IS NOT DISTINCT FROM last_figures THEN false
-    WHEN at > last_at THEN true
-    ELSE NOT EXISTS (
-        SELECT FROM station_commodity_price_history
-        WHERE terminal_id = price.terminal_id AND commodity_id = price.commodity_id
-          AND reported_at = at AND ROW({FIGURES}) IS NOT DISTINCT FROM figures
-    )
-END
-ORDER BY at
-"""
 DATE_KEYS = {"reported_at": "date_modified", "date_added": "date_added"}
-
-
-def extend_history(result: StepResult) -> None:
-    if result.created or result.updated:
-        times = {"written": result.updated_at, "credible": result.now + LEEWAY}
-        with connection.cursor() as cursor:
-            cursor.execute(EXTEND_HISTORY, times)
 
 
 def take_newest_credible_date(row: Draft, lookup: Lookup) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from itertools import chain
 from typing import Any
 from uuid import UUID
@@ -13,6 +13,7 @@ from etl.engine.results import Memory
 from etl.engine.step import Step
 from etl.models import Mapping, Run, RunState
 from etl.steps import STEPS, sources_of
+from etl.steps.cache_times import EACH_TICK
 
 Status = RunState.Status
 COMMITTED = [Status.COMPLETED, Status.HELD, Status.EMPTY]
@@ -70,11 +71,28 @@ class SyncHistory:
             return None  # It did not succeed, or not against UEX.
         if last.basis != self.basis(step) or self._awaits_sources(step):
             return None
-        return last.completed_at + step.fresh_for
+        wait = step.fresh_for
+        if awaited := self.awaited_from(step):
+            # UEX may list the row late or never, so each wait is as long as it has been missed.
+            missed_for = last.completed_at - datetime.fromtimestamp(max(awaited.values()), UTC)
+            if missed_for < timedelta(0):
+                return None
+            wait = min(wait, max(missed_for, EACH_TICK))
+        return last.completed_at + wait
+
+    def awaited_from(self, step: Step) -> dict[int, float]:
+        """Return the UEX ids that other steps' records refer to and that this step's table lacks,
+        each with the Unix time when it was first missed."""
+        awaited: dict[int, float] = {}
+        for commit in self.commits.values():
+            for uex_id, since in commit.memory.get("unknown", {}).get(step.table, ()):
+                awaited[uex_id] = min(since, awaited.get(uex_id, since))
+        return awaited
 
     def basis(self, step: Step) -> str:
         """A digest of what the step's result rests on besides UEX's reply. A new mapping, a
-        source's first data or a row's return changes it, and so makes all below it due."""
+        source's first data, or a row that returns or was awaited changes it, and so makes all
+        below it due."""
         parts: list[Any] = [(m.uex_id, m.key, m.value) for m in self.mappings[step.name]]
         for source in sources_of(step):
             if not self.has_data(source):

@@ -1,17 +1,19 @@
 """Keeping what the engine held back from one run to the next, and telling the operator."""
 
+import json
 import shlex
 from typing import Any
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from catalog.models.base import UnlistedRow
 from etl.engine import tables
-from etl.engine.judge import PATIENCE, Precedent
+from etl.engine.gate import PATIENCE, Precedent
 from etl.engine.results import PASSES_IN_A_DAY, Code, Doubt, Finding, Reason, Severity, StepResult
 from etl.engine.step import Step
 from etl.models import Absence, Hold, Run
+from etl.models.held_values import HeldValue
 from etl.steps import STEPS
 from etl.uex.source import Source
 
@@ -27,11 +29,18 @@ def rows_of(hold: Hold) -> QuerySet[Any]:
     return rows.prefetch_related(*required)
 
 
+def erased_by(hold: Hold) -> dict[str, int]:
+    """Return how many stored values of each key go if the hold is let through."""
+    erased = HeldValue.objects.filter(hold=hold, is_erased=True)
+    return dict(erased.values_list("key").annotate(Count("id")).order_by("key"))
+
+
 def recall(step: Step, precedent: Precedent, *, allow_shown: bool) -> None:
     """Fill in what the step's last run held."""
     for hold in Hold.objects.filter(step_name=step.name).select_for_update():
         is_allowed = allow_shown or hold.allowed_at is not None
         doubt = Doubt(Reason(hold.reason), "", hold.row_ids, hold.since, is_allowed)
+        doubt.erased_keys = set(erased_by(hold))
         precedent.doubts[hold.reason] = doubt
     absences = Absence.objects.filter(step_name=step.name)
     precedent.absent_since = dict(tables.select(absences, ["row_id", "since"]))
@@ -55,6 +64,7 @@ def save(step: Step, precedent: Precedent, result: StepResult, source: Source) -
             },
         )
         saved.append(hold)
+        save_values(hold, doubt)
         result.notices.append(warning_of(step, hold, source))
     Hold.objects.filter(step_name=step.name).exclude(pk__in=[hold.pk for hold in saved]).delete()
 
@@ -65,6 +75,16 @@ def save(step: Step, precedent: Precedent, result: StepResult, source: Source) -
         tables.insert(Absence, rows)
     save_unlisted(step, result.absent_ids if saved else set())
     return saved
+
+
+def save_values(hold: Hold, doubt: Doubt) -> None:
+    HeldValue.objects.filter(hold=hold).delete()
+    rows = [
+        value._asdict()
+        | {"hold_id": hold.pk, "stored": json.dumps(value.stored), "sent": json.dumps(value.sent)}
+        for value in doubt.values
+    ]
+    tables.insert(HeldValue, rows)
 
 
 def save_unlisted(step: Step, absent_ids: set[str] | None) -> None:

@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from etl.engine import tables
-from etl.engine.judge import Precedent
+from etl.engine.gate import Precedent
 from etl.engine.load import load
 from etl.engine.results import StepResult
 from etl.engine.step import Step
@@ -172,6 +172,7 @@ class Runner:
                 mappings=history.mappings[step.name],
                 memory=history.memory_of(step),
                 precedent=precedent,
+                awaited=history.awaited_from(step),
                 lookup=self.lookup,
             )
             if result.created and not (result.unchanged or result.updated):

@@ -73,6 +73,14 @@ WRONG_PRICES = {
     "a fifth of them null": (reports(price_buy=None)[:7] + LATER[7:], "blank"),
     "all stock null": (reports(scu_buy=None), "blank"),
     "a fifth of the stock null": (reports(scu_buy=None)[:7] + reports()[7:], "blank"),
+    "all stock null, with new dates": (reports(scu_buy=None, date_modified=2000), "blank"),
+    "all stock 0, with no new date": (reports(scu_buy=0), "blank"),
+    "every price 0, with new dates": (reports(price_buy=0, date_modified=2000), "blank"),
+    "a fifth of the prices 0, with no new date": (reports(price_buy=0)[:7] + LATER[7:], "blank"),
+    "a fifth of them null, with new dates": (
+        reports(price_buy=None, date_modified=2000)[:7] + LATER[7:],
+        "blank",
+    ),
     "a renamed key": (without("price_buy", reports(buy=11, date_modified=2000)), "dropped_key"),
     "every record refused": (reports(id_terminal=99), "refused"),
     "a fifth refused": (reports(price_buy="1,0")[:7] + reports()[7:], "refused"),
@@ -150,6 +158,42 @@ def test_selling_out_is_no_blank_but_losing_the_few_prices_there_are_is(sync, pr
     assert sync(fuel_prices_all=[price(1, price_buy=None)])["fuel-prices"].status == "held"
 
 
+BUYERS = {"price_buy": 0, "scu_buy": 0, "price_sell": 12, "scu_sell": 70, "status_sell": 3}
+WIPED = BUYERS | {"scu_sell": 0, "status_sell": 1}
+
+
+def test_a_wipe_empties_every_buyer(prices):
+    assert prices(reports(**BUYERS, date_modified=2000)).status == "completed"
+    assert prices(reports(**WIPED, date_modified=2000)).status == "held"
+    assert prices(reports(**WIPED, date_modified=3000)).updated == 30
+    assert (reasons(), row(CommodityPrice).scu_sell) == ([], 0)
+
+
+@pytest.mark.parametrize("nothing", [0, None])
+def test_sellers_may_become_buyers(prices, nothing):
+    sellers = reports(status_buy=4, date_modified=2000)
+    prices(sellers)
+    gone = dict.fromkeys(("price_buy", "scu_buy", "status_buy"), nothing)
+    state = prices(reports(**BUYERS | gone, date_modified=3000)[:10] + sellers[10:])
+    assert (state.status, state.updated, row(CommodityPrice).price_buy) == ("completed", 10, None)
+
+
+@pytest.mark.parametrize("nothing", [0, None])
+def test_averages_start_again_with_no_new_report(sync, prices, nothing):
+    for average in (9, nothing):
+        assert prices(reports(price_buy_avg=average, scu_buy_avg=average)).updated == 30
+        assert sync(commodities=many(30, price_buy=average))["commodities"].updated == 30
+    assert (reasons(), row(CommodityPrice).price_buy_avg) == ([], None)
+
+
+def test_permission_to_erase_one_key_does_not_cover_another(prices):
+    prices(reports(status_buy=4))
+    prices(without("status_buy", reports()))
+    Hold.objects.allow()
+    assert prices(without("scu_buy", reports())).status == "held"
+    assert row(CommodityPrice).scu_buy == 5
+
+
 def test_a_key_dropped_for_good_is_accepted_once(prices):
     records = without("scu_buy", LATER)
     prices(records)
@@ -200,9 +244,10 @@ def test_a_hold_on_uexs_reply_says_when_it_passes_and_which_call_was_empty(
     fetch, uex, time_machine
 ):
     time_machine.move_to("2027-03-01T10:00Z")
-    uex.world["companies"] = many(30)
+    items = [named(i, id_category=1 + i // 11) for i in range(1, 21)]
+    uex.world |= {"companies": many(30), "items": items}
     fetch()
-    uex.world |= {"companies": many(20), "items": uex.world["items"][:1]}
+    uex.world |= {"companies": many(20), "items": items[:10]}
     fetch(force=True)
     time_machine.shift(timedelta(hours=5))
     states = fetch()
@@ -255,13 +300,15 @@ def test_a_pair_of_systems_that_falls_silent_keeps_its_distances(
         return states["orbit-distances"].status, OrbitDistance.objects.current().count()
 
     time_machine.move_to(START)
+    uex.world["orbits"] += [named(i, id_star_system=1) for i in range(40, 47)]
+    fetch()
     within, back = distance(10, 11, 7), distance(11, 10, 7)
-    # Listed under one pair of systems, though it runs the other way, as UEX does.
-    across = distance(20, 11, 9, id_star_system_destination=2)
-    assert run(within, back, across) == ("completed", 3)
-    assert run(within, across) == ("completed", 2)
+    # Listed under one pair of systems, though they run the other way, as UEX does.
+    across = [distance(20, i, 9, id_star_system_destination=2) for i in range(40, 47)]
+    assert run(within, back, *across) == ("completed", 9)
+    assert run(within, *across) == ("completed", 8)
     for _ in range(2):
-        assert (run(within), reasons()) == (("held", 2), ["part_empty"])
+        assert (run(within), reasons()) == (("held", 8), ["empty"])
         time_machine.shift(timedelta(days=2))
     Hold.objects.allow()
     assert run(within) == run(within) == ("completed", 1)

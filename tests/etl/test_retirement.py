@@ -75,14 +75,26 @@ def test_an_empty_reply_never_retires_by_itself(sync, time_machine, empty):
     assert current_ids(Company) == []
 
 
-def test_an_item_category_that_comes_back_empty_keeps_its_rows(fetch, uex):
-    fetch()
-    uex.world["items"].pop()
-    fetch("items", force=True)
-    assert current_ids(Item) == [1, 2]
-    assert warnings("code", "severity") == [("retirement_held", "warn")]
+@pytest.mark.parametrize(
+    ("lost", "reason", "left_after_a_day"),
+    [(5, None, 40), (6, "part_empty", 40), (11, "empty", 51)],
+)
+def test_an_item_category_that_comes_back_empty_waits_by_its_size(
+    fetch, uex, time_machine, lost, reason, left_after_a_day
+):
+    time_machine.move_to(1_800_000_000)
+    staying = many(40, id_category=1)
+    uex.world["items"] = staying + [named(100 + i, id_category=2) for i in range(lost)]
+    fetch("items")
+    uex.world["items"] = staying
+    for hours in (0, 23):
+        time_machine.shift(timedelta(hours=hours))
+        assert fetch("items", force=True)["items"].rows == (40 + lost if reason else 40)
+        assert warnings("key") == ([reason] if reason else [])
+    time_machine.shift(timedelta(hours=1))
+    assert fetch("items", force=True)["items"].rows == left_after_a_day
     fetch("items", allow_retire=True)
-    assert current_ids(Item) == [1]
+    assert (len(current_ids(Item)), fetch("items", force=True)["items"].status) == (40, "completed")
 
 
 @pytest.mark.parametrize("fault", [{"name": "x" * 300}, {"id_planet": 99}])

@@ -8,10 +8,11 @@ from django_q.models import OrmQ
 
 from catalog.models import Terminal
 from etl.models import DataWarning, Hold, Run
-from tests.etl.records import named
+from tests.etl.records import named, price
 from tests.support.admin import listed, staff, text_of, url_of
 
 LET_THROUGH = "/admin/holds/terminals-sync/let-through/"
+WITHDRAW = "/admin/holds/terminals-sync/withdraw/"
 TERMINALS = [named(uex_id, name=f"Kiosk {uex_id}", id_orbit=77) for uex_id in range(1, 21)]
 
 
@@ -82,3 +83,48 @@ def test_a_runs_count_of_warnings_opens_just_those(sync, admin_client):
         counts.append(len(listed(admin_client.get(url.replace("&amp;", "&")))))
         assert counts[-1] == int(count)
     assert counts[1] == 1 < counts[0]
+
+
+def test_a_dropped_key_says_how_many_values_go_and_shows_them(sync, admin_client):
+    sync(terminals=[t | {"code": f"K{t['id']}" if t["id"] <= 12 else None} for t in TERMINALS])
+    sync(terminals=TERMINALS)
+    erasure = "12 stored values of code will be erased, from 12 terminals"
+    question = text_of(admin_client.get(LET_THROUGH))
+    assert erasure in question
+    assert "replaced" not in question
+    page = text_of(admin_client.get(url_of(Hold.objects.get())))
+    assert erasure in page
+    assert "Kiosk 12 12 code K12 → nothing" in page
+
+
+@pytest.mark.parametrize(
+    ("sent", "line", "consequence"),
+    [
+        ({"price_buy": 7, "date_modified": 50}, "price_buy 10 → 7", "will be replaced"),
+        ({"scu_buy": None}, "scu_buy 5 → 0", "9 stored values of scu_buy will be erased"),
+        ({"scu_buy": "<b>", "date_modified": 200}, 'scu_buy 5 → "<b>"', "will keep"),
+    ],
+)
+def test_a_hold_about_values_shows_stored_beside_new(sync, admin_client, sent, line, consequence):
+    prices = [price(uex_id) for uex_id in range(1, 10)]
+    sync(commodities_prices_all=prices, terminals=TERMINALS, commodities=[named(1)])
+    sync(commodities_prices_all=[record | sent for record in prices])
+    page = admin_client.get(url_of(Hold.objects.get()))
+    assert text_of(page).count(line) == 9
+    assert consequence in text_of(page)
+    assert "<b>" not in page.text
+
+
+def test_a_permission_is_withdrawn_until_a_sync_uses_it(hold, sync, admin_client):
+    assert WITHDRAW not in admin_client.get(url_of(hold)).text
+    Hold.objects.allow()
+    assert WITHDRAW in admin_client.get(url_of(hold)).text
+    assert staff("view_hold").post(WITHDRAW).status_code == 403
+    admin_client.get(WITHDRAW)
+    assert Hold.objects.get().allowed_at
+
+    assert "terminals-sync is held again" in text_of(admin_client.post(WITHDRAW, follow=True))
+    assert sync(terminals=TERMINALS[:10])["terminals"].status == "held"
+    Hold.objects.allow()
+    sync(terminals=TERMINALS[:10])
+    assert "no permission to withdraw" in text_of(admin_client.post(WITHDRAW, follow=True))
