@@ -134,6 +134,9 @@ class StepResult:
     skipped: int = 0
     rows: int = 0  # Current in its table afterwards.
     changes: list[Values] = field(default_factory=list)
+    # The rows that it wrote, for `Step.derive`: new ones, and changed ones before and after.
+    created_rows: list[Values] = field(default_factory=list)
+    updated_rows: list[tuple[Values, Values]] = field(default_factory=list)
 
     findings: list[Finding] = field(default_factory=list)  # About records.
     notices: list[Finding] = field(default_factory=list)  # About the reply.

@@ -54,6 +54,7 @@ def write(stored: StoredRows, difference: Difference, lookup: Lookup, result: St
     updated = [row for _, row in difference.updated]
     retired = [row | {"retired_at": result.now} for row in difference.retiring]
     result.created, result.updated, result.retired = len(created), len(updated), len(retired)
+    result.created_rows, result.updated_rows = created, difference.updated
     result.unchanged = difference.unchanged
     current = sum(not row[RETIRED_AT] for row in stored.rows.values())
     result.rows = current + len(created) + difference.restored - len(retired)
