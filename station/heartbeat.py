@@ -24,6 +24,7 @@ from django_q.signals import post_execute_in_worker, pre_execute
 from django_q.signing import SignedPackage
 
 from etl import notices, worker
+from members.alerts import shutdown
 from station.supervisor import Service, forking, kill_own_group
 
 PATIENCE = settings.STATION_WORKER_PATIENCE_SECONDS
@@ -68,19 +69,28 @@ class Worker(Service):
     def finish(self) -> None:
         self.finishing.set()
 
+    def ask_to_finish(self) -> None:
+        shutdown.request()
+        self.finishing.set()  # This process's copy, which ends `_report`.
+        super().ask_to_finish()
+
+    def must_not_be_killed(self) -> bool:
+        """An alert that was cut off on its way would be sent again at the next start."""
+        return shutdown.is_delivering()
+
     def is_stuck(self) -> bool:
         return bool(min(self.pulse.silence(), time.monotonic() - self.started_at) > PATIENCE)
 
     def _report(self) -> None:
         """Tell dashboards. On a thread, since supervision must not wait for the database."""
-        while True:
+        while not self.finishing.is_set():
             with suppress(Error), notices.own_connection() as cursor:
-                while True:
+                while not self.finishing.is_set():
                     notices.post(
                         cursor, notices.WORKER_IS_GOOD, PATIENCE / 2 - self.pulse.silence()
                     )
-                    time.sleep(BEAT_SECONDS)
-            time.sleep(BEAT_SECONDS)
+                    self.finishing.wait(BEAT_SECONDS)
+            self.finishing.wait(BEAT_SECONDS)
 
 
 class BeatingBroker(ORM):  # type: ignore[misc]

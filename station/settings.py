@@ -88,6 +88,7 @@ MIDDLEWARE = [
 
 ROOT_URLCONF = "station.urls"
 WSGI_APPLICATION = "station.wsgi.application"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 2**20
 
 TEMPLATES = [
     {
@@ -133,10 +134,16 @@ Q_CLUSTER = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "station.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        "django": {"handlers": [], "level": "INFO"},  # Drops Django's own, unescaped, handler.
         "etl": {"level": "DEBUG" if DEBUG else "INFO"},
         "apprise": {"level": "CRITICAL"},  # Its messages can hold a channel's address.
     },

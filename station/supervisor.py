@@ -37,6 +37,13 @@ class Service(ABC):
     def is_stuck(self) -> bool:
         return False
 
+    def must_not_be_killed(self) -> bool:
+        """Return whether a stop should wait past SECONDS_TO_FINISH. It must soon turn false."""
+        return False
+
+    def ask_to_finish(self) -> None:
+        self.should_finish.value = True
+
     def start(self) -> None:
         connections.close_all()  # Forked processes must not share one.
         self.started_at = time.monotonic()
@@ -45,7 +52,7 @@ class Service(ABC):
         self.leader.start()
 
     def kill(self) -> None:
-        """A step that is cut off rolls back."""
+        """Kill the whole group. A step of a sync that is cut off rolls back."""
         self.leader.kill()
         self.leader.join()
         assert self.leader.pid
@@ -86,7 +93,7 @@ def on_stop_signals(action: Callable[[], object]) -> None:
             signal.signal(number, lambda *_: action())
 
 
-def supervise(services: list[Service]) -> None:
+def supervise(services: list[Service], *, when_started: Callable[[], None]) -> None:
     """Run the services until a signal says to stop, starting afresh any that fails."""
     stops: list[float] = []  # Noted, not raised: Python drops an exception raised during a fork.
     on_stop_signals(lambda: stops.append(time.monotonic()))
@@ -94,14 +101,24 @@ def supervise(services: list[Service]) -> None:
         for service in services:
             service.start()
             cleanup.callback(service.kill)
+        when_started()
         while not stops:
             for service in services:
                 service.restart_if_failed()
             time.sleep(TICK)
 
         for service in services:
-            service.should_finish.value = True
-        while any(service.leader.is_alive() for service in services):
-            if len(stops) > 1 or time.monotonic() > stops[0] + SECONDS_TO_FINISH:
-                break
-            time.sleep(TICK)
+            service.ask_to_finish()
+
+        def wait_while(condition: Callable[[], bool]) -> None:
+            while len(stops) == 1 and condition():  # A second signal stops everything at once.
+                time.sleep(TICK)
+
+        def running() -> list[Service]:
+            return [service for service in services if service.leader.is_alive()]
+
+        wait_while(lambda: bool(running()) and time.monotonic() < stops[0] + SECONDS_TO_FINISH)
+        for service in running():
+            if len(stops) == 1 and service.must_not_be_killed():
+                logger.warning("Waiting for the %s. Ctrl-C again stops it at once.", service.name)
+                wait_while(service.must_not_be_killed)

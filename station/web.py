@@ -1,73 +1,98 @@
-"""The web server that `serve` runs: gunicorn, with a `Front` in each of its processes."""
+"""The web server that `serve` runs, which is granian."""
 
 import gc
 import os
 import resource
 import signal
 import socket
-from typing import Any
+import time
+from contextlib import suppress
+from wsgiref.types import WSGIApplication
 
 from django.conf import settings
 from django.urls import reverse
-from gunicorn.app.base import BaseApplication
+from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
+from granian.log import LogLevels
+from granian.server.mp import MPServer, WorkerProcess
 
-from station.front import Front
-from station.supervisor import SECONDS_TO_FINISH, Service
+from station import limits
+from station.supervisor import TICK, Service
+from toolkit import costly
 
 OPEN_FILES = 10_000
+LARGEST_HEADERS = 64 * 1024
+IDLE_SECONDS = 120  # No less than proxies keep a connection, so that they are the ones to close it.
+SECONDS_TO_START = 30
 
 
-def listen(host: str, port: int) -> socket.socket:
+def reserve_port(host: str, port: int) -> socket.socket:
+    """Return a socket that holds the port. granian itself would share a port that is in use."""
     host = host.strip().strip("[]")
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    listener = socket.create_server((host, port), family=family)
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # Drops clients that vanished.
-    return listener
-
-
-def address_of(listener: socket.socket) -> str:
-    host, port, *_ = listener.getsockname()
-    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    return socket.create_server(
+        (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+    )
 
 
 class WebServer(Service):
     name = "web server"
 
-    def __init__(self, listener: socket.socket) -> None:
-        self.listener = listener
+    def __init__(self, reserved: socket.socket) -> None:
+        self.reserved = reserved
+        self.host, self.port, *_ = reserved.getsockname()
+        self.local_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
         reverse("admin:index")  # Loads every page's code now, once for all processes.
 
+    @property
+    def url(self) -> str:
+        host = f"[{self.local_host}]" if ":" in self.local_host else self.local_host
+        return f"http://{host}:{self.port}/"
+
+    def start(self) -> None:
+        """Start the server, and wait until it takes connections."""
+        self.reserved.close()
+        super().start()
+        while self.leader.is_alive() and time.monotonic() < self.started_at + SECONDS_TO_START:
+            with suppress(OSError), socket.create_connection((self.local_host, self.port), 1):
+                return
+            time.sleep(TICK / 10)
+
     def run(self) -> None:
-        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if allowed < OPEN_FILES:  # Each connection is one, and the usual limit is 1,024.
-            wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+        allow_open_files()
         gc.freeze()  # Spares each collection the loaded code, and keeps its memory shared.
-        Gunicorn(self.listener).run()
+        # granian has no option for this. Spawned, each process would load 60 MB of code again.
+        WorkerProcess._spawn_method = "fork"
+        MPServer(
+            "station",
+            address=self.host,
+            port=self.port,
+            interface=Interfaces.WSGI,
+            workers=settings.STATION_WEB_PROCESSES,
+            blocking_threads=limits.SERVER_THREADS,
+            backpressure=limits.SERVER_THREADS,
+            http=HTTPModes.http1,
+            http1_settings=HTTP1Settings(
+                header_read_timeout=IDLE_SECONDS * 1000, max_buffer_size=LARGEST_HEADERS
+            ),
+            respawn_failed_workers=True,
+            respawn_interval=0,
+            log_level=LogLevels.error,
+            log_dictconfig={"loggers": {}},  # Leaves its messages to Station's own handler.
+        ).serve(target_loader=load_application, wrap_loader=False)
 
     def finish(self) -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
 
-class Gunicorn(BaseApplication):
-    def __init__(self, listener: socket.socket) -> None:
-        self.listener = listener
-        super().__init__()
+def load_application() -> WSGIApplication:
+    """Return what a web process serves. This runs in that process, before it has any thread."""
+    costly.start_background_process()
+    return limits.LimitedApplication()
 
-    def load_config(self) -> None:
-        options = {
-            "bind": f"fd://{self.listener.detach()}",
-            "workers": settings.STATION_WEB_PROCESSES,
-            "worker_class": "uvicorn_worker.UvicornWorker",
-            "graceful_timeout": SECONDS_TO_FINISH,
-            "keepalive": 120,  # Longer than proxies keep a connection, so they never lose a race.
-            "forwarded_allow_ips": "",  # Django decides, by STATION_HTTPS.
-            "control_socket_disable": True,
-            "loglevel": "warning",
-        }
-        for name, value in options.items():
-            self.cfg.set(name, value)
 
-    def load(self) -> Any:
-        return Front()  # In each web process, before it has any thread.
+def allow_open_files() -> None:
+    """Raise the limit on open files. Each connection is one, and the usual limit is 1,024."""
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if allowed < OPEN_FILES:
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))

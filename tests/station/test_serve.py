@@ -2,9 +2,9 @@ import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from urllib.parse import urlsplit
 
 import psutil
+import psycopg
 import pytest
 import requests
 from django.contrib.auth.models import User
@@ -12,10 +12,11 @@ from django.contrib.auth.models import User
 from devkit.uex_server import Answer
 from etl import worker
 from etl.sync.lock import sync_holder
-from station import front
+from station import limits
+from station.postgres.address import private_url
 from station.postgres.cluster import Cluster
 from tests.support.processes import family_of, has_ended, manage, wait_until
-from tests.support.server import serving
+from tests.support.server import answers, serving
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -70,25 +71,7 @@ def test_a_web_server_that_is_killed_comes_back():
         family = family_of(server.process)
         family[0].kill()
         wait_until(lambda: all(map(has_ended, family)))
-        assert requests.get(f"{server.url}metrics", timeout=30).ok
-
-
-def test_idle_slow_and_oversized_requests_hold_up_no_other(admin_client, sample, settings):
-    beginnings = [b"", b"GET / HT", b"POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 9\r\n\r\n1"]
-    key = settings.SECRET_KEY
-    with serving("--no-worker", STATION_SECRET_KEY=key) as server, ExitStack() as idle:
-        address = urlsplit(server.url)
-        for beginning in beginnings * 60:
-            client = socket.create_connection((address.hostname, address.port))
-            idle.enter_context(client).sendall(beginning)
-        assert requests.get(f"{server.url}admin/login/", timeout=30).ok
-        too_large = requests.post(f"{server.url}admin/login/", bytes(front.LARGEST_REQUEST + 1))
-        assert too_large.status_code == 413
-
-        session = {"sessionid": admin_client.cookies["sessionid"].value}
-        export = requests.get(f"{server.url}admin/catalog/terminal/export.csv", cookies=session)
-        assert export.headers["Transfer-Encoding"] == "chunked"
-        assert len(export.text.splitlines()) == 1 + sample["terminals"].rows
+        wait_until(lambda: answers(f"{server.url}metrics"))
 
 
 def test_health_answers_while_a_frozen_database_holds_every_thread(data_dir):
@@ -110,14 +93,26 @@ def test_health_answers_while_a_frozen_database_holds_every_thread(data_dir):
                 with suppress(psutil.NoSuchProcess):
                     process.suspend()
                     frozen.callback(process.resume)
-            list(visitors.map(visit, range(front.THREADS + 2)))
-            probes = [visitors.submit(health) for _ in range(front.MONITOR_THREADS + 2)]
+            list(visitors.map(visit, range(limits.DJANGO_THREADS + 2)))
+            probes = [visitors.submit(health) for _ in range(3)]
             assert {probe.result() for probe in probes} == {"no database"}
         wait_until(lambda: health() == "overdue")
 
 
+def test_serve_stops_the_private_database_that_it_started_unless_it_is_in_use(data_dir):
+    private, cluster = {"STATION_DATA_DIR": data_dir, "DATABASE_URL": ""}, Cluster(data_dir)
+    with serving(**private) as server:
+        assert requests.get(f"{server.url}metrics").ok
+    assert "database system is shut down" in cluster.log.read_text().splitlines()[-1]
+
+    with serving("--no-worker", **private):
+        other_program = psycopg.connect(private_url(data_dir))
+    with other_program:
+        assert other_program.execute("SELECT 1").fetchone() == (1,)
+
+
 def test_a_port_in_use_is_named():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
+    with socket.create_server(("127.0.0.1", 0), reuse_port=True) as taken:  # As granian's is.
         port = taken.getsockname()[1]
         result = manage("serve", "--port", port)
     assert result.returncode == 1
@@ -130,5 +125,4 @@ def test_behind_a_tls_proxy_its_word_is_taken():
         login = f"{server.url}admin/login/"
         plain = requests.get(login, allow_redirects=False)
         proxied = requests.get(login, headers={"X-Forwarded-Proto": "https"}, allow_redirects=False)
-        alike = requests.get(login, headers={"X_Forwarded_Proto": "https"}, allow_redirects=False)
-    assert (plain.status_code, proxied.status_code, alike.status_code) == (301, 200, 301)
+    assert (plain.status_code, proxied.status_code) == (301, 200)

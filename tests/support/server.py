@@ -4,13 +4,16 @@ import re
 from contextlib import contextmanager
 from types import SimpleNamespace
 
+import requests
+
 from tests.support.processes import finish, start
 
 
 @contextmanager
 def serving(*arguments, **overrides):
-    """On a free port. It gives the process, its address, and the password that it printed."""
+    """Serve on a free port. Yield its process, url and password; `log` is set at the end."""
     process = start("serve", "--port", 0, *arguments, **overrides)
+    server = SimpleNamespace(process=process)
     try:
         said = ""
         while "Station is at" not in said:
@@ -18,8 +21,16 @@ def serving(*arguments, **overrides):
             assert line, process.stderr.read()
             said += line
         password = re.search(r"with password (\S+)", said)
-        url = re.search(r"http://\S+", said)[0]
-        yield SimpleNamespace(process=process, url=url, password=password and password[1])
+        server.url, server.password = re.search(r"http://\S+", said)[0], password and password[1]
+        yield server
     finally:
         process.terminate()
-        finish(process)
+        server.log = finish(process).stderr
+
+
+def answers(url):
+    """Return whether the address gives a 200, for a server that may be starting again."""
+    try:
+        return requests.get(url).ok
+    except requests.ConnectionError:
+        return False

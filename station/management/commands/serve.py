@@ -9,6 +9,7 @@ from etl.sync.lock import migration_lock
 from members.groups import update_groups
 from station import accounts, web
 from station.heartbeat import Worker
+from station.postgres.lifetime import stopping_private_database
 from station.supervisor import Service, on_stop_signals, supervise
 
 
@@ -23,29 +24,34 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, no_worker: bool, **options: Any) -> None:
         try:
-            listener = web.listen(host, port)
+            reserved = web.reserve_port(host, port)
         except (OSError, OverflowError) as error:
             reason = getattr(error, "strerror", error)
             raise CommandError(
                 f"Cannot listen on {host} port {port}: {reason}. Try another --port or --host."
             ) from None
         on_stop_signals(sys.exit)
-        migrate_if_needed()
-        with migration_lock():
-            update_groups()
-        services: list[Service] = [web.WebServer(listener)]
-        if not no_worker:
-            services.append(Worker())
+        with stopping_private_database():
+            migrate_if_needed()
+            with migration_lock():
+                update_groups()
+            server = web.WebServer(reserved)
+            services: list[Service] = [server] if no_worker else [server, Worker()]
+            self.create_first_administrator()
+            supervise(services, when_started=lambda: self.announce(server))
+
+    def create_first_administrator(self) -> None:
         if password := accounts.create_first_administrator():
             self.say(f"Log in as {accounts.ADMINISTRATOR} with password {password}")
             self.say(
                 "It is shown only this once. To set another: "
                 f"{settings.STATION_COMMAND} changepassword {accounts.ADMINISTRATOR}"
             )
-        self.say(f"Station is at {web.address_of(listener)} (Ctrl-C stops it)")
-        if host != "127.0.0.1":
+
+    def announce(self, server: web.WebServer) -> None:
+        self.say(f"Station is at {server.url} (Ctrl-C stops it)")
+        if server.host != "127.0.0.1":
             self.say(f"It answers to STATION_ALLOWED_HOSTS: {' '.join(settings.ALLOWED_HOSTS)}")
-        supervise(services)
 
     def say(self, line: str) -> None:
         self.stdout.write(line)

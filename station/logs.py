@@ -1,0 +1,26 @@
+"""How log records are written."""
+
+import logging
+import re
+
+# Whatever ends a line or steers a terminal.
+CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+
+
+class Formatter(logging.Formatter):
+    """Writes records so that no logged text can pass for a record of its own.
+
+    A message takes one line, and each line of a traceback is marked as a continuation.
+    """
+
+    def format(self, record: logging.LogRecord) -> str:
+        if record.name.startswith("django.security."):  # A refused request is no fault in Station.
+            record = logging.makeLogRecord(vars(record) | {"exc_info": None, "exc_text": None})
+        return "\n  | ".join(map(escape, super().format(record).split("\n")))
+
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        return escape(super().formatMessage(record))
+
+
+def escape(text: str) -> str:
+    return CONTROL_CHARACTERS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

@@ -1,0 +1,22 @@
+import pytest
+
+from tests.support.processes import manage
+
+LOG = r"""
+import logging
+text = "pilot\n2027-01-01 ERROR forged\r\x1b[2K\u2028end"
+for name in ("axes", "django.request", "django-q", "etl"):
+    logging.getLogger(name).warning("Refused %s", text)
+logging.getLogger("etl").error("Failed", exc_info=ValueError(text))
+"""
+
+
+@pytest.mark.parametrize("debug", ["false", "true"])
+def test_logged_text_cannot_forge_a_line(db, debug):
+    log = manage("shell", "-c", LOG, STATION_DEBUG=debug).stderr
+    *messages, failure, cause, rest = log.splitlines()
+    escaped = r"Refused pilot\n2027-01-01 ERROR forged\r\x1b[2K\u2028end"
+    assert [line.split(": ", 1)[1] for line in messages] == [escaped] * 4
+    assert failure.endswith("ERROR etl: Failed")
+    assert cause == "  | ValueError: pilot"
+    assert rest == r"  | 2027-01-01 ERROR forged\r\x1b[2K\u2028end"
