@@ -16,17 +16,32 @@ class LimitError(Exception):
 
 
 def take_turn(owner: User) -> None:
-    """Until the transaction ends, so that two requests cannot both slip under a limit."""
+    """Lock the account until the transaction ends, so two requests cannot both pass a limit."""
     User.objects.select_for_update(no_key=True).get(pk=owner.pk)
 
 
-def usable_invitations(secret: str) -> QuerySet[Invitation]:
+def stored_name(typed: str) -> str:
+    """Return the name of the account that someone means, whatever case they typed it in.
+
+    An unknown name comes back in lower case, so that a lockout counts its spellings together too
+    and does not reveal which names exist.
+    """
+    names = list(User.objects.filter(username__iexact=typed).values_list("username", flat=True))
+    if typed in names:  # An older database can hold names that differ only in case.
+        return typed
+    return names[0] if len(names) == 1 else typed.lower()
+
+
+def live_invitations() -> QuerySet[Invitation]:
     return Invitation.objects.filter(
-        digest=digest_of(secret),
         expires_at__gt=timezone.now(),
         uses__lt=F("most_uses"),
         created_by__is_active=True,
     )
+
+
+def usable_invitations(secret: str) -> QuerySet[Invitation]:
+    return live_invitations().filter(digest=digest_of(secret))
 
 
 @transaction.atomic

@@ -6,16 +6,17 @@ from datetime import timedelta
 from typing import Any, TypeVar, cast
 
 from django.conf import settings
-from django.contrib.auth.models import User
+from django.contrib.auth.models import AnonymousUser, User
 from django.db import connection, transaction
 from django.db.models import Model, Prefetch, Q, QuerySet
 from django.utils import timezone
 
-from catalog.models import Commodity
+from catalog.models import Commodity, CommodityPrice
 from catalog.queries.offers import Offer, Side, shelf_of
 from members.accounts import LimitError, take_turn
 from members.models import Claim, ClaimedCargo, Mark, participants
 from planner.reservations import Asker, OfferKey, Reservation, Reservations, key_of
+from toolkit.permissions import may_enter, permission
 
 Row = TypeVar("Row", bound=Model)
 
@@ -104,11 +105,15 @@ def stamp() -> list[tuple[int, int]]:
 
 
 def binding(asker: Asker) -> list[Reservation]:
-    """For the planners. A public API tells strangers no names."""
+    """Return the reservations that bind a plan. A public API names members only to members."""
     found = reservations(except_of=asker if asker and asker.is_authenticated else None)
-    if asker and asker.is_anonymous and settings.STATION_PUBLIC_API:
+    if asker and settings.STATION_PUBLIC_API and not may_see_runs(asker):
         return [reservation._replace(by=None) for reservation in found]
     return found
+
+
+def may_see_runs(user: User | AnonymousUser) -> bool:
+    return may_enter(user) and user.has_perm(permission("view", CommodityPrice))
 
 
 def offers_of(commodities: Collection[int]) -> dict[OfferKey, Offer]:

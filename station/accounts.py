@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterable
 
-from axes.utils import reset as forget_guesses
+from axes.utils import reset as lift_lockout
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -18,7 +18,7 @@ def new_password() -> str:
 
 
 def create_first_administrator() -> str | None:
-    """The new account's password, or None if there are accounts already."""
+    """Create the first account and return its password, or None if there are accounts already."""
     with migration_lock():
         if User.objects.exists():
             return None
@@ -29,7 +29,7 @@ def create_first_administrator() -> str | None:
 
 @transaction.atomic
 def are_the_last_administrators(users: Iterable[User]) -> bool:
-    """Whether without them nobody could log in and manage accounts.
+    """Say whether without these users nobody could log in and manage accounts.
 
     It locks the administrators until the caller's transaction ends, so that two cannot remove
     each other at once.
@@ -41,12 +41,12 @@ def are_the_last_administrators(users: Iterable[User]) -> bool:
 
 
 def make_administrator(user: User) -> str | None:
-    """The account's new password, if it had none."""
+    """Make the account an administrator, and return its new password if it had none."""
     user.is_active = user.is_staff = user.is_superuser = True
     password = None
     if not user.has_usable_password():
         password = new_password()
         user.set_password(password)
     user.save()
-    forget_guesses(username=user.username)
+    lift_lockout(username=user.username)
     return password

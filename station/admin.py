@@ -17,9 +17,11 @@ from unfold import forms
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from etl import worker
+from members.admin.accounts import warn_of_live_invitations
 from station.accounts import are_the_last_administrators
 from toolkit.admin.pages import ListAdmin
 from toolkit.pages.display import badge, shown
+from toolkit.permissions import may_enter
 
 admin.site.unregister([User, Group, Schedule, Success, Failure, OrmQ])
 
@@ -82,7 +84,14 @@ class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):
         rows, counts, permissions, protected = super().get_deleted_objects(objs, request)
         if are_the_last_administrators(objs):
             protected.append(LAST_ADMINISTRATOR)
+        warn_of_live_invitations(request, objs)
         return rows, counts, permissions, protected
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        access_changed = {"is_active", "is_staff", "groups"} & set(form.changed_data)
+        if access_changed and not may_enter(form.instance):
+            warn_of_live_invitations(request)
 
     @transaction.atomic
     def response_action(self, *args: Any, **kwargs: Any) -> Any:

@@ -12,15 +12,14 @@ AUTH_PASSWORD_VALIDATORS = [
 
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "members.backends.KeptPermissions",
     "django.contrib.auth.backends.ModelBackend",
 ]
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
-AXES_FAILURE_LIMIT = "members.guessing.guesses_allowed"
-AXES_CLIENT_IP_CALLABLE = "members.guessing.client_address"
+AXES_FAILURE_LIMIT = "members.lockouts.failure_limit"
+AXES_CLIENT_IP_CALLABLE = "members.lockouts.client_address"
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = AXES_ENABLE_ACCESS_FAILURE_LOG = AXES_DISABLE_ACCESS_LOG = True
-AXES_LOCKOUT_TEMPLATE = "members/locked_out.html"
+AXES_LOCKOUT_CALLABLE = "members.lockouts.lockout_page"
 AXES_SENSITIVE_PARAMETERS: list[str] = []  # The log names the account and the address.
 AXES_ENABLE_ADMIN = False  # members.admin lists the failures.

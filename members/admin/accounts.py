@@ -1,23 +1,48 @@
-"""Inviting members, resetting their passwords and removing them. Staff are out of its reach."""
+"""The admin's pages for members, invitations, tokens and failed sign-ins."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 from axes.models import AccessAttempt, AccessFailureLog
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
+from unfold.forms import AuthenticationForm
 
-from members.models import Invitation, Member
+from members import accounts
+from members.models import Invitation, Member, Token
+from members.pages.accounts import SignInForm
 from toolkit.admin.pages import ListAdmin
-from toolkit.pages.display import list_url
+from toolkit.pages.display import joined, link, list_url
+
+
+class AdminSignInForm(SignInForm, AuthenticationForm):  # type: ignore[misc]
+    """The admin's sign-in form, which reads a name as the members' form does."""
+
+
+admin.site.login_form = AdminSignInForm
+
+
+def warn_of_live_invitations(request: HttpRequest, deleted: Iterable[User] = ()) -> None:
+    """Say that someone who is being removed could join again. A deleted user's invitations go."""
+    live = accounts.live_invitations().exclude(created_by__in=[user.pk for user in deleted])
+    if count := live.count():
+        warning = (
+            f"{count} invitation{pluralize(count, ' is,s are')} still live. "
+            "A removed member who has such a link can join again."
+        )
+        review = link(list_url(Invitation), "Review the invitations")
+        messages.warning(request, joined([warning, review]))
 
 
 class Unchanging(ListAdmin):
@@ -32,7 +57,7 @@ class Unchanging(ListAdmin):
         return False
 
     def show_links(self, request: HttpRequest, note: str, paths: dict[str, str]) -> HttpResponse:
-        """In the reply itself: a message would carry them through a cookie or the session."""
+        """Show secret links in the response. A message would put them in a cookie or session."""
         links = {label: request.build_absolute_uri(path) for label, path in paths.items()}
         context = {"title": "Copy the link", "note": note, "links": links}
         context |= self.admin_site.each_context(request) | {"back": list_url(self.model)}
@@ -52,10 +77,11 @@ class MemberAdmin(Unchanging):
         return super().get_form(request, *args, **options | {"help_texts": no_help})
 
     def get_deleted_objects(self, members: Any, request: HttpRequest) -> Any:
-        """In words, since Django would list each row of a table of links."""
+        """Say in words what goes, since Django would list each row of a table of links."""
+        warn_of_live_invitations(request, members)
         *_, lacking, protected = super().get_deleted_objects(members, request)
         listed = [f"{each}, with their tokens, claims, marks and watches" for each in members]
-        return listed, {"members": len(listed)}, lacking, protected
+        return listed, {"members": len(listed)}, lacking - {"API token"}, protected
 
     def has_reset_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("members.change_member")
@@ -105,6 +131,20 @@ class InvitationAdmin(Unchanging):
         path = reverse("members:join", args=[request.invitation_secret])
         note = "It is shown only this once. To withdraw it, delete the invitation."
         return self.show_links(request, note, {invitation.note: path})
+
+
+@admin.register(Token)
+class TokenAdmin(Unchanging):
+    """Everyone's API tokens. To delete one revokes it."""
+
+    icon = "key"
+    columns = fields = ("name", "owned_by", "created_at", "last_used_on")
+    list_select_related = ("owner",)
+    search_fields = ("name", "owner__username")
+
+    @admin.display(description="Owner", ordering="owner__username")
+    def owned_by(self, token: Token) -> str:
+        return token.owner.username
 
 
 @admin.register(AccessAttempt)

@@ -8,6 +8,7 @@ from members.models.accounts import (
 )
 from members.models.alerts import Alert, Channel, Trouble, Watch
 from members.models.runs import Claim, ClaimedCargo, Mark
+from members.models.submissions import Submission
 
 __all__ = [
     "Alert",
@@ -19,6 +20,7 @@ __all__ = [
     "Member",
     "Preferences",
     "ShippedGroup",
+    "Submission",
     "Token",
     "Trouble",
     "Watch",

@@ -3,13 +3,16 @@
 import hashlib
 import secrets
 from datetime import datetime, timedelta
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from axes.models import AccessAttempt
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import Group, Permission, User, UserManager
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q, QuerySet
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.utils import timezone
 
 from catalog.models import Vehicle
@@ -36,13 +39,13 @@ class ShippedGroup(models.Model):
 
 
 def participants() -> QuerySet[User]:
-    """Those whose claims, marks and watches count: a disabled account's stop at once."""
+    """Return the active accounts that may take part. Only their claims, marks and watches count."""
     return ModelBackend().with_perm(TAKE_PART)
 
 
 class MemberManager(UserManager["Member"]):
     def get_queryset(self) -> QuerySet["Member"]:
-        """Only accounts with no more than a member's rights, since a reset link takes one over."""
+        """Leave out accounts with more than a member's rights: a reset link takes one over."""
         more = Permission.objects.exclude(OF_MEMBERS)
         in_group = User.objects.filter(groups__shipped__role=MEMBERS)
         plain = super().get_queryset().filter(pk__in=in_group, is_staff=False, is_superuser=False)
@@ -60,8 +63,15 @@ class Member(User):
         permissions = [("take_part", "Can use the site, claim runs, mark offers and watch goods")]
 
 
+@receiver(post_save, sender=User)
+def lift_lockout_on_new_password(instance: Any, **signal: Any) -> None:
+    """Forget the failed sign-ins for an account whose password was set, by whichever means."""
+    if instance._password is not None:  # Django keeps it from `set_password` until it is saved.
+        AccessAttempt.objects.filter(username__iexact=instance.username).delete()
+
+
 def digest_of(secret: str) -> str:
-    """A fast hash will do, since the secret is random and long."""
+    """Return the secret's hash. A fast one will do, since the secret is random and long."""
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
@@ -75,7 +85,7 @@ class HashedSecret(models.Model):
         abstract = True
 
     def save_with_new_secret(self) -> str:
-        """The only time that the secret is known."""
+        """Save the row with the hash of a new secret, and return the secret, which is not kept."""
         secret = self.PREFIX + secrets.token_urlsafe(24)
         self.digest = digest_of(secret)
         self.save()
@@ -114,7 +124,8 @@ class Token(HashedSecret):
 
     class Meta:
         db_table = "station_tokens"
-        default_permissions = ()
+        default_permissions = ("view", "delete")
+        verbose_name = "API token"
 
     def __str__(self) -> str:
         return self.name

@@ -2,15 +2,14 @@
 
 from typing import Any
 
-from axes.utils import reset as forget_guesses
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import login, views
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -18,6 +17,7 @@ from django.views.decorators.http import require_POST
 
 from members import accounts
 from members.models import Member
+from members.pages.navigation import error_page
 from members.pages.site import member_page, show, user_of
 
 BY_PASSWORD = "django.contrib.auth.backends.ModelBackend"
@@ -26,8 +26,7 @@ FORM = "members/form.html"
 
 def dead_link(request: HttpRequest) -> HttpResponse:
     explanation = "It has expired or been used. Ask whoever sent it for another."
-    context = {"title": "This link no longer works", "explanation": explanation}
-    return render(request, "error.html", context, status=410)
+    return error_page(request, "This link no longer works", explanation, status=410)
 
 
 class JoinForm(UserCreationForm[User]):
@@ -42,6 +41,9 @@ class JoinForm(UserCreationForm[User]):
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     if not accounts.usable_invitations(secret).exists():
         return dead_link(request)
+    if request.user.is_authenticated:
+        context = {"title": "You already have an account"}
+        return render(request, "members/already_signed_in.html", context)
     form = JoinForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         newcomer = form.save(commit=False)
@@ -58,7 +60,13 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     return render(request, FORM, {"title": "Join Station", "form": form, "action": "Join"})
 
 
+class SignInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        return accounts.stored_name(self.cleaned_data["username"])
+
+
 sign_in = views.LoginView.as_view(
+    form_class=SignInForm,
     template_name=FORM,
     next_page="members:home",
     extra_context={
@@ -81,10 +89,6 @@ class ResetPassword(views.PasswordResetConfirmView):
         """A link is dead once its member has been given more rights."""
         user = super().get_user(uidb64)
         return user if user and Member.objects.filter(pk=user.pk, is_active=True).exists() else None
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        forget_guesses(username=form.user.username)
-        return super().form_valid(form)
 
     def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
         if not context["validlink"]:
@@ -127,6 +131,6 @@ def account(request: HttpRequest) -> HttpResponse:
 @member_page
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(user_of(request).tokens, pk=pk).delete()
+    user_of(request).tokens.filter(pk=pk).delete()
     messages.success(request, "The token is revoked.")
     return redirect("members:account")

@@ -28,7 +28,7 @@ from catalog.queries.names import search, whereabouts
 from members import runs
 from members.links import SITE
 from members.moves import Move, biggest_moves
-from members.pages.kept import MINUTE, Edition, drawn, edition_of
+from members.pages.caching import MINUTE, CatalogVersion, catalog_version, render_cached
 from members.pages.planners import questions_for
 from members.pages.runs import remarks
 from members.pages.site import member_page, show
@@ -37,7 +37,6 @@ from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view, require_view
 
 MOST_HITS, MOST_MOVES, MOVES_AT_HOME = 30, 50, 5
-ANCHORS = (("buy", "Buy"), ("sell", "Sell"), ("rent", "Rent"), ("history", "History"))
 NO_MOVES = "No price has moved in the last 24 hours."
 
 
@@ -88,11 +87,12 @@ def moves_table(request: HttpRequest, most: int, more_url: str = "") -> str:
         rows = list(map(row, biggest_moves()[:most]))
         yield Table("The day's biggest moves", headers, rows, more_url, NO_MOVES)
 
-    return drawn(request, table, seconds=MINUTE)
+    return render_cached(request, table, seconds=MINUTE).html
 
 
 @lru_cache(maxsize=1000)
-def good_in(edition: Edition, kind: str, uex_id: int) -> Entity:
+def cached_good(version: CatalogVersion, kind: str, uex_id: int) -> Entity:
+    """Return the good's row. `version` is there only to be part of the cache's key."""
     return get_object_or_404(GOODS[kind].objects.browsable(), uex_id=uex_id)
 
 
@@ -101,7 +101,7 @@ def good(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
     if kind not in GOODS:
         raise Http404
     require_view(request, GOODS[kind])
-    row = good_in(edition_of(request), kind, uex_id)
+    row = cached_good(catalog_version(request), kind, uex_id)
 
     def offers() -> Iterator[Widget]:
         if isinstance(row, Vehicle):
@@ -113,16 +113,27 @@ def good(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
         else:
             yield from offer_widgets(request, named(row), SITE)
 
-    def background() -> Iterator[Widget]:
+    def history_and_family() -> Iterator[Widget]:
         if isinstance(row, Commodity):
             yield from history_widgets(request, row, SITE)
             yield from goods.family_widgets(row, SITE)
 
-    html = drawn(request, offers, request.GET, runs.stamp(), seconds=MINUTE)
-    html += drawn(request, background, seconds=30 * MINUTE)
-    anchors = {label: anchor for anchor, label in ANCHORS if f'id="{anchor}"' in html}
-    context = {"good": named(row), "row": row, "widgets": html, "anchors": anchors}
-    return show(request, "good", row.name, charts="<canvas" in html, **context)
+    parts = [
+        render_cached(request, offers, request.GET, runs.stamp(), seconds=MINUTE),
+        render_cached(
+            request, history_and_family, request.GET.get("terminal"), seconds=30 * MINUTE
+        ),
+    ]
+    return show(
+        request,
+        "good",
+        row.name,
+        good=named(row),
+        row=row,
+        widgets=joined(part.html for part in parts),
+        anchors=[anchor for part in parts for anchor in part.anchors],
+        charts=any(part.has_chart for part in parts),
+    )
 
 
 @member_page
@@ -148,5 +159,5 @@ def place(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
         place=node,
         kind=LOCATIONS[kind]._meta.verbose_name,
         trail=places.trail_of(node, SITE),
-        widgets=drawn(request, widgets, runs.stamp(), seconds=MINUTE),
+        widgets=render_cached(request, widgets, runs.stamp(), seconds=MINUTE).html,
     )

@@ -7,7 +7,6 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
@@ -18,6 +17,7 @@ from members import runs
 from members.accounts import LimitError
 from members.flights import OfferToMark, flight_in, unsealed
 from members.models import Claim, Mark
+from members.pages.navigation import previous_page
 from members.pages.site import member_page, show, taking_part, user_of
 from planner.reservations import USED_UP, OfferKey, Reservations, key_of
 from toolkit.pages.display import badge, joined
@@ -38,10 +38,8 @@ def board(request: HttpRequest) -> HttpResponse:
 
 
 def back(request: HttpRequest) -> HttpResponse:
-    """To the page that the button was on."""
-    address = request.POST.get("back", "")
-    is_ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
-    return redirect(address if is_ours and address.isprintable() else "members:runs")
+    """Redirect to the page that the button was on."""
+    return redirect(previous_page(request) or "members:runs")
 
 
 @member_page

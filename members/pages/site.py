@@ -12,7 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, Js
 from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 
-from members.pages.kept import edition_of
+from members.pages.caching import catalog_version
 from planner.fields import SuggestingField
 from toolkit.pages.guard import refuse_nul
 from toolkit.permissions import TAKE_PART, may_enter
@@ -23,7 +23,7 @@ taking_part = permission_required(TAKE_PART, raise_exception=True)
 
 
 def member_page(view: View) -> View:
-    """For members and staff. A view that shows a table asks for that table's permission too."""
+    """Admit only members and staff. A view that shows a table checks that permission itself."""
 
     @wraps(view)
     @login_required(login_url="members:sign-in")
@@ -38,17 +38,17 @@ def member_page(view: View) -> View:
 
 
 def user_of(request: HttpRequest) -> User:
-    """On a member's page, where someone is signed in."""
+    """Return who is signed in, as someone always is on a member's page."""
     return cast(User, request.user)
 
 
 def show(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
-    frame = {"title": title, "is_sample": edition_of(request).is_sample}
+    frame = {"title": title, "is_sample": catalog_version(request).is_sample}
     return render(request, f"members/{template}.html", frame | context)
 
 
 def suggestions(request: HttpRequest, form: Form) -> HttpResponse:
-    """Completions for the field that is being typed in."""
+    """Answer with completions for the field that is being typed in."""
     fields = {bound.html_name: bound.field for bound in form}
     field = fields.get(request.GET.get("field", ""))
     if not isinstance(field, SuggestingField):

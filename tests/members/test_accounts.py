@@ -54,6 +54,15 @@ def test_there_is_no_way_in_without_a_live_invitation(operator):
     assert User.objects.count() == 1
 
 
+def test_a_signed_in_member_must_sign_out_to_use_an_invitation(operator, member):
+    link, browser = f"/join/{invitation(operator)}/", signed_in(member)
+    form = {"username": "second", "password1": PASSWORD, "password2": PASSWORD}
+    assert "You are signed in as wren" in browser.post(link, form).text
+    assert Invitation.objects.get().uses == 0
+    assert browser.post("/logout/", {"next": link}).url == link
+    assert browser.post(link, form).url == "/"
+
+
 def test_a_reset_link_works_once_and_ends_other_sessions(operator, member):
     old_session, link = signed_in(member), link_in(reset_link(operator, member))
     new = dict.fromkeys(["new_password1", "new_password2"], "quite another phrase")
@@ -128,6 +137,18 @@ def test_so_does_disabling_them_or_taking_them_out_of_the_group(
     assert (runs.reservations(), Alert.objects.count()) == ([], 0)
 
 
+def test_removing_a_member_in_any_way_mentions_the_live_invitations(operator, member, admin_client):
+    warning, user_page = "1 invitation is still live", f"/admin/auth/user/{member.pk}"
+    invitation(operator, expires_at=timezone.now())
+    assert "still live" not in admin_client.get(f"{MEMBERS}{member.pk}/delete/").text
+    invitation(operator)
+    assert warning in signed_in(operator).get(f"{MEMBERS}{member.pk}/delete/").text
+    assert warning in admin_client.get(f"{user_page}/delete/").text
+    no_groups = {"username": "wren", "is_active": "on", "date_joined_0": "2950-01-01"}
+    no_groups["date_joined_1"] = "0:00"
+    assert warning in admin_client.post(f"{user_page}/change/", no_groups, follow=True).text
+
+
 def guess(name, password, address="192.0.2.1", form="/login/", **headers):
     credentials = {"username": name, "password": password}
     return Client().post(form, credentials, REMOTE_ADDR=address, headers=headers).status_code
@@ -155,9 +176,52 @@ def test_behind_the_proxy_the_client_is_the_last_address_forwarded(member, setti
 
 
 def test_one_address_cannot_try_name_after_name(member, monkeypatch):
-    monkeypatch.setattr("members.guessing.GUESSES_AT_ALL_NAMES", 3)
+    monkeypatch.setattr("members.lockouts.FAILURES_FOR_ALL_NAMES", 3)
     assert [guess(f"name{number}", "no") for number in range(3)] == [200, 200, 429]
     assert (guess("wren", PASSWORD), guess("wren", PASSWORD, "192.0.2.2")) == (429, 302)
+
+
+@pytest.mark.parametrize("form", ["/login/", "/admin/login/"])
+def test_a_name_signs_in_and_is_locked_out_in_any_case(operator, form):
+    assert guess("Marshal", PASSWORD, form=form) == 302
+    for name in ("marshal", "nobody"):
+        spellings = [name[:n].upper() + name[n:] for n in range(5)]
+        assert [guess(each, "no", form=form) for each in spellings][-2:] == [200, 429]
+
+
+def test_two_old_accounts_that_differ_in_case_both_sign_in(member):
+    User.objects.create_user("Wren", password="another phrase")
+    assert (guess("wren", PASSWORD), guess("Wren", "another phrase")) == (302, 302)
+
+
+@pytest.mark.parametrize("written", ["192.0.2.{}:4711", "[2001:db8:{}::1]:4711", "[2001:db8:{}::]"])
+def test_clients_forwarded_with_a_port_are_told_apart(member, settings, written):
+    settings.SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    for _ in range(5):
+        guess("wren", "no", X_Forwarded_For=written.format(1))
+    tries = [guess("wren", PASSWORD, X_Forwarded_For=written.format(n)) for n in (1, 2)]
+    assert tries == [429, 302]
+
+
+@pytest.mark.parametrize("names", [["wren"] * 5, ["a", "b", "c", "d", "e", "f"]])
+def test_the_lockout_page_gives_the_time_left(member, monkeypatch, names):
+    monkeypatch.setattr("members.lockouts.FAILURES_FOR_ALL_NAMES", 6)
+    for name in names:
+        guess(name, "no", "127.0.0.1")
+    with time_machine.travel(timedelta(minutes=11, seconds=30)):
+        page = Client().post("/login/", {"username": "wren", "password": PASSWORD})
+    assert "Try again in 4 minutes" in page.text
+    with time_machine.travel(timedelta(minutes=15, seconds=1)):
+        assert guess("wren", PASSWORD, "127.0.0.1") == 302
+
+
+def test_a_password_set_by_an_administrator_lifts_a_lockout(member, admin_client):
+    assert [guess("wren", "no") for _ in range(5)][-1] == 429
+    User.objects.get(username="wren").save()
+    assert guess("wren", PASSWORD) == 429
+    new = dict.fromkeys(["password1", "password2"], "quite another phrase")
+    admin_client.post(f"/admin/auth/user/{member.pk}/password/", new | {"usable_password": "true"})
+    assert guess("wren", "quite another phrase") == 302
 
 
 def test_make_admin_lifts_a_lockout(member):
@@ -179,9 +243,20 @@ def test_a_token_is_shown_once_stored_hashed_and_has_its_owners_rights(member, o
 
     revoke = f"/account/tokens/{Token.objects.get().pk}/revoke/"
     assert "bot" not in words_of(signed_in(other).get("/account/"))
-    assert signed_in(other).post(revoke).status_code == 404
-    browser.post(revoke)
+    signed_in(other).post(revoke)
+    assert Token.objects.exists()
+    assert [browser.post(revoke).url for _ in range(2)] == ["/account/", "/account/"]
     assert program.get("/api/terminals").status_code == 401
+
+
+def test_an_operator_sees_and_revokes_a_colleagues_token(operator):
+    secret = accounts.make_token(account("deputy", "Operators"), "overlay")
+    browser, tokens = signed_in(operator), "/admin/members/token/"
+    assert "overlay deputy" in words_of(browser.get(tokens, {"q": "deputy"}))
+    token = Token.objects.get()
+    assert token.digest not in browser.get(f"{tokens}{token.pk}/change/").text
+    browser.post(f"{tokens}{token.pk}/delete/", {"post": "yes"})
+    assert accounts.owner_of(secret) is None
 
 
 def test_a_viewers_token_reads_the_syncs_records(db):

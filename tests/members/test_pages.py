@@ -74,18 +74,41 @@ def test_a_new_watch_names_the_place_that_it_understood(market, member):
     assert "Watching for when Brightore sells above 1,000 in Pip Camp." in text
 
 
-def test_a_kept_page_takes_few_queries_yet_follows_syncs_filters_and_permissions(
+def test_a_cached_page_takes_few_queries_yet_follows_syncs_filters_and_permissions(
     market, member, django_assert_max_num_queries
 ):
     browser = signed_in(member)
     browser.get(GOOD)
-    with django_assert_max_num_queries(7):
+    with django_assert_max_num_queries(8):
         assert "Town Market" in browser.get(GOOD).text
     market.report(TOWN, price_sell=23.5)
     assert "23.5" in browser.get(GOOD).text
     assert "Town Market" not in staff("view_commodity").get(GOOD).text
     elsewhere = {"system": StarSystem.objects.get(name="Brume").pk}
     assert "Town Market" not in browser.get(GOOD, elsewhere).text
+
+
+@pytest.mark.parametrize("address", [GOOD, f"/places/terminal/{TOWN}/"])
+def test_a_cached_page_follows_marks_and_claims(market, member, other, address):
+    browser, offer = signed_in(other), OfferKey(TOWN, 1, "sell")
+    assert "wren" not in browser.get(address).text
+    mark = runs.mark(member, offer)
+    assert "full, says wren" in browser.get(address).text
+    mark.delete()
+    runs.claim(member, [(offer, 10)], 30)
+    page = browser.get(address).text
+    assert ("says wren" in page, "10 SCU claimed by wren" in page) == (False, True)
+
+
+def test_a_goods_page_links_to_the_parts_that_it_has_and_loads_charts_only_for_one(sample, member):
+    browser, seen = signed_in(member), set()
+    traded = CommodityPrice.objects.earliest("uex_id").commodity
+    for address in (f"/goods/commodity/{traded.uex_id}/", *list(page_of_each_kind())[: len(GOODS)]):
+        page = browser.get(address)
+        assert page.context["anchors"] == re.findall('<section [^>]*id="(.*?)"', page.text)
+        assert ("chart/chart.js" in page.text) == ("<canvas" in page.text)
+        seen.update(page.context["anchors"])
+    assert seen == {"buy", "sell", "rent", "history"}
 
 
 def test_the_days_moves_are_ranked_and_leave_out_slips_and_old_news(market, member):

@@ -109,6 +109,14 @@ def test_a_public_api_honours_claims_but_names_members_only_to_members(
     assert [{each["by"] for each in plan["claimed"]} for plan in plans] == [{None}, {"wren"}, set()]
 
 
+def test_a_public_api_names_nobody_to_a_former_member(market, member, other, settings):
+    settings.STATION_PUBLIC_API = True
+    post(program(member), "/api/claims", trade(60))
+    browser = signed_in(other)
+    other.groups.clear()
+    assert {each["by"] for each in planned(browser)["claimed"]} == {None}
+
+
 def test_a_viewer_plans_but_has_no_button(market):
     page = signed_in(account("clerk", "Viewers")).get("/plan/trade/", TRADE).text
     assert ("Dock Office" in page, "flying this" in page) == (True, False)
