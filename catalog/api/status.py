@@ -1,0 +1,14 @@
+"""How current the prices are."""
+
+from django.http import HttpRequest
+from ninja import Router
+
+from catalog.queries.market_status import MarketStatus, market_status
+
+router = Router(tags=["prices"])
+
+
+@router.get("/status", response=MarketStatus, operation_id="market_status", summary="Market status")
+def status(request: HttpRequest) -> MarketStatus:
+    """The game's version, when prices last synced, and whether any are held or overdue."""
+    return market_status()
