@@ -45,6 +45,9 @@ class ListedOffer(BaseModel):
     reported_at: datetime | None
     age_days: float | None
     left_out: LeftOut | None = Field(description="Why plans leave it out. Such offers come last.")
+    before_patch: bool = Field(
+        description="It was reported before the live game version came out. Plans still use it."
+    )
 
 
 class BestPrices(BaseModel):
@@ -83,6 +86,7 @@ def listed(offer: Offer, max_age: float | None) -> dict[str, Any]:
         "reported_at": offer.reported_at,
         "age_days": age_in_days([offer]),
         "left_out": offer.left_out(max_age),
+        "before_patch": offer.is_before_patch,
     }
 
 

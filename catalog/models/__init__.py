@@ -14,6 +14,7 @@ from catalog.models.prices import (
     VehicleRentalPrice,
 )
 from catalog.models.refineries import RefineryMethod, RefineryYield
+from catalog.models.repricing import PriceMove, Repricing
 from catalog.models.space import JumpPoint, Location, Moon, Orbit, OrbitDistance, Planet, StarSystem
 from catalog.models.terminals import KM_PER_GM, Terminal, TerminalDistance
 
@@ -46,9 +47,11 @@ __all__ = [
     "Planet",
     "Poi",
     "Price",
+    "PriceMove",
     "RawCommodityPrice",
     "RefineryMethod",
     "RefineryYield",
+    "Repricing",
     "SpaceStation",
     "StarSystem",
     "Terminal",

@@ -68,7 +68,7 @@ class CommodityPrice(PriceOfCommodity, StockFigures):
 
 @published
 class CommodityPriceHistory(StockFigures):
-    """One row each time a terminal's price or stock changed. UEX cannot give these again."""
+    """One player's report of a price. Rows are not stored in time order: go by `reported_at`."""
 
     commodity = models.ForeignKey(Commodity, models.PROTECT, db_index=False)
     terminal = models.ForeignKey(Terminal, models.PROTECT, db_index=False)
@@ -82,8 +82,11 @@ class CommodityPriceHistory(StockFigures):
         default_related_name = "price_history"
         verbose_name_plural = "commodity price history"
         indexes = [
-            models.Index(name="history_of_pair", fields=["terminal", "commodity", "id"]),
+            models.Index(
+                name="history_of_pair", fields=["terminal", "commodity", "reported_at", "id"]
+            ),
             models.Index(name="history_of_commodity", fields=["commodity", "reported_at"]),
+            models.Index(name="history_by_time", fields=["reported_at", "id"]),
         ]
 
     def __str__(self) -> str:

@@ -14,6 +14,7 @@ from catalog.queries.filters import Where
 from catalog.queries.kinds import Named
 from catalog.queries.offers import (
     MARKETS,
+    REASONS,
     SIDES,
     Basis,
     Market,
@@ -28,6 +29,7 @@ from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view
 
 MOST_OFFERS, MOST_LEFT_OUT, MOST_WARES = 25, 10, 150
+SELF_EVIDENT = ("not live", "sold out", "full")
 VOLUMES = {"buy": ">Stock (SCU)", "sell": ">Room (SCU)"}
 
 # What a site has to add to an offer, such as a button. It fills a last column.
@@ -50,8 +52,8 @@ def offer_widgets(
     remark: Remark | None = None,
     below: Iterable[Widget] = (),
 ) -> Iterator[Widget]:
-    """Where to buy, sell and rent it, under the filters that the query string sets. Widgets that
-    follow the same filters go `below`."""
+    """Yield the tables of where to buy, sell and rent a good, under the query string's filters.
+    Widgets that follow the same filters go `below`."""
     markets = {m.name: m for m in MARKETS if m.goods == good.kind and may_view(request, m.model)}
     if not markets:
         yield from below
@@ -79,7 +81,7 @@ def offer_widgets(
 
 
 def filters_of(good: Named, side: Side, where: Where) -> dict[str, Any]:
-    """Those that make a price list hold the same offers, in the same order."""
+    """Return the filters that make a price list hold the same offers, in the same order."""
     return {good.kind: good.id, "side": side} | list_filters(where)
 
 
@@ -122,20 +124,37 @@ def offers_table(
         named = (link(url, market.model._meta.verbose_name_plural) for market, url in lists.items())
         notes.append(joined(["As lists:", joined(named, ", ")]))
     table = table_of(f"Where to {side}{cut}", columns, listed, remark)
-    return replace(table, more_url=more_url, notes=notes)
+    return replace(table, more_url=more_url, notes=[*table.notes, *notes])
 
 
 def table_of(title: str, columns: Columns, offers: list[Offer], remark: Remark | None) -> Table:
     columns = columns | {">Reported": [offer.reported_at for offer in offers]}
     if remark and any(remarks := [remark(offer) for offer in offers]):
         columns[""] = remarks
-    return Table(title, list(columns), list(zip(*columns.values(), strict=True)))
+    rows = list(zip(*columns.values(), strict=True))
+    return Table(title, list(columns), rows, notes=list(explanations(offers)))
+
+
+def explanations(offers: list[Offer]) -> Iterator[str]:
+    """Yield a sentence for each kind of badge that these offers carry."""
+    for reason in dict.fromkeys(offer.left_out() for offer in offers):
+        if reason and reason not in SELF_EVIDENT:
+            yield joined([badge(reason, "warn"), REASONS[reason], "Plans leave it out."])
+    if any(map(is_marked_before_patch, offers)):
+        meaning = "It was reported before the live version came out. Plans still use it."
+        yield joined([badge("before the patch"), meaning])
+
+
+def is_marked_before_patch(offer: Offer) -> bool:
+    return offer.is_before_patch and not offer.left_out()
 
 
 def marked(name: str, offer: Offer) -> str:
     badges = [badge(offer.market)] if offer.market in ("raw ore", "fuel") else []
     if offer.left_out() not in (None, "not live"):  # A terminal's own name says that.
         badges.append(badge(offer.left_out(), "warn"))
+    if is_marked_before_patch(offer):
+        badges.append(badge("before the patch"))
     return joined([name, *badges])
 
 
@@ -148,11 +167,12 @@ def volume(scu: int | None, basis: Basis) -> str:
 def terminal_widgets(
     request: HttpRequest, terminal: Named, links: Links, remark: Remark | None = None
 ) -> Iterator[Widget]:
-    """What it trades: a table for each kind of price, and each side of it."""
+    """Yield a table of a terminal's offers for each market and side."""
     for market in MARKETS:
         here = offers_at(terminal.id, market) if may_view(request, market.model) else []
         for side in market.sides:
             offers = [offer for offer in here if offer.side == side]
+            offers.sort(key=lambda offer: bool(offer.left_out()))
             more_url = links.table(market.model, terminal=terminal.id, side=side)
             listed = offers[:MOST_WARES] if more_url else offers
             columns: Columns = {

@@ -13,8 +13,11 @@ Result = TypeVar("Result")
 
 
 def until_changed(build: Callable[P, Result], *models: type[Model]) -> Callable[P, Result]:
-    """Each call asks the database, so a write from any machine shows at once. A call with other
-    arguments builds anew too, which is how one such result follows another that it rests on."""
+    """Return `build`, with its result cached until one of the models' tables is written.
+
+    Each call asks the database, so a write from any machine shows at once. A call with other
+    arguments also builds anew, so one cached result can depend on another by taking it as one.
+    """
     tables = ", ".join(f"'{model._meta.db_table}'" for model in models)
     versions = f"""
         SELECT string_agg(version::text, '' ORDER BY table_name) FROM station_table_versions

@@ -1,6 +1,6 @@
 """Where things are bought, sold and rented.
 
-The rules are those of the view `station_offers`, in catalog/migrations/0003_offers.sql.
+The rules are those of the view `station_offers`, in catalog/sql/offers.sql.
 """
 
 from collections.abc import Iterable
@@ -19,12 +19,22 @@ from catalog.queries.atlas import Atlas, LocationNode, atlas
 from catalog.queries.cache import until_changed
 from catalog.queries.filters import ANYWHERE, Where
 from catalog.queries.kinds import GOODS, Named
+from catalog.queries.ratios import SUSPECT_RATIO
 
 Side = Literal["buy", "sell", "rent"]  # What the player does.
 Basis = Literal["reported", "estimated", "full", "unknown"]
-LeftOut = Literal["not live", "suspect", "sold out", "full", "stale"]
+LeftOut = Literal["not live", "unlisted", "repriced", "suspect", "sold out", "full", "stale"]
 SIDES: tuple[Side, ...] = ("buy", "sell", "rent")
-SLIP = Decimal("2.5")  # A price this many times too good is suspect, as in `station_offers`.
+SLIP = SUSPECT_RATIO
+REASONS: dict[LeftOut, str] = {
+    "not live": "The terminal is not in the live game.",
+    "unlisted": "UEX has stopped listing it, so it may be gone from the game.",
+    "repriced": "Its price has changed sharply at other terminals since this report.",
+    "suspect": "The price is too good to be true, and may be a typing mistake.",
+    "sold out": "It was out of stock when last reported.",
+    "full": "The buyer had no room when last reported.",
+    "stale": "Nobody has reported it for too long.",
+}
 
 
 @dataclass(frozen=True)
@@ -32,7 +42,7 @@ class Market:
     name: str
     model: type[models.Price]
     goods: str  # The kind that is traded, and the foreign key to it.
-    flag: str = ""  # That of the commodities to expect here, if not all.
+    flag: str = ""  # The flag of the commodities that are traded here, if not all are.
 
     @property
     def sides(self) -> list[Side]:
@@ -51,7 +61,7 @@ MARKETS = (
 
 @dataclass(eq=False, slots=True)
 class Offer:
-    """One good at one terminal on one side. Shared between callers: never change it."""
+    """An offer is one good at one terminal on one side. Callers share it, so never change it."""
 
     good: Named
     terminal: LocationNode
@@ -63,10 +73,11 @@ class Offer:
     basis: Basis
     reported_at: datetime | None
     days_behind: float | None  # Before the newest report of its market.
-    usually_left_out: LeftOut | None
+    usually_left_out: LeftOut | None  # Under its market's usual age limit.
+    is_before_patch: bool = False  # It was reported before the live version came out.
 
     def left_out(self, max_age: float | Decimal | None = None) -> LeftOut | None:
-        """Why a plan would not use it. `max_age`, in days, replaces the market's usual limit."""
+        """Return why plans leave the offer out. `max_age`, in days, replaces the usual limit."""
         if max_age is None or self.usually_left_out not in (None, "stale"):
             return self.usually_left_out
         return "stale" if (self.days_behind or 0) > max_age else None
@@ -78,14 +89,14 @@ class Offer:
 
 READ = """
 SELECT good_id, good_uex_id, good, terminal_uex_id, container_sizes,
-       market, side, price, scu, basis, reported_at, days_behind, left_out
+       market, side, price, scu, basis, reported_at, days_behind, left_out, before_patch
 FROM station_offers WHERE good_kind = %s AND ({})
 ORDER BY good_uex_id, terminal_uex_id, side
 """
 
 
 class OfferShelf:
-    """The offers for one kind of good. Each good's are read when they are first asked for."""
+    """A cache of the offers for one kind of good, which reads each good's on first use."""
 
     def __init__(self, kind: str, known: Atlas) -> None:
         self.kind, self._terminals = kind, known.by_kind["terminal"]
@@ -120,11 +131,21 @@ class OfferShelf:
         return found
 
 
+# What the view reads besides the goods, their prices and the tables of the atlas.
+ALSO_READ = (
+    models.GameRelease,
+    models.GameVersion,
+    models.PriceMove,
+    models.Repricing,
+    models.UnlistedRow,
+)
 SHELVES = {
     kind: until_changed(
         partial(OfferShelf, kind),
         model,
         *(market.model for market in MARKETS if market.goods == kind),
+        *ALSO_READ,
+        *([models.CommodityPriceHistory] if kind == "commodity" else []),
     )
     for kind, model in GOODS.items()
 }
@@ -137,7 +158,7 @@ def shelf_of(kind: str) -> OfferShelf:
 def best_prices(
     good: Named, where: Where = ANYWHERE, *, max_age: float | Decimal | None = None
 ) -> dict[Side, list[Offer]]:
-    """Best first, and of equals the latest. Those that a plan would leave out come last."""
+    """Return a good's offers on each side, best and then newest first, and left-out ones last."""
 
     def order(offer: Offer) -> tuple[bool, Decimal, bool, float]:
         price = -offer.price if offer.side == "sell" else offer.price
@@ -151,7 +172,7 @@ def best_prices(
 
 
 def offers_at(terminal: UUID, market: Market) -> list[Offer]:
-    """By the name of the good."""
+    """Return a terminal's offers in one market, ordered by the name of the good."""
     rows = market.model.objects.current().filter(terminal=terminal)
     goods = list(set(rows.values_list(market.goods, flat=True)))
     offers = shelf_of(market.goods).of(goods) if goods else []
@@ -162,7 +183,7 @@ def offers_at(terminal: UUID, market: Market) -> list[Offer]:
 
 
 def missing_prices(good: Named) -> str | None:
-    """A sentence, if prices that would tell of this good have not been synced."""
+    """Return a sentence that names the good's markets that have no prices loaded, if any."""
     names = [
         market.name
         for market in shelf_of(good.kind).empty_markets
@@ -173,7 +194,7 @@ def missing_prices(good: Named) -> str | None:
 
 
 def age_in_days(offers: Iterable[Offer]) -> float | None:
-    """Today, of the oldest. None if any has no date."""
+    """Return how many days ago the oldest offer was reported, or None if any has no date."""
     times = [offer.reported_at for offer in offers]
     if None in times:
         return None

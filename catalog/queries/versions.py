@@ -3,9 +3,11 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db import connection
 from django.utils import timezone
 
 from catalog.models import GameRelease, GameVersion
+from catalog.queries.cache import until_changed
 
 
 class Version(NamedTuple):
@@ -13,15 +15,16 @@ class Version(NamedTuple):
     released_at: datetime | None
 
 
-def live_version() -> Version | None:
+def read_live_version() -> Version | None:
     """Return the live version, or None if none is known. Its date is UEX's, or else when Station
     first saw the version change, or else None."""
-    row = GameVersion.objects.current().first()
-    if not (row and row.live):
-        return None
-    listed = GameRelease.objects.current().filter(name=row.live, released_at__lte=timezone.now())
-    release = listed.order_by("released_at").last()
-    return Version(row.live, release.released_at if release else row.live_changed_at)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT name, released_at FROM station_live_version")
+        row = cursor.fetchone()
+    return Version(*row) if row else None
+
+
+live_version = until_changed(read_live_version, GameVersion, GameRelease)
 
 
 def release_dates() -> dict[str, datetime]:

@@ -8,8 +8,11 @@ from django.utils import timezone
 from catalog.models import (
     Commodity,
     FuelPrice,
+    GameRelease,
+    GameVersion,
     ItemPrice,
     RawCommodityPrice,
+    UnlistedRow,
 )
 from catalog.queries.kinds import named
 from catalog.queries.offers import best_prices, missing_prices, shelf_of
@@ -86,8 +89,12 @@ def test_what_plans_leave_out_comes_last(good, report):
         ("sell", [90, 100, 240], 251, 251, True),
         ("sell", [90, 100, 240], 250, 1, False),
         ("sell", [80, 90, 110, 240], 251, 251, True),
-        ("sell", [100, 100], 900, 890, False),
-        ("sell", [100, 100], 900, 140, True),
+        ("sell", [50, 100], 251, 251, True),
+        ("sell", [50, 100], 250, 50, False),
+        ("sell", [100], 900, 890, False),
+        ("sell", [900], 900, 359, True),
+        ("buy", [100, 240], 39, 39, True),
+        ("buy", [100, 240], 40, 240, False),
         ("sell", [], 900, None, False),
         ("buy", [50, 100, 110], 39, 39, True),
         ("buy", [50, 100, 110], 40, 999, False),
@@ -102,6 +109,40 @@ def test_a_price_far_better_than_its_reference_is_suspect(
     report(scu_buy=1, **{f"price_{side}": price, f"price_{side}_avg": average})
     suspects = [offer.price for offer in offers(good, side) if offer.left_out() == "suspect"]
     assert suspects == ([price] if is_suspect else [])
+
+
+def test_only_prices_that_stand_make_a_reference(good, report):
+    report(price_sell=400)
+    report(price_sell=100, reported_at=days_ago(16))
+    report(price_sell=100, reported_at=days_ago(16))
+    for _ in range(2):
+        UnlistedRow.objects.create(row_id=report(price_sell=100).pk)
+        report(TerminalFactory(is_available_live=False), price_sell=100)
+    assert (offers(good, "sell")[0].price, offers(good, "sell")[0].left_out()) == (400, None)
+
+
+@pytest.mark.parametrize("key", ["id", "terminal_id", "commodity_id"])
+def test_an_offer_is_unlisted_while_uex_lacks_any_part_of_it(good, report, key):
+    row = report(price_sell=10)
+    assert offers(good, "sell")[0].left_out() is None
+    entry = UnlistedRow.objects.create(row_id=getattr(row, key))
+    assert offers(good, "sell")[0].left_out(max_age=99) == "unlisted"
+    entry.delete()
+    assert offers(good, "sell")[0].left_out() is None
+
+
+def test_an_offer_from_before_the_patch_is_marked_and_still_used(good, report):
+    def verdicts():
+        return [(offer.is_before_patch, offer.left_out()) for offer in offers(good, "sell")]
+
+    report(price_sell=12, reported_at=days_ago(5))
+    report(price_sell=11, reported_at=days_ago(3))
+    report(price_sell=10, reported_at=None)
+    assert verdicts() == [(False, None)] * 3
+    GameVersion.objects.create(live="9.2", live_changed_at=days_ago(2))
+    assert verdicts() == [(True, None), (True, None), (False, None)]
+    GameRelease.objects.create(uex_id=1, name="9.2", released_at=days_ago(4))
+    assert verdicts() == [(True, None), (False, None), (False, None)]
 
 
 def test_a_date_in_the_future_makes_nothing_stale(good, report):
