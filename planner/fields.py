@@ -15,6 +15,7 @@ from catalog.queries.kinds import KINDS, Named
 from catalog.queries.names import (
     MOST_LISTED,
     AmbiguousNameError,
+    NoMatchError,
     Tables,
     resolve,
     search,
@@ -118,11 +119,17 @@ class Suggestion(NamedTuple):
 
 
 class UnclearName(ValidationError):
-    """It keeps the matches, so that a page can offer them."""
+    """This error keeps the rows that a name may mean, so that a page can offer them."""
 
-    def __init__(self, cause: AmbiguousNameError) -> None:
+    def __init__(self, cause: AmbiguousNameError | NoMatchError) -> None:
         super().__init__(str(cause))
         self.typed, self.found = cause.typed, cause.found
+        # A page shows this above the rows, in place of the message that lists them.
+        self.question = (
+            f"“{self.typed}” has {len(self.found):,} matches. Which one?"
+            if isinstance(cause, AmbiguousNameError)
+            else str(cause)
+        )
 
 
 class SuggestingField(TypedField):
@@ -145,8 +152,8 @@ class SuggestingField(TypedField):
         for name in filter(None, names):
             try:
                 found.append(self.find(name))
-            except AmbiguousNameError as error:
-                faults.append(UnclearName(error))
+            except (AmbiguousNameError, NoMatchError) as error:
+                faults.append(UnclearName(error) if error.found else ValidationError(str(error)))
             except ValueError as error:
                 faults.append(ValidationError(str(error)))
         if faults:

@@ -19,6 +19,15 @@ LONGEST_QUERY = 255  # No name is longer, so a longer query matches nothing.
 WORD = re.compile(r"[^\W\d_]+|\d+")
 UNSPOKEN = re.compile("['\u2019\u0300-\u036f]")  # Apostrophes and accents.
 LAST_LETTER = chr(sys.maxunicode)
+DIGIT = re.compile(r"\d")
+SHORT_NAME = 4  # Up to this many letters, a name with one letter changed is often another name.
+
+ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+# These stop at 39, since an L, C, D or M in a name is nearly always a letter.
+ROMAN_NUMERALS = {"x" * (n // 10) + ROMAN_UNITS[n % 10]: str(n) for n in range(1, 40)}
+MARK = re.compile(r"\b(?:mark|mk)\W*(?=(?:[ivx]+|\d+)\b)")
+# A numeral is a word of its own and never the first, so "X1" and "Xi Station" have none.
+NUMERAL = re.compile(r"(?<=\W)(?:[ivx]+|0\d+)\b")
 
 # The grades of a match. What was typed is:
 EXACT = 100  # the whole name
@@ -29,6 +38,7 @@ WORDS = 60  # the starts of its words
 PART = 50  # any part of it
 MISSPELT = 40  # all of it, with a typo
 TYPO = 30  # words of it, with typos
+GUESS = 20  # close to it, but as likely to be a name that is not known
 
 
 class Match(NamedTuple, Generic[Thing]):
@@ -40,24 +50,54 @@ class Match(NamedTuple, Generic[Thing]):
         return int(self.score) // 10 * 10
 
 
+def folded(text: str) -> str:
+    """Return the text in lower case, without accents or apostrophes."""
+    return UNSPOKEN.sub("", unicodedata.normalize("NFKD", text)).casefold()
+
+
 def words_of(text: str) -> list[str]:
-    return WORD.findall(UNSPOKEN.sub("", unicodedata.normalize("NFKD", text)).casefold())
+    return WORD.findall(folded(text))
+
+
+def standard_words(text: str) -> list[str]:
+    """Return the text's words in one form for all the ways to write a number or "and".
+
+    "Mark II" gives "mk 2", "Area 04" gives "area 4", and "and" is dropped, as "&" is.
+    """
+    text = MARK.sub("mk ", folded(text).strip()).replace(" and ", " ")
+    text = NUMERAL.sub(lambda n: ROMAN_NUMERALS.get(n[0]) or n[0].lstrip("0") or "0", text)
+    return WORD.findall(text)
 
 
 def squeezed(text: str) -> str:
-    """Without case, spaces or punctuation."""
+    """Return the text without case, spaces or punctuation."""
     return "".join(words_of(text))
 
 
-def misspellings(typed: str, spellings: list[str]) -> list[int]:
-    """The positions of those within a typo of it, or two if it is long."""
+def plurals_of(word: str) -> list[str]:
+    """Return what the word's English plural may be."""
+    return [f"{word}s", f"{word.removesuffix('y')}ies"] if len(word) > 2 else []
+
+
+def misspellings(typed: str, spellings: list[str]) -> dict[int, int]:
+    """Return, by position, the typos in each spelling that has one, or two if `typed` is long."""
     typos = 0 if typed.isdigit() else min(len(typed) // 4, 2)
     found = process.extract(typed, spellings, scorer=OSA.distance, score_cutoff=typos, limit=None)
-    return [position for _, _, position in found]
+    return {position: int(distance) for _, distance, position in found}
+
+
+def differing_parts(typed: str, name: list[str]) -> tuple[str, str]:
+    """Return the typed text and a name, both squeezed, less the words they share at either end."""
+    words = list(name)
+    while len(words) > 1 and typed.startswith(words[0]):
+        typed = typed.removeprefix(words.pop(0))
+    while len(words) > 1 and typed.endswith(words[-1]):
+        typed = typed.removesuffix(words.pop())
+    return typed, "".join(words)
 
 
 class NameIndex(Generic[Thing]):
-    """Things, each with the names that it goes by, its own first. Add all before asking."""
+    """An index finds things by any of their names. Add every thing before the first search."""
 
     def __init__(self, named: Iterable[tuple[Thing, Iterable[str | None]]] = ()) -> None:
         self._things: list[Thing] = []
@@ -71,10 +111,13 @@ class NameIndex(Generic[Thing]):
             self.add(thing, names)
 
     def add(self, thing: Thing, names: Iterable[str | None], code: str | None = None) -> None:
+        """Add a thing with the names that it goes by, its own first."""
         owner = len(self._things)
         self._things.append(thing)
-        for position, name in enumerate(dict.fromkeys(filter(None, names))):
-            words = words_of(name)
+        spellings = (
+            tuple(spell(name)) for name in names if name for spell in (words_of, standard_words)
+        )
+        for position, words in enumerate(dict.fromkeys(spellings)):
             for word in words:
                 self._names_with[word].append(len(self._names))
             self._names.append("".join(words))
@@ -85,20 +128,23 @@ class NameIndex(Generic[Thing]):
             self._wholes[squeezed(code)].append((owner, CODE))
 
     def namesakes(self, name: str) -> list[Thing]:
-        """Those whose own name this is."""
+        """Return the things whose own name this is."""
         wholes = self._wholes.get(squeezed(name), [])
         return [self._things[owner] for owner, grade in wholes if grade == EXACT]
 
     def matches(self, typed: str, enough: float = inf) -> list[Match[Thing]]:
-        """Best first, and equals in the order given. Past `enough`, worse grades are left out."""
+        """Return the matches, best first. Once `enough` match, worse grades are left out."""
         words = words_of(typed) if len(typed) <= LONGEST_QUERY else []
         if not words:
             return []
-        whole = "".join(words)
-        found: list[tuple[int, float]] = [*self._wholes.get(whole, [])]
-        for position, grade in self._grades(words, whole, enough).items():
-            share = min(len(whole) / len(self._names[position]), 1)
-            found.append((self._owners[position], grade + 9 * share))
+        standard = standard_words(typed)
+        found = self._whole_matches("".join(words))
+        # Typos are looked for only in the standard form, where "VII" is no slip for "XII".
+        found += self._partial_matches(words, enough, with_typos=standard == words)
+        if standard != words:
+            found = found or self._partial_matches(standard, enough, with_typos=True)
+            wholes = self._whole_matches("".join(standard))
+            found += [(owner, min(grade, NICKNAME)) for owner, grade in wholes]
         scores: dict[int, float] = {}
         for owner, score in found:
             scores[owner] = max(score, scores.get(owner, 0))
@@ -106,14 +152,30 @@ class NameIndex(Generic[Thing]):
         return [Match(self._things[owner], scores[owner]) for owner in best_first]
 
     def meant_by(self, typed: str) -> list[Thing]:
-        """All that match as typed or, where none does, all that match with typos."""
+        """Return the things that match as typed or, if none does, those that match with typos."""
         matches = self.matches(typed)
         as_typed = [match for match in matches if match.score >= PART]
         return [match.thing for match in as_typed or matches]
 
-    def _grades(self, words: list[str], whole: str, enough: float) -> dict[int, int]:
-        """By each name's position. Worse grades are looked for until enough things match."""
-        known, phrase = self._words, f" {' '.join(words)} "
+    def _whole_matches(self, whole: str) -> list[tuple[int, float]]:
+        """Return the position and the grade of each thing that this is a whole name or code of."""
+        plurals = (match for each in plurals_of(whole) for match in self._wholes.get(each, []))
+        in_plural = [(owner, CODE) for owner, grade in plurals if grade == EXACT]
+        return [*self._wholes.get(whole, []), *in_plural]
+
+    def _partial_matches(
+        self, words: list[str], enough: float, *, with_typos: bool
+    ) -> list[tuple[int, float]]:
+        """Return a thing's position and a score for each name that the words match in part."""
+        whole = "".join(words)
+        return [
+            (self._owners[at], grade + 9 * min(len(whole) / len(self._names[at]), 1))
+            for at, grade in self._grades(words, enough, with_typos=with_typos).items()
+        ]
+
+    def _grades(self, words: list[str], enough: float, *, with_typos: bool) -> dict[int, int]:
+        """Return each matching name's grade by its position, best grades first until enough."""
+        known, whole, phrase = self._words, "".join(words), f" {' '.join(words)} "
 
         def is_enough() -> bool:
             return len({self._owners[position] for position in grades}) >= enough
@@ -131,14 +193,40 @@ class NameIndex(Generic[Thing]):
         if is_enough():
             return grades
         grades = {at: PART for at, name in enumerate(self._names) if whole in name} | grades
-        if is_enough():
+        if is_enough() or not with_typos:
             return grades
-        close = (
-            positions | self._having(known[at] for at in misspellings(word, known))
-            for word, positions in begun.items()
-        )
-        typos = dict.fromkeys(set.intersection(*close), TYPO)
-        return typos | dict.fromkeys(misspellings(whole, self._names), MISSPELT) | grades
+        return self._grades_with_typos(begun, whole) | grades
+
+    def _grades_with_typos(self, begun: dict[str, set[int]], whole: str) -> dict[int, int]:
+        """Grade the names that need a typo. `begun` has the names that each typed word begins."""
+        close, mistyped = [], []
+        for word, positions in begun.items():
+            near = [self._words[at] for at in misspellings(word, self._words)]
+            meant = [each for each in near if self._is_typo(word, each, whole)]
+            close.append(positions | self._having(near))
+            mistyped.append(positions | self._having(meant))
+        grades = dict.fromkeys(set.intersection(*close), GUESS)
+        grades |= dict.fromkeys(set.intersection(*mistyped), TYPO)
+        typos = misspellings(whole, self._names)
+        fewest = min(typos.values(), default=0)
+        for at in (at for at in typos if typos[at] == fewest):
+            is_typo = self._is_typo(*differing_parts(whole, self._phrases[at].split()), whole)
+            grades[at] = MISSPELT if is_typo else grades.get(at, GUESS)
+        return grades
+
+    def _is_typo(self, typed: str, meant: str, whole: str) -> bool:
+        """Return whether `typed`, a part of `whole`, is a slip for `meant` and not another name.
+
+        Numbers and suffixes tell names apart, as in "Area 18" and "Hull C", so they must be right.
+        """
+        if len(meant) <= 2 or DIGIT.findall(typed) != DIGIT.findall(meant):
+            return False
+        has_suffix = typed.startswith(meant) and len(typed) > len(meant) + 1
+        if has_suffix or OSA.distance(typed, meant) > (1 if len(typed) < 8 else 2):
+            return False
+        is_short_name = len(typed) <= SHORT_NAME and (typed == whole or self.namesakes(meant))
+        # In a short name, letters may be swapped, left out or doubled. A new one makes a new name.
+        return not is_short_name or set(typed) <= set(meant)
 
     @cached_property
     def _words(self) -> list[str]:

@@ -16,7 +16,7 @@ Row = TypeVar("Row", bound=Model)
 
 
 def find(model: type[Row], key: str, parameter: str, *, source: str = "query") -> Row:
-    """A key that names nothing is a 404 in the path, and a 422 in the query."""
+    """Return the row that the key names. No such row is a 404 in the path and a 422 elsewhere."""
     noun = str(model._meta.verbose_name)
     message, condition = f"There is no {noun} {key!r}.", by_id(model, key)
     if condition is None and issubclass(model, Entity):
@@ -26,7 +26,7 @@ def find(model: type[Row], key: str, parameter: str, *, source: str = "query") -
         except AmbiguousNameError as error:
             raise refuse(parameter, str(error), source=source) from None
         except NoMatchError as error:
-            message += f" Did you mean {error.closest.name}?" if error.closest else ""
+            message += error.suggestion
     rows: list[Row] = list(findable(model).filter(condition)[:2]) if condition else []
     match rows:
         case [row]:
@@ -38,7 +38,7 @@ def find(model: type[Row], key: str, parameter: str, *, source: str = "query") -
 
 @cache
 def findable(model: type[Row]) -> QuerySet[Row]:
-    """A retired row keeps its address, since clients and other rows still hold it."""
+    """Return the rows that have an address. Retired ones do, since clients still hold theirs."""
     naming = ["pk", "uex_id", "name", "is_available_live"]  # All that callers need of it.
     rows = model._default_manager.only(*(name for name in naming if hasattr(model, name)))
     if issubclass(model, CatalogRow) and model.BROWSABLE:
@@ -47,7 +47,7 @@ def findable(model: type[Row]) -> QuerySet[Row]:
 
 
 def by_id(model: type[Model], key: str) -> Q | None:
-    """None unless the key is a UUID or a number that this table could have."""
+    """Return the condition for a key that is a UUID or a number, or None for any other."""
     is_number = key.isascii() and key.isdigit()
     if not isinstance(model._meta.pk, UUIDField):
         return Q(pk=int(key)) if is_number else None

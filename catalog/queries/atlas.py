@@ -93,8 +93,29 @@ class Atlas:
         index: NameIndex[LocationNode] = NameIndex()
         columns = {kind: names_of(model) for kind, model in LOCATIONS.items()}
         for node, row in self._rows.items():
-            index.add(node, [row[column] for column in columns[node.kind]], row["code"])
+            names = [row[column] for column in columns[node.kind]]
+            if node.kind == "orbit":  # It bears its planet's name, and so its discovery name too.
+                planets = (child for child in node.children if child.name == node.name)
+                names += [self._rows[planet].get("name_origin") for planet in planets]
+            index.add(node, names, row["code"])
         return index
+
+    def namesakes_elsewhere(self, location: LocationNode) -> list[LocationNode]:
+        """Return the live locations elsewhere whose names only add a bracket to this one's.
+
+        "Stanton Gateway" in Pyro has such a namesake in "Stanton Gateway (Nyx system)".
+        """
+        here = {*location.ancestors(), *location.walk()}
+        return [node for node in self._bracketed.get(location.name, []) if node not in here]
+
+    @cached_property
+    def _bracketed(self) -> dict[str, list[LocationNode]]:
+        by_name = defaultdict(list)
+        for node in self._rows:
+            name, bracket, _ = node.name.partition(" (")
+            if bracket and node.is_live and node.kind != "terminal":
+                by_name[name].append(node)
+        return by_name
 
     def terminals_in(self, location: LocationNode) -> set[LocationNode]:
         """Return the terminals that lie in the location or name it as a parent.

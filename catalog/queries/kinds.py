@@ -29,7 +29,7 @@ KINDS |= by_kind(*(table for table in PUBLISHED if issubclass(table, Entity) and
 
 @dataclass(eq=False, slots=True)
 class Named:
-    """A row, as much of it as it takes to name it and link to it."""
+    """This holds as much of a row as it takes to name it and link to it."""
 
     kind: str
     id: UUID
@@ -39,7 +39,7 @@ class Named:
 
     @property
     def reference(self) -> str:
-        """What to type for exactly this one."""
+        """Return what to type for exactly this row, such as "terminal:12"."""
         return f"{self.kind}:{self.uex_id}"
 
 
@@ -49,5 +49,6 @@ def named(row: Entity) -> Named:
 
 
 def names_of(model: type[Entity]) -> list[str]:
-    """The columns that hold what a row is called, its own name first."""
-    return [name for name in ("name", "nickname", "name_full") if hasattr(model, name)]
+    """Return the columns that hold what a row is called, its own name first."""
+    columns = ("name", "nickname", "name_full", "name_origin")
+    return [column for column in columns if hasattr(model, column)]

@@ -1,46 +1,70 @@
 """From what someone typed to the rows that they may mean, for search, the API and the planners."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, partial
 from math import inf
 from typing import NamedTuple, cast
 
 from django.db.models import TextField, Value
+from rapidfuzz.distance import LCSseq
 
 from catalog.models import Entity
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.cache import until_changed
 from catalog.queries.kinds import LOCATIONS, Named, kind_of, named, names_of
-from toolkit.matching import CODE, PHRASE, TYPO, WORDS, Match, NameIndex, squeezed, words_of
+from toolkit.matching import (
+    CODE,
+    MISSPELT,
+    PHRASE,
+    TYPO,
+    WORDS,
+    Match,
+    NameIndex,
+    squeezed,
+    standard_words,
+    words_of,
+)
 
 Tables = Collection[type[Entity]]
+Matches = dict[Named, Match[Named]]
 
 # `terminal:12`, alone or in brackets after a name.
 REFERENCE = re.compile(r"(?:.*\()?\s*([a-z][a-z _-]*?)\s*:\s*(\d{1,9})\s*\)?", re.IGNORECASE)
 SHORT_KINDS = {"system": "star_system", "station": "space_station", "ship": "vehicle"}
 MINOR_KINDS = ("terminal", "item")  # Often named after a place, a ship or a commodity.
-MOST_LISTED = 12
+MOST_LISTED, MOST_GUESSES = 12, 3
+LONG_NAME = 9  # From this many letters, two names are seldom a typo apart by chance.
 # What players say, where UEX has no such nickname and it is not just the start of one name.
 SLANG = {
+    "ammo": "ammunition",
+    "bmm": "merchantman",
     "cat": "caterpillar",
     "connie": "constellation",
     "cutty": "cutlass",
+    "mats": "materials",
     "msr": "mercury star runner",
+    "mt": "microtech",
     "nb": "new babbage",
+    "ore": "raw",  # UEX calls some unrefined goods one, and some the other.
     "quant": "quantainium",
+    "raw": "ore",
     "tali": "retaliator",
 }
 
 
 class NoMatchError(ValueError):
-    def __init__(self, typed: str, noun: str, closest: Named | None = None) -> None:
-        super().__init__(f"No {noun} matches “{typed}”.")
-        self.closest = closest
+    """No row surely has the name. `found` holds those that come nearest, if any do."""
+
+    def __init__(self, typed: str, noun: str, found: Sequence[Named] = ()) -> None:
+        self.typed, self.found = typed, list(found[:MOST_GUESSES])
+        names = " or ".join(dict.fromkeys(row.name for row in self.found))
+        self.suggestion = f" Did you mean {names}?" if names else ""
+        super().__init__(f"No {noun} matches “{typed}”.{self.suggestion}")
 
 
 class AmbiguousNameError(ValueError):
-    """Its message lists the matches."""
+    """Several rows have the name, and the message lists them."""
 
     def __init__(self, typed: str, found: list[Named]) -> None:
         super().__init__(listing(typed, found))
@@ -54,7 +78,7 @@ class Hit(NamedTuple):
 
 
 def search(typed: str, tables: Tables, enough: float = inf) -> list[Hit]:
-    """The browsable rows that match, likeliest first. Past `enough`, poor matches are left out."""
+    """Return the rows that match, likeliest first. Past `enough`, poor matches are left out."""
     kinds = {kind_of(table) for table in tables}
     if 0 < len(kinds & LOCATIONS.keys()) < len(LOCATIONS):
         enough = inf  # They share an index, whose best matches may be of other kinds.
@@ -64,6 +88,8 @@ def search(typed: str, tables: Tables, enough: float = inf) -> list[Hit]:
         for match in matches_in(index, typed, enough)
         if match.thing.kind in kinds
     }
+    if len(squeezed(typed)) >= LONG_NAME:
+        matches = with_commodities_above_items(matches)
     hits = {
         row: Hit(row, match.score, (match.grade, row.is_live, row.kind not in MINOR_KINDS))
         for row, match in matches.items()
@@ -76,8 +102,23 @@ def search(typed: str, tables: Tables, enough: float = inf) -> list[Hit]:
     return sorted(hits.values(), key=lambda hit: (hit.standing, hit.score), reverse=True)
 
 
+def with_commodities_above_items(matches: Matches) -> Matches:
+    """Return the matches, with a misspelt commodity above items that only mention it.
+
+    "quantanium" is a word in a water bottle's name, but whoever types it means Quantainium.
+    """
+    goods = (match for row, match in matches.items() if row.kind == "commodity")
+    if not any(match.grade == MISSPELT for match in goods):
+        return matches
+    return matches | {
+        row: Match(row, MISSPELT)
+        for row, match in matches.items()
+        if row.kind == "item" and MISSPELT < match.grade <= PHRASE
+    }
+
+
 def matches_in(index: NameIndex[Named], typed: str, enough: float) -> list[Match[Named]]:
-    """As typed, or with its slang spelt out, which counts for no more than a code."""
+    """Return the matches as typed and with slang spelt out. Slang counts as a code at best."""
     matches, words = index.matches(typed, enough), words_of(typed)
     if SLANG.keys().isdisjoint(words):
         return matches
@@ -88,7 +129,8 @@ def matches_in(index: NameIndex[Named], typed: str, enough: float) -> list[Match
     return list(best.values())
 
 
-def sharing_a_name(matches: dict[Named, Match[Named]]) -> Iterator[tuple[Named, Named]]:
+def sharing_a_name(matches: Matches) -> Iterator[tuple[Named, Named]]:
+    """Yield each matching terminal with its place, if the place matches about as well."""
     for row, match in matches.items():
         place = row.place if isinstance(row, LocationNode) and row.kind == "terminal" else None
         if place and place in matches and matches[place].grade >= min(match.grade, PHRASE):
@@ -96,13 +138,18 @@ def sharing_a_name(matches: dict[Named, Match[Named]]) -> Iterator[tuple[Named, 
 
 
 def resolve(typed: str, tables: Tables, noun: str, *, worst_grade: int = TYPO) -> Named:
-    """The one row that is meant. A location is given as its LocationNode."""
-    if (found := referred_to(typed, tables)) is None:
-        hits = search(typed, tables, enough=1)
-        if hits and hits[0].standing[0] < worst_grade:
-            raise NoMatchError(typed, noun, hits[0].row)
-        found = outermost([hit.row for hit in hits if hit.standing == hits[0].standing])
-        found = plainest(found)
+    """Return the one row that is meant, which for a location is its LocationNode."""
+    found = referred_to(typed, tables)
+    if found is None and (hits := search(typed, tables, enough=1)):
+        grade = hits[0].standing[0]
+        found = [hit.row for hit in hits if hit.standing == hits[0].standing]
+        if grade == WORDS:
+            found = with_most_whole_words(typed, found)
+        found = plainest(outermost(found))
+        if grade < worst_grade:
+            raise NoMatchError(typed, noun, found)
+        if len(found) == 1:
+            found += namesakes_elsewhere(found[0], typed, tables)
     if not found:
         raise NoMatchError(typed, noun)
     if len(found) > 1:
@@ -111,7 +158,7 @@ def resolve(typed: str, tables: Tables, noun: str, *, worst_grade: int = TYPO) -
 
 
 def referred_to(typed: str, tables: Tables) -> list[Named] | None:
-    """None unless it is a reference to one of these tables."""
+    """Return the rows that a reference such as "terminal:12" means, or None for any other text."""
     if not (parts := REFERENCE.fullmatch(typed)):
         return None
     kind, uex_id = "_".join(words_of(parts[1])), int(parts[2])
@@ -124,19 +171,40 @@ def referred_to(typed: str, tables: Tables) -> list[Named] | None:
     return None
 
 
+def with_most_whole_words(typed: str, found: list[Named]) -> list[Named]:
+    """Return the rows whose names have the most typed words, whole and in order."""
+    words = standard_words(typed)
+    counts = {row: LCSseq.similarity(words, standard_words(row.name)) for row in found}
+    most = max(counts.values())
+    return [row for row in found if counts[row] == most]
+
+
+def namesakes_elsewhere(row: Named, typed: str, tables: Tables) -> list[Named]:
+    """Return the other locations that `typed` fits as well, though it resolved to this row."""
+    if not isinstance(row, LocationNode) or squeezed(typed) != squeezed(row.name):
+        return []
+    return [node for node in atlas().namesakes_elsewhere(row) if LOCATIONS[node.kind] in tables]
+
+
 def outermost(found: list[Named]) -> list[Named]:
-    """The one that all the others lie in, such as a planet's orbit, or else all of them."""
+    """Return the location that all the others lie in, such as a planet's orbit, or else all."""
     nodes = [row for row in found if isinstance(row, LocationNode)]
     outer = min(nodes, key=lambda node: len(node.ancestors()), default=None)
     return [outer] if outer and set(found) <= set(outer.walk()) else found
 
 
 def plainest(found: list[Named]) -> list[Named]:
-    """The good whose name all the others add to, as its editions and its ore do, or else all."""
+    """Return the good whose name all the others add words to, as its editions do, or else all."""
     if len(found) < 2 or any(row.kind in LOCATIONS for row in found):
         return found
     plain, *others = sorted(found, key=lambda row: len(row.name))
-    return [plain] if all(row.name.startswith(f"{plain.name} ") for row in others) else found
+    return [plain] if all(adds_words_to(plain.name, row.name) for row in others) else found
+
+
+def adds_words_to(plain: str, name: str) -> bool:
+    """Return whether `name` is `plain` with more words after its first, as "F7C-M Hornet" is."""
+    fewer, more = (re.findall(r"\w+", each) for each in (plain, name))
+    return fewer[:1] == more[:1] and set(fewer) < set(more)
 
 
 def listing(typed: str, found: list[Named]) -> str:
@@ -151,17 +219,18 @@ def listing(typed: str, found: list[Named]) -> str:
 
 
 def whereabouts(row: Named) -> str:
-    """Such as "Halcyon / Marrowgate". A planet's orbit bears its name, and once is enough."""
+    """Return where a location is, such as "Halcyon / Marrowgate", with no name repeated."""
     ancestors = row.ancestors() if isinstance(row, LocationNode) else []
     return " / ".join(dict.fromkeys(node.name for node in ancestors))
 
 
 def spellings_of(rows: list[Named], tables: Tables) -> dict[Named, str]:
-    """What resolves to just each row among those tables: its name alone, where that is sure to."""
+    """Return text that resolves to each row: its name, with its reference if that is needed."""
     indexes, kinds, spellings = list(indexes_of(tables)), set(map(kind_of, tables)), {}
     for row in rows:
         namesakes = [each for index in indexes for each in index.namesakes(row.name)]
         is_unique = sum(each.kind in kinds for each in namesakes) == 1 and row.kind != "terminal"
+        is_unique = is_unique and not namesakes_elsewhere(row, row.name, tables)
         is_plain = squeezed(row.name) and not any(mark in row.name for mark in ",:")
         labelled = f"{row.name[:200].replace(',', '')} ({row.reference})"
         spellings[row] = row.name if is_unique and is_plain else labelled
@@ -178,7 +247,7 @@ def indexes_of(tables: Tables) -> Iterator[NameIndex[Named]]:
 
 @cache
 def cached_indexes(tables: tuple[type[Entity], ...]) -> Callable[[], list[NameIndex[Named]]]:
-    """One question tells that none has changed, and only one that has is built anew."""
+    """Return a function that gives the tables' indexes, rebuilding only those that changed."""
     return until_changed(lambda: [cached_index(table)() for table in tables], *tables)
 
 

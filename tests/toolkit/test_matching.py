@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toolkit.matching import EXACT, NameIndex, words_of
+from toolkit.matching import EXACT, GUESS, TYPO, NameIndex, standard_words, words_of
 
 NAMES = [
     "Tin",
@@ -41,6 +41,40 @@ def test_a_name_beats_a_nickname_which_beats_the_start_of_a_word():
     index = NameIndex([(1, ["Desk", "Lark"]), (2, ["Larkspur", None]), (3, ["lark", "Deck"])])
     scores = [(thing, score == EXACT) for thing, score in index.matches("Lark")]
     assert scores == [(3, True), (1, False), (2, False)]
+
+
+@pytest.mark.parametrize(
+    ("spellings", "standard"),
+    [
+        (["Skiff Mk II", "skiff mk2", "skiff mkii", "Skiff Mark II", "skiff mk. 2"], "skiff mk 2"),
+        (["Vesper XIV", "vesper-14", "Vesper 014"], "vesper 14"),
+        (["Hale & Sons", "hale and sons"], "hale sons"),
+        (["X1 Barge C"], "x 1 barge c"),
+        (["Vi Market"], "vi market"),
+    ],
+)
+def test_all_ways_to_write_a_number_have_one_standard_form(spellings, standard):
+    assert {" ".join(standard_words(each)) for each in spellings} == {standard}
+
+
+SHIPS = ["Vole", "Barge C", "Trawler", "K-21 Otter", "Pike XII Cannon", "Patch Town"]
+FLEET = NameIndex((name, [name, f"Acme {name}"]) for name in SHIPS)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["volt", "acme vote", "Acme VOTH", "acmevoth", "barge f", "trawler xl", "k22 otter",
+     "pike vii cannon", "pike 13 cannon"],
+)  # fmt: skip
+def test_what_may_be_another_name_is_only_a_guess(typed):
+    assert FLEET.matches(typed)[0].grade == GUESS
+
+
+@pytest.mark.parametrize(
+    "typed", ["voel", "voole", "acme vloe", "brage c", "trawlor", "k21 ottre", "patch toen"]
+)
+def test_a_slip_of_the_fingers_is_a_typo(typed):
+    assert FLEET.matches(typed)[0].grade >= TYPO
 
 
 @given(st.lists(st.text(max_size=20).filter(words_of), min_size=1, max_size=5))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from catalog.models import Commodity, Vehicle
+from catalog.models import Commodity, Item, Planet, SpaceStation, Vehicle
 from catalog.queries.facilities import facility_named
 from catalog.queries.kinds import GOODS, KINDS, LOCATIONS, PLACES
 from catalog.queries.names import AmbiguousNameError, NoMatchError, resolve, search, spellings_of
@@ -10,6 +10,7 @@ from etl import tasks
 from etl.models import Mapping
 from tests.support.factories import (
     CommodityFactory,
+    OrbitFactory,
     SpaceStationFactory,
     TerminalFactory,
     VehicleFactory,
@@ -113,6 +114,67 @@ def test_slang_and_short_names_mean_the_plain_ship_unless_one_is_so_called(typed
     assert resolve(typed, [Vehicle], "ship").name == name
     with pytest.raises(AmbiguousNameError, match="3 matches"):
         resolve("cutty", [Vehicle], "ship")
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("vesper 2", "Vesper II"),
+        ("vesper6", "Vesper VI"),
+        ("vesper 6 l2", "Vesper VI Lagrange Point 2"),
+        ("vesper 2 l6", "Vesper II Lagrange Point 6"),
+        ("vesper 3", "Tallow"),
+        ("Vesper III", "Tallow"),
+    ],
+)
+def test_a_planet_is_found_by_its_number(typed, name):
+    tallow = OrbitFactory(name="Tallow", star_system__name="Vesper")
+    Planet.objects.create(uex_id=1, name="Tallow", name_origin="Vesper III", orbit=tallow)
+    for each in ("II", "VI", "VI Lagrange Point 2", "II Lagrange Point 6"):
+        OrbitFactory(name=f"Vesper {each}", star_system=tallow.star_system)
+    assert (location(typed).kind, location(typed).name) == ("orbit", name)
+    with pytest.raises(NoMatchError):
+        location("vesper 9")
+
+
+@pytest.mark.parametrize("typed", ["wherry mk2", "wherry mk 2", "wherry mark ii", "k4 mkii"])
+def test_a_ship_is_found_by_its_mark(typed):
+    for name in ("K4 Wherry Mk I", "K4 Wherry Mk II", "K4-R Wherry Scout Mk II"):
+        VehicleFactory(name=name)
+    assert resolve(typed, [Vehicle], "ship").name == "K4 Wherry Mk II"
+
+
+def test_an_unknown_short_name_is_asked_about():
+    VehicleFactory(name="VOLE", name_full="Acme VOLE")
+    with pytest.raises(NoMatchError, match=r"No ship matches “Acme VOTH”\. Did you mean VOLE"):
+        resolve("Acme VOTH", [Vehicle], "ship")
+
+
+def test_a_name_in_the_singular_means_the_good_and_not_those_that_begin_with_it():
+    for name in ("Roof Tile Rubble", "Roof Tile Shards", "Roof Tiles"):
+        CommodityFactory(name=name)
+    assert resolve("roof tile", [Commodity], "commodity").name == "Roof Tiles"
+
+
+def test_a_misspelt_commodity_beats_an_item_that_mentions_it_but_not_one_so_called():
+    CommodityFactory(name="Verdainium")
+    Item.objects.create(uex_id=1, name="'Verdanium' Flask")
+    Item.objects.create(uex_id=2, name="Verdainum")
+    assert found("verdanium")[0] == "Verdainium"
+    assert found("verdainum")[0] == "Verdainum"
+
+
+def test_a_gateway_with_a_namesake_in_another_system_is_asked_about():
+    here, there = (OrbitFactory(name=f"Vesper Gateway ({name} system)") for name in ("Ash", "Elm"))
+    station = SpaceStationFactory(name="Vesper Gateway", orbit=here)
+    with pytest.raises(AmbiguousNameError) as refusal:
+        location("vesper gateway")
+    assert [row.id for row in refusal.value.found] == [station.pk, there.pk]
+    for row, spelling in spellings_of(refusal.value.found, LOCATIONS.values()).items():
+        assert location(spelling) is row
+    assert resolve("vesper gateway", [SpaceStation], "station").id == station.pk
+    there.delete()
+    assert location("vesper gateway").id == station.pk
 
 
 def test_every_suggestion_resolves_to_itself(sample):
