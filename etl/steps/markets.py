@@ -12,11 +12,12 @@ from catalog.models import (
     VehicleRentalPrice,
 )
 from etl.engine.parse import Draft
-from etl.engine.results import Code
+from etl.engine.results import Code, StepResult
 from etl.engine.step import Step
 from etl.engine.tables import Lookup
 from etl.history.writer import extend_history
 from etl.steps.cache_times import EACH_TICK, HALF_DAY
+from etl.steps.repricing import find_repricings
 
 DATE_KEYS = {"reported_at": "date_modified", "date_added": "date_added"}
 
@@ -46,11 +47,22 @@ def reports(model: Any, endpoint: str, fresh_for: timedelta, **options: Any) -> 
     )
 
 
+def prices(model: Any, endpoint: str, fresh_for: timedelta) -> Step:
+    """Return a step whose rows are prices, from which the history and the repricings follow."""
+
+    def derive(result: StepResult) -> None:
+        if model is CommodityPrice:
+            extend_history(result)
+        find_repricings(model, result)
+
+    return reports(model, endpoint, fresh_for, derive=derive)
+
+
 STEPS = [
-    reports(CommodityPrice, "commodities_prices_all", EACH_TICK, derive=extend_history),
-    reports(RawCommodityPrice, "commodities_raw_prices_all", EACH_TICK),
-    reports(FuelPrice, "fuel_prices_all", EACH_TICK),
-    reports(ItemPrice, "items_prices_all", HALF_DAY),
-    reports(VehiclePurchasePrice, "vehicles_purchases_prices_all", HALF_DAY),
-    reports(VehicleRentalPrice, "vehicles_rentals_prices_all", HALF_DAY),
+    prices(CommodityPrice, "commodities_prices_all", EACH_TICK),
+    prices(RawCommodityPrice, "commodities_raw_prices_all", EACH_TICK),
+    prices(FuelPrice, "fuel_prices_all", EACH_TICK),
+    prices(ItemPrice, "items_prices_all", HALF_DAY),
+    prices(VehiclePurchasePrice, "vehicles_purchases_prices_all", HALF_DAY),
+    prices(VehicleRentalPrice, "vehicles_rentals_prices_all", HALF_DAY),
 ]
