@@ -14,7 +14,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError
 from ninja.openapi.docs import DocsBase
 
-from catalog.api import browsing, history, offers, resources
+from catalog.api import browsing, history, offers, resources, status
 from etl import api as syncs
 from members import api as members
 from planner import api as planners
@@ -55,6 +55,7 @@ for decorator in (strict_parameters, conditional_page, cache_control(private=Tru
 api.add_router("", browsing.router)
 api.add_router("", offers.router)
 api.add_router("", history.router)
+api.add_router("", status.router)
 api.add_router("/plan", planners.router)
 api.add_router("", members.router)
 api.add_router("", resources.router)

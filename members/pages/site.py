@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, Js
 from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 
+from catalog.queries.market_status import market_status
 from members.pages.caching import catalog_version
 from planner.fields import SuggestingField
 from toolkit.pages.guard import refuse_nul
@@ -43,7 +44,12 @@ def user_of(request: HttpRequest) -> User:
 
 
 def show(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
-    frame = {"title": title, "is_sample": catalog_version(request).is_sample}
+    """Render one of the members' pages, with what the frame around it needs."""
+    frame = {
+        "title": title,
+        "is_sample": catalog_version(request).is_sample,
+        "market_status": market_status(),
+    }
     return render(request, f"members/{template}.html", frame | context)
 
 

@@ -79,7 +79,7 @@ def test_a_cached_page_takes_few_queries_yet_follows_syncs_filters_and_permissio
 ):
     browser = signed_in(member)
     browser.get(GOOD)
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(10):
         assert "Town Market" in browser.get(GOOD).text
     market.report(TOWN, price_sell=23.5)
     assert "23.5" in browser.get(GOOD).text
