@@ -6,17 +6,25 @@ from axes.models import AccessFailureLog
 from django.conf import settings
 from django.utils import timezone
 
-from members.alerts import delivery, troubles
+from members.alerts import delivery, troubles, watches
 from members.models import Alert, Claim, Mark
 
 
 def send_alerts() -> dict[str, int]:
-    """Every minute, so that an overdue step is heard of even when no sync runs."""
+    """Make the alerts that are called for, and deliver those that are due.
+
+    This runs every minute. So it finds a step that is overdue though no sync runs, and a watch
+    whose sync was killed before it could check it.
+    """
     with delivery.only_sender() as is_alone:
         if not is_alone:
             return {"delivered": 0, "failed": 0}
-        troubles.check()
-        return delivery.deliver_due()
+        try:
+            troubles.check()
+            watches.check_all()
+        finally:  # A fault in making new alerts must not hold up those that wait.
+            counts = delivery.deliver_due()
+        return counts
 
 
 def prune() -> dict[str, int]:

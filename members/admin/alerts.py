@@ -5,22 +5,22 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils import timezone
 from unfold.widgets import UnfoldAdminPasswordWidget
 
 from members.admin.accounts import Unchanging
-from members.alerts.delivery import send_soon
+from members.alerts.delivery import not_being_sent, send_soon
 from members.models import Alert, Channel
 from toolkit.admin.pages import ListAdmin
 from toolkit.pages.display import badge
 
-TONES = {"delivered": "good", "waiting": "plain", "retrying": "warn", "failed": "bad"}
+TONES = {"delivered": "good", "retrying": "warn", "unconfirmed": "warn", "failed": "bad"}
 
 
 class ChannelForm(forms.ModelForm[Channel]):
-    """The address is written and never read back, so it is no field of the form's model."""
+    """This form takes a channel's address in a field of its own, so that it is never shown."""
 
     new_address = forms.CharField(
         label="Address",
@@ -32,13 +32,18 @@ class ChannelForm(forms.ModelForm[Channel]):
     )
 
     def clean_new_address(self) -> str:
-        from apprise import Apprise  # It is large, and no other page needs it.
+        # Apprise is large, and no other page needs it.
+        from members.alerts.services import AddressError, service_for
 
         address: str = self.cleaned_data["new_address"] or self.instance.address
         if not address:
             raise ValidationError("A new channel needs an address.")
-        if Apprise.instantiate(address) is None:
-            raise ValidationError("Apprise cannot read this address.")
+        try:
+            service_for(address)
+        except AddressError as error:
+            raise ValidationError(str(error)) from None
+        if address != self.instance.address:
+            self.instance.paused_until = None  # It was the old address that asked for a pause.
         self.instance.address = address
         return address
 
@@ -66,8 +71,9 @@ class ChannelAdmin(ListAdmin):
         return {"site_url": request.build_absolute_uri("/")}
 
     def get_queryset(self, request: HttpRequest) -> Any:
-        tried = Alert.objects.filter(channel=OuterRef("pk"), attempts__gt=0).order_by("-pk")
-        return super().get_queryset(request).annotate(error=Subquery(tried.values("error")[:1]))
+        tried = Alert.objects.filter(channel=OuterRef("pk")).exclude(tried_at=None, attempts=0)
+        latest = not_being_sent(tried).order_by(F("tried_at").desc(nulls_last=True), "-pk")
+        return super().get_queryset(request).annotate(error=Subquery(latest.values("error")[:1]))
 
     @admin.display(ordering="error")
     def last_delivery(self, channel: Any) -> str:
@@ -86,17 +92,21 @@ class ChannelAdmin(ListAdmin):
 @admin.register(Alert)
 class AlertAdmin(Unchanging):
     icon = "notifications"
-    columns = ("title", "channel", "created_at", "delivery", "attempts", "error")
-    fields = (*columns, "body", "due_at", "delivered_at")
+    columns = ("title", "channel", "created_at", "delivery", "attempts", "last_error")
+    fields = (*columns, "body", "tried_at", "due_at", "delivered_at")
     search_fields = ("title",)
     actions = ("try_again",)
 
     @admin.display(ordering="delivered_at")
     def delivery(self, alert: Alert) -> str:
-        return badge(alert.status, TONES[alert.status])
+        return badge(alert.status, TONES.get(alert.status, "plain"))
+
+    @admin.display(ordering="error")
+    def last_error(self, alert: Alert) -> str:
+        return alert.last_error
 
     @admin.action(description="Try to deliver again", permissions=["delete"])
     def try_again(self, request: HttpRequest, alerts: QuerySet[Alert]) -> None:
-        count = alerts.filter(delivered_at=None).update(due_at=timezone.now())
+        count = not_being_sent(alerts).filter(delivered_at=None).update(due_at=timezone.now())
         send_soon()
         self.message_user(request, f"The worker will try {count} again.")

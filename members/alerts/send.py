@@ -1,28 +1,116 @@
-"""Send one message through Apprise, as a program: it reads JSON, and prints why it failed.
+"""A program that sends one message through Apprise. It reads JSON, and prints an Outcome as JSON.
 
 A process of its own can be killed when a channel drips its reply for ever, as a thread cannot.
+Apprise says only whether it succeeded, and its log can hold the address, so the cause of a failure
+is taken from the HTTP exchange itself.
 """
 
 import json
-import re
+import signal
 import sys
+import time
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any
 
+import requests
 from apprise import Apprise, NotifyFormat
+from requests.adapters import HTTPAdapter
+from urllib3.exceptions import InvalidHeader, ProtocolError
+from urllib3.util import Retry
+
+from members.alerts.outcome import Outcome, unanswered
+from members.alerts.services import AddressError, is_discord, service_for
+
+DISCORD_PAUSE_SECONDS = 2  # A Discord channel takes 30 messages a minute, which no header tells.
+USUAL_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 60, 24 * 3600
+# To follow one of these would repeat the request as a GET, without the message.
+LOSSY_REDIRECTS = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.FOUND, HTTPStatus.SEE_OTHER)
 
 
-def send(address: str, title: str, body: str) -> str:
-    """Apprise's own words can hold the address, so only a status is taken from them."""
-    service = Apprise.instantiate(address)
-    if service is None:
-        return "Apprise cannot read the channel's address."
+class RecordingAdapter(HTTPAdapter):
+    """This keeps the result of the last HTTP request, and stops Apprise from following a redirect
+    that loses the message or sleeping through a rate limit."""
+
+    last: requests.Response | requests.RequestException | None = None
+
+    def send(self, *arguments: Any, **options: Any) -> requests.Response:
+        try:
+            self.last = response = super().send(*arguments, **options)
+        except requests.RequestException as error:
+            self.last = error
+            raise
+        if response.status_code in (*LOSSY_REDIRECTS, HTTPStatus.TOO_MANY_REQUESTS):
+            raise requests.HTTPError(response=response)
+        return response
+
+
+def send(address: str, title: str, body: str, seconds_to_answer: float) -> Outcome:
+    try:
+        service = service_for(address)
+    except AddressError as error:
+        return Outcome(str(error))
+    service.socket_connect_timeout = service.socket_read_timeout = seconds_to_answer
+    # An address could otherwise ask Apprise to send again, or to call a failure a success.
+    service.retry, service.optional = 0, False
+    adapter = RecordingAdapter()
+    # Apprise's services make their own sessions, and this process serves nothing else.
+    requests.Session.get_adapter = lambda *_, **__: adapter  # type: ignore[method-assign]
+
+    started = time.monotonic()
     with Apprise(service).notify(body, title, body_format=NotifyFormat.TEXT) as result:
         if result:
-            return ""
-        status = re.search(r"error=(\d{3})\b", " ".join(entry.message for entry in result.logs()))
-    if status:
-        return f"The channel answered with HTTP status {status[1]}."
-    return "The channel could not be reached, or refused the message."
+            least = DISCORD_PAUSE_SECONDS if is_discord(service) else 0
+            return Outcome(pause_seconds=max(least, pause_asked_by(adapter.last)))
+    match adapter.last:
+        case requests.Response(status_code=status) as response if status >= 300:
+            return refusal(response)
+        case requests.ConnectionError(args=[ProtocolError(), *_]):
+            error_text = "The channel hung up without an answer. The message may have arrived."
+            return Outcome(error_text, may_have_arrived=True)
+        case requests.ConnectionError():
+            return Outcome("The channel could not be reached.")
+    if time.monotonic() - started >= seconds_to_answer:
+        return unanswered(seconds_to_answer)
+    return Outcome("The channel could not be reached, or refused the message.")
+
+
+def refusal(response: requests.Response) -> Outcome:
+    """Return what an answer with a status of 300 or more means for the message."""
+    status = response.status_code
+    if status == HTTPStatus.TOO_MANY_REQUESTS:
+        pause = max(pause_asked_by(response) or USUAL_PAUSE_SECONDS, 1)
+        error = f"The channel asked for a pause of {pause:,.0f} s (HTTP status {status})."
+        return Outcome(error, is_rate_limited=True, pause_seconds=pause)
+    if status in LOSSY_REDIRECTS:
+        error = f"The channel redirects (HTTP status {status}). It needs its final address."
+        # Some services take a message and then redirect to a page about it.
+        return Outcome(error, may_have_arrived=status != HTTPStatus.MOVED_PERMANENTLY)
+    return Outcome(f"The channel answered with HTTP status {status}.")
+
+
+def pause_asked_by(answer: object) -> float:
+    """Return the seconds that an HTTP response asks its client to wait, or else 0."""
+    if not isinstance(answer, requests.Response):
+        return 0
+    headers, pauses = answer.headers, [0.0]
+    if asked := headers.get("Retry-After"):
+        with suppress(ValueError):
+            pauses.append(float(asked))  # Some services give a fraction, which HTTP does not allow.
+        with suppress(InvalidHeader):
+            pauses.append(Retry().parse_retry_after(asked))  # It may be a date.
+    if headers.get("X-RateLimit-Remaining") == "0":
+        with suppress(KeyError, ValueError):
+            pauses.append(float(headers["X-RateLimit-Reset-After"]))
+    return min(max(pauses), LONGEST_PAUSE_SECONDS)
+
+
+def main() -> None:
+    # Ctrl-C and some service managers signal every process. The parent decides when this one ends.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    print(json.dumps(send(**json.load(sys.stdin))._asdict()))
 
 
 if __name__ == "__main__":
-    print(send(**json.load(sys.stdin)))
+    main()

@@ -1,32 +1,42 @@
 """Telling the operators when a step is in trouble, and when it no longer is."""
 
+from datetime import timedelta
+
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 
-from etl.models import RunState
+from etl.models import Run, RunState
+from etl.sync.lock import sync_holder
 from etl.sync.status import Standing, StepStatus, step_statuses
 from members.models import Channel, Trouble
 
 FAILURES_TO_TELL = 2
+LONGEST_WAIT_FOR_A_SYNC = timedelta(hours=1)
 FAILING, HELD, OVERDUE, CLEARED = "failing repeatedly", "held", "overdue", "well again"
+OUTAGE_STATES = (FAILING, OVERDUE)
 
 
 @transaction.atomic
 def check() -> None:
-    """One message for all that has changed, since an outage touches every step at once."""
+    """Tell the operators' channels, in one message, of the steps whose trouble has changed."""
     channels = list(Channel.objects.filter(for_operators=True))
-    if not channels:
+    if not channels or is_sync_under_way():
         return
+    statuses = step_statuses()
+    is_known_outage = outage_goes_on(statuses)
     told = dict(Trouble.objects.values_list("step_name", "state"))
     news: dict[str, list[str]] = {}
-    for status in step_statuses():
+    for status in statuses:
         name = status.step.name
         state = trouble_of(status, told.get(name))
-        if state != told.get(name):
+        if state == told.get(name):
+            continue
+        Trouble.objects.filter(step_name=name).delete()
+        if state:
+            Trouble.objects.create(step_name=name, state=state)
+        if not (is_known_outage and state in OUTAGE_STATES):
             news.setdefault(state or CLEARED, []).append(name)
-            Trouble.objects.filter(step_name=name).delete()
-            if state:
-                Trouble.objects.create(step_name=name, state=state)
     if news:
         title = "Station's sync " + ("has recovered" if [*news] == [CLEARED] else "needs a look")
         if [*news] == [CLEARED] and Trouble.objects.exists():
@@ -37,7 +47,26 @@ def check() -> None:
             channel.alerts.create(title=title, body=body, path=reverse("admin:index"))
 
 
+def is_sync_under_way() -> bool:
+    """Return whether to wait for a sync, whose steps would otherwise be told of one by one."""
+    recently = timezone.now() - LONGEST_WAIT_FOR_A_SYNC  # One that hangs must not silence alerts.
+    running = Run.objects.filter(status=Run.Status.RUNNING, started_at__gt=recently)
+    return running.exists() and sync_holder() is not None
+
+
+def outage_goes_on(statuses: list[StepStatus]) -> bool:
+    """Return whether nothing has been fetched since a step was found failing or overdue.
+
+    Steps fall due at different times, so a long outage reaches them one after another.
+    """
+    successes = [each.last_success for each in statuses if each.step.endpoint]
+    times = [success.completed_at for success in successes if success and success.completed_at]
+    troubles = Trouble.objects.filter(state__in=OUTAGE_STATES)
+    return (troubles.filter(noted_at__gt=max(times)) if times else troubles).exists()
+
+
 def trouble_of(status: StepStatus, told: str | None) -> str | None:
+    """Return the step's trouble now, given the one that the operators last heard of."""
     if status.state == Standing.HELD:
         return HELD
     if status.state == Standing.FAILED and failures_in_a_row(status) >= FAILURES_TO_TELL:

@@ -1,8 +1,9 @@
-"""What people want to hear of, where they hear it, and each message."""
+"""Channels, members' watches, the alerts that are sent, and the troubles that operators know of."""
 
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -22,6 +23,7 @@ class Channel(models.Model):
     site_url = models.CharField(
         "links lead to", max_length=200, help_text="This site, as the channel's readers reach it."
     )
+    paused_until = models.DateTimeField(null=True, editable=False)  # To keep to its rate limit.
 
     class Meta:
         db_table = "station_channels"
@@ -46,9 +48,11 @@ class Watch(models.Model):
     kind = models.CharField(max_length=5, choices=Kind)
     price = models.DecimalField(max_digits=18, decimal_places=4, null=True)
     place = models.UUIDField(null=True)  # Of a location of any kind. NULL is anywhere.
-    # As it stood when last looked at. The figure is the best price, or the stock.
+    # As it stood when last looked at. The figure is the best price or the stock, if known.
     is_met = models.BooleanField(default=False)
     figure = models.DecimalField(max_digits=24, decimal_places=4, null=True)
+    # The UEX ids of the terminals that met the condition when their offers were last known.
+    met_at = ArrayField(models.PositiveIntegerField(), default=list)
 
     class Meta:
         db_table = "station_watches"
@@ -65,6 +69,10 @@ class Watch(models.Model):
         return good
 
     @property
+    def good_kind(self) -> str:
+        return "commodity" if self.commodity_id else "item" if self.item_id else "vehicle"
+
+    @property
     def good_id(self) -> UUID:
         good_id = self.commodity_id or self.item_id or self.vehicle_id
         assert good_id
@@ -72,7 +80,7 @@ class Watch(models.Model):
 
 
 class Alert(models.Model):
-    """One message for one channel."""
+    """An alert is one message for one channel, with the record of its delivery."""
 
     channel = models.ForeignKey(Channel, models.CASCADE, related_name="alerts")
     watch = models.ForeignKey(Watch, models.CASCADE, null=True, related_name="alerts")
@@ -81,6 +89,10 @@ class Alert(models.Model):
     path = models.TextField()  # Of the page that it links to.
     created_at = models.DateTimeField("made", auto_now_add=True)
     attempts = models.PositiveSmallIntegerField(default=0)
+    # Of the attempts, those that got no clear answer, and so may have delivered it.
+    unconfirmed_attempts = models.PositiveSmallIntegerField(default=0)
+    tried_at = models.DateTimeField("last try", null=True)
+    sending_until = models.DateTimeField(null=True)  # When a sender's claim on it runs out.
     due_at = models.DateTimeField("next try", null=True, default=timezone.now)
     delivered_at = models.DateTimeField("delivered", null=True)
     error = models.TextField("last error", blank=True)
@@ -97,16 +109,24 @@ class Alert(models.Model):
     def status(self) -> str:
         if self.delivered_at:
             return "delivered"
+        if self.sending_until and self.sending_until > timezone.now():
+            return "sending"
         if self.due_at is None:
-            return "failed"
+            return "unconfirmed" if self.unconfirmed_attempts else "failed"
         return "retrying" if self.attempts else "waiting"
+
+    @property
+    def last_error(self) -> str:
+        """Return the error to show. During a try, `error` says what is true if it is cut off."""
+        return "" if self.status == "sending" else self.error
 
 
 class Trouble(models.Model):
-    """What the operators have been told is wrong with a step, so that they are told once."""
+    """A trouble records what is wrong with a step, so that the operators are told only once."""
 
     step_name = models.CharField(max_length=100, primary_key=True)
     state = models.CharField(max_length=30)
+    noted_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         db_table = "station_troubles"

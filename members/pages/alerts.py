@@ -1,26 +1,44 @@
 """A member's watches, and the alerts that they made."""
 
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from catalog.queries.atlas import atlas
+from catalog.queries.atlas import LocationNode
 from catalog.queries.kinds import GOODS
 from catalog.queries.offers import MARKETS
 from members.accounts import LimitError
 from members.alerts import watches
+from members.alerts.conditions import place_of, with_offers
+from members.alerts.wording import condition_of, obstacle_to, standing_of
 from members.models import Alert, Channel, Watch
+from members.pages.faults import faults_in
 from members.pages.site import member_page, show, suggestions, taking_part, user_of
 from planner.fields import AmountField, NameField
 from planner.question import location_field
 from toolkit.permissions import require_view
 
 MOST_ALERTS = 20
+HEADINGS = {
+    Watch.Kind.SELLS_ABOVE: "To sell",
+    Watch.Kind.COSTS_BELOW: "To buy",
+    Watch.Kind.IN_STOCK: "Supply",
+}
+
+
+def refusal_of(kind: str | None, good_kind: str) -> str | None:
+    """Return why no watch of this kind can ever fire for such a good, if that is so."""
+    if kind == Watch.Kind.IN_STOCK and good_kind != "commodity":
+        return "UEX reports stock only for commodities."
+    if kind == Watch.Kind.SELLS_ABOVE and good_kind == "vehicle":
+        return "No terminal buys ships."
+    return None
 
 
 class WatchForm(forms.Form):
@@ -37,23 +55,65 @@ class WatchForm(forms.Form):
         good, kind = given.get("good"), given.get("kind")
         if kind == Watch.Kind.IN_STOCK:
             given["price"] = None
-            if good and good.kind != "commodity":
-                self.add_error("kind", "UEX reports stock only for commodities.")
         elif "price" in given and given["price"] is None:
             self.add_error("price", "Give the price to watch for.")
-        if kind == Watch.Kind.SELLS_ABOVE and good and good.kind == "vehicle":
-            self.add_error("kind", "No terminal buys ships.")
+        if good and (refusal := refusal_of(kind, good.kind)):
+            self.add_error("kind", refusal)
 
     def watch(self, **more: Any) -> Watch:
         given = self.cleaned_data
-        return Watch(
-            kind=given["kind"],
-            price=given["price"] and round(given["price"], 4),
-            place=given["place"] and given["place"].id,
-            channel=given["channel"],
-            **{f"{given['good'].kind}_id": given["good"].id},
-            **more,
+        price = given["price"] and round(given["price"], 4)
+        return self._draft(kind=given["kind"], price=price, channel=given["channel"], **more)
+
+    def today(self) -> dict[str, str]:
+        """Return how the good stands today, by heading, however the other fields are filled in."""
+        if not self.is_bound or {"good", "place"} & self.errors.keys():
+            return {}
+        good = self.cleaned_data["good"]
+        drafts = [self._draft(kind=kind) for kind in HEADINGS if not refusal_of(kind, good.kind)]
+        lines: dict[str, str] = {}
+        for draft, offers in with_offers(drafts):
+            if (standing := standing_of(draft, offers)) not in lines.values():
+                lines[HEADINGS[Watch.Kind(draft.kind)]] = standing
+        return lines
+
+    def _draft(self, **fields: Any) -> Watch:
+        good, place = self.cleaned_data["good"], self.cleaned_data["place"]
+        return Watch(place=place and place.id, **{f"{good.kind}_id": good.id}, **fields)
+
+
+class WatchRow(NamedTuple):
+    watch: Watch
+    condition: str
+    place: LocationNode | None
+    standing: str
+    cannot_fire: bool
+
+
+def rows_of(own: list[Watch]) -> list[WatchRow]:
+    return [
+        WatchRow(
+            watch,
+            condition_of(watch),
+            place_of(watch),
+            standing_of(watch, offers),
+            bool(obstacle_to(watch, offers)),
         )
+        for watch, offers in with_offers(own)
+    ]
+
+
+def confirm(request: HttpRequest, watch: Watch) -> None:
+    """Tell the member how their new watch was understood, and warn them if it cannot fire."""
+    [row] = rows_of([watch])
+    within = f" in {row.place.name}" if row.place else ""
+    said = f"Watching for when {watch.good} {row.condition}{within}. {row.standing}"
+    if row.cannot_fire:
+        messages.warning(request, f"{said} The watch cannot fire until that changes.")
+    elif watch.is_met:
+        messages.success(request, f"{said} That is so already, so you will hear of the next time.")
+    else:
+        messages.success(request, said)
 
 
 @member_page
@@ -69,24 +129,19 @@ def alerts(request: HttpRequest) -> HttpResponse:
         except LimitError as error:
             form.add_error(None, str(error))
         else:
-            already = " That is so already, so you will hear when it next happens."
-            within = f" in {place.name}" if (place := watches.place_of(watch)) else ""
-            said = f"Watching for when {watch.good} {watches.condition_of(watch)}{within}."
-            messages.success(request, said + already if watch.is_met else said)
+            confirm(request, watch)
             return redirect("members:alerts")
-    places = atlas().nodes
-    own = [
-        (watch, watches.condition_of(watch), watch.place and places.get(watch.place))
-        for watch in watches.watches().filter(owner=user).order_by("pk")
-    ]
+    typed = QueryDict(urlencode({name: request.POST.get(name, "") for name in form.fields}))
     sent = Alert.objects.filter(watch__owner=user).select_related("channel").order_by("-pk")
     return show(
         request,
         "alerts",
         "Alerts",
         form=form,
+        faults=list(faults_in(form, typed)),
+        today=(form if form.is_bound else WatchForm(request.GET or None)).today(),
         has_channels=Channel.objects.filter(for_members=True).exists(),
-        watches=own,
+        watches=rows_of(list(watches.watches().filter(owner=user).order_by("pk"))),
         alerts=sent[:MOST_ALERTS],
     )
 
@@ -101,6 +156,6 @@ def suggest(request: HttpRequest) -> HttpResponse:
 @member_page
 @require_POST
 def remove_watch(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(user_of(request).watches, pk=pk).delete()
+    user_of(request).watches.filter(pk=pk).delete()  # On an old page it may be gone already.
     messages.success(request, "The watch is removed.")
     return redirect("members:alerts")

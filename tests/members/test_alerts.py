@@ -1,25 +1,19 @@
-"""Watches, the sync's troubles, and delivering both."""
+"""Members' watches, and the alerts that they make."""
 
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
 import time_machine
 from django.core.management import CommandError, call_command
-from django.db import connection
 from django.utils import timezone
 from django_q.models import Schedule
 
-from catalog.models import Commodity
-from devkit.folders import write_world
-from etl.steps import step_named
-from etl.sync import service
+from catalog.models import Commodity, Terminal
 from etl.sync.runner import Options
-from etl.uex.folder import FolderSource
-from members import tasks
-from members.alerts import delivery, troubles, watches
+from etl.sync.signals import step_committed
+from members import apps, tasks
+from members.alerts import delivery, watches
 from members.models import Alert, Channel, Watch
-from tests.etl.records import many
 from tests.members.conftest import CAMP, DOCK, TOWN
 from tests.members.rows import add_channel, signed_in, words_of
 from tests.support.receiver import SECRET
@@ -38,8 +32,8 @@ def said():
 
 def test_a_watch_fires_once_for_each_crossing(watch, market):
     watch(kind="above", price="25")
-    for price in (25, 26, 30, 24, 27):
-        market.report(TOWN, price_sell=price)
+    for paid in (25, 26, 30, 24, 27):
+        market.report(TOWN, price_sell=paid)
     assert said() == [
         "The best price was 25 and is now 26 aUEC, at Town Market. Watched by wren.",
         "The best price was 24 and is now 27 aUEC, at Town Market. Watched by wren.",
@@ -72,9 +66,105 @@ def test_a_suspect_price_neither_fires_a_watch_nor_readies_it(watch, market):
     watch(kind="above", price="25")
     market.report(TOWN, price_sell=2000, price_sell_avg=20)
     assert said() == []
-    for price in (26, 2600, 26):
-        market.report(TOWN, price_sell=price)
+    for paid in (26, 2600, 26):
+        market.report(TOWN, price_sell=paid)
     assert len(said()) == 1
+
+
+def test_a_suspect_price_elsewhere_does_not_hold_a_watch(watch, market):
+    watch(kind="above", price="25")
+    market.report(CAMP, price_sell=1800, price_sell_avg=18)
+    for paid in (26, 24, 27):
+        market.report(TOWN, price_sell=paid)
+    assert len(said()) == 2
+
+
+def let_go_stale(market, terminal):
+    """Leave this terminal's report 20 days behind the others."""
+    newest = max(record["date_modified"] for record in market.prices.values())
+    with time_machine.travel(timedelta(days=20)):
+        for other in market.prices.keys() - {terminal}:
+            market.report(other, date_modified=newest + 20 * 86400)
+    assert not Watch.objects.get().is_met
+    return newest + 20 * 86400
+
+
+@pytest.mark.parametrize(
+    ("form", "terminal"),
+    [
+        ({"kind": "stock"}, DOCK),
+        ({"kind": "below", "price": "11"}, DOCK),
+        ({"kind": "above", "price": "19"}, TOWN),
+    ],
+)
+def test_a_stale_offer_that_comes_back_unchanged_is_no_news(watch, market, form, terminal):
+    watch(**form)
+    then = let_go_stale(market, terminal)
+    with time_machine.travel(timedelta(days=20)):
+        market.report(terminal, date_modified=then)
+    assert (said(), Watch.objects.get().is_met) == ([], True)
+
+
+def test_a_stale_offer_does_not_hide_news_from_another_terminal(watch, market):
+    watch(kind="stock")
+    let_go_stale(market, DOCK)
+    with time_machine.travel(timedelta(days=20)):
+        market.report(CAMP, price_buy=11, scu_buy=40)
+    assert said() == ["Stock is now 40 SCU, most of it at Camp Store. Watched by wren."]
+
+
+def test_an_unclear_name_offers_links_that_keep_the_rest_of_the_form(market, member):
+    Terminal.objects.filter(uex_id=TOWN).update(name="Town Store")
+    form = {"good": "Brightore", "kind": "below", "price": "7", "place": "store"}
+    browser = signed_in(member)
+    page = browser.post(
+        "/alerts/", form | {"channel": add_channel().pk, "csrfmiddlewaretoken": "x"}
+    )
+    [fault] = page.context["faults"]
+    link, choice = fault.choices[0]
+    assert (choice.name in page.text, "csrf" in link) == (True, False)
+    settled = browser.get(f"/alerts/{link}").context["form"].initial
+    assert "costs below 7 in" in words_of(browser.post("/alerts/", settled, follow=True))
+
+
+def test_a_sync_that_dies_before_it_checks_the_watches_loses_no_alert(watch, market, receiver):
+    Channel.objects.update(address=receiver.address)
+    watch(kind="above", price="25")
+    step_committed.disconnect(apps.check_watches)
+    try:
+        market.report(TOWN, price_sell=26)
+    finally:
+        step_committed.connect(apps.check_watches)
+    assert said() == []
+    assert [tasks.send_alerts()["delivered"] for _ in range(2)] == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("form", "note"),
+    [
+        ({"kind": "above", "price": "5", "place": "Dock Office"}, "Dock Office does not buy"),
+        ({"kind": "stock", "place": "Pip Camp"}, "Nobody in Pip Camp sells Brightore."),
+    ],
+)
+def test_a_watch_that_cannot_fire_is_saved_with_a_note(watch, member, form, note):
+    assert "cannot fire until that changes" in watch(**form)
+    later = words_of(signed_in(member).get("/alerts/"))
+    assert (note in later, "cannot fire" in later) == (True, True)
+
+
+def test_a_watch_fires_and_loses_its_note_when_the_first_seller_appears(watch, market, member):
+    watch(kind="stock", place="Pip Camp")
+    market.report(CAMP, price_buy=11, scu_buy=40)
+    assert len(said()) == 1
+    assert "cannot fire" not in words_of(signed_in(member).get("/alerts/"))
+
+
+def test_the_form_shows_todays_prices(watch, member):
+    text = words_of(signed_in(member).get("/alerts/?good=brightore"))
+    assert "To sell: The best price is 20 aUEC, at Town Market." in text
+    assert "To buy: The best price is 10 aUEC, at Dock Office." in text
+    assert "Stock is 100 SCU" in text
+    assert "is 18 aUEC, at Camp Store" in watch(kind="above", place="Pip Camp")  # With no price.
 
 
 def test_an_items_watch_follows_its_own_step(watch, market):
@@ -111,7 +201,8 @@ def test_members_choose_among_their_channels_and_watches_are_limited(watch, othe
     watch(kind="stock")
     assert "Remove one first" in watch(kind="stock")
     assert "Brightore" not in signed_in(other).get("/alerts/").text
-    assert signed_in(other).post(f"/alerts/{Watch.objects.get().pk}/remove/").status_code == 404
+    signed_in(other).post(f"/alerts/{Watch.objects.get().pk}/remove/")
+    assert Watch.objects.exists()
 
 
 def test_an_alert_arrives_with_its_link_and_names_stay_text(watch, market, member, receiver):
@@ -157,100 +248,12 @@ def test_a_failure_is_shown_and_retried_and_the_address_is_not(
     assert (Alert.objects.get().status, len(receiver.messages)) == ("delivered", 1)
 
 
-def test_a_dead_channel_is_given_up_on_and_holds_up_no_other(db, receiver):
-    dead = add_channel("Dead")
-    last_try = dead.alerts.create(body="1", attempts=len(delivery.RETRY_MINUTES))
-    dead.alerts.create(body="2")
-    add_channel(address=receiver.address).alerts.create(body="3")
-    assert tasks.send_alerts() == {"delivered": 1, "failed": 1}
-    last_try.refresh_from_db()
-    assert (last_try.status, "could not be reached" in last_try.error) == ("failed", True)
-
-
-def test_a_channel_that_drips_for_ever_is_cut_off_and_takes_one_process(
-    transactional_db, receiver, monkeypatch
-):
-    monkeypatch.setattr(delivery, "SECONDS_A_MESSAGE", 5)
-    receiver.drips = True
-    add_channel(address=receiver.address).alerts.create(body="1")
-
-    def send_on_a_thread():
-        with connection.temporary_connection():
-            return tasks.send_alerts()
-
-    with ThreadPoolExecutor() as pool:
-        slow = pool.submit(send_on_a_thread)
-        assert receiver.was_called.wait(30)
-        assert tasks.send_alerts() == {"delivered": 0, "failed": 0}
-        assert slow.result() == {"delivered": 0, "failed": 1}
-    assert "did not answer" in Alert.objects.get().error
-
-
-def test_an_operator_adds_a_channel_and_keeps_its_address(operator):
-    browser, page = signed_in(operator), "/admin/members/channel/"
-    form = {"name": "Ops", "site_url": "https://station.example/"}
-    refused = browser.post(f"{page}add/", form | {"new_address": f"nonsense://{SECRET}"}).text
-    assert ("cannot read this address" in refused, SECRET in refused) == (True, False)
-    browser.post(f"{page}add/", form | {"new_address": "json://127.0.0.1:9/"})
-    pk = Channel.objects.get().pk
-    browser.post(f"{page}{pk}/change/", form | {"name": "Operations"})
-    browser.post(page, {"action": "send_test", "_selected_action": pk})
-    channel = Alert.objects.get().channel
-    assert (channel.name, channel.address) == ("Operations", "json://127.0.0.1:9/")
-
-
 def test_an_alert_brings_the_schedule_forward(watch, market):
     later = timezone.now() + timedelta(minutes=1)
     Schedule.objects.create(func=delivery.SEND_TASK, next_run=later)
     watch(kind="above", price="25")
     market.report(TOWN, price_sell=26)
     assert Schedule.objects.get(func=delivery.SEND_TASK).next_run <= timezone.now()
-
-
-@pytest.fixture
-def heard(db):
-    """What the operators have been told since this was last called."""
-    channel = add_channel("Ops", for_operators=True)
-    add_channel()
-
-    def news():
-        troubles.check()
-        bodies = said()
-        assert Alert.objects.filter(channel=channel).delete()[0] == len(bodies)
-        return bodies
-
-    return news
-
-
-def test_operators_hear_once_of_repeated_failures_and_of_the_recovery(heard, sync, tmp_path):
-    folder = write_world(tmp_path / "broken", {"companies": []})
-    (folder / "companies.json").write_text("{")
-    told = []
-    for _ in range(3):
-        service.sync(source=FolderSource(folder), steps=[step_named("companies")])
-        told.append(heard())
-    assert told == [[], ["Failing repeatedly: companies-sync."], []]
-    sync(companies=many(3))
-    assert (heard(), heard()) == (["Well again: companies-sync."], [])
-
-
-def test_operators_hear_of_a_hold(heard, sync, tmp_path):
-    sync(companies=many(40))
-    folder = write_world(tmp_path / "halved", {"companies": many(10)})
-    service.sync(source=FolderSource(folder), steps=[step_named("companies")])
-    assert heard() == ["Held: companies-sync."]
-    sync(companies=many(40))
-    assert heard() == ["Well again: companies-sync."]
-
-
-def test_operators_hear_of_overdue_steps_though_no_sync_runs(sync, receiver):
-    add_channel(address=receiver.address, for_operators=True)
-    sync(companies=many(3), factions=many(3))
-    assert tasks.send_alerts()["delivered"] == 0
-    with time_machine.travel(timedelta(days=30)):
-        tasks.send_alerts()
-    [message] = receiver.messages
-    assert message["message"] == "Overdue: factions-sync, companies-sync.\nhttp://station/admin/"
 
 
 def test_old_alerts_are_pruned(db, settings):

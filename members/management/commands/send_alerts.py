@@ -1,9 +1,12 @@
+import signal
+from contextlib import ExitStack
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
 from etl.schema import migrate_if_needed
 from members import tasks
+from members.alerts import shutdown
 
 
 class Command(BaseCommand):
@@ -12,7 +15,11 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         migrate_if_needed()
-        counts = tasks.send_alerts()
+        with ExitStack() as restore:
+            for number in (signal.SIGINT, signal.SIGTERM):  # A delivery under way may finish.
+                usual = signal.signal(number, lambda *_: shutdown.request())
+                restore.callback(signal.signal, number, usual)
+            counts = tasks.send_alerts()
         said = f"{counts['delivered']} delivered, {counts['failed']} failed."
         if counts["failed"]:
             raise CommandError(said)

@@ -1,0 +1,80 @@
+"""What members read about a watch: its condition, how it stands today, and its alert."""
+
+import re
+
+from catalog.queries.kinds import named
+from catalog.queries.offers import Offer, missing_prices
+from members.alerts.conditions import Reading, place_of, read, side_of
+from members.links import page_url
+from members.models import Alert, Watch
+from planner.wording import figure
+
+# All but what no service reads as a mention, a link or markup. A dot may only end a word.
+NOT_PLAIN = re.compile(r"[^\w ,'()&+.-]|_|\.(?! |$)")
+
+
+def condition_of(watch: Watch) -> str:
+    """Return the condition in words, such as "sells above 7,000"."""
+    return watch.get_kind_display() + (f" {figure(watch.price)}" if watch.price else "")
+
+
+def standing_of(watch: Watch, offers: list[Offer]) -> str:
+    """Return a sentence with today's price or stock, or with the reason why there is none."""
+    if note := obstacle_to(watch, offers):
+        return note
+    now = read(watch, offers)
+    if watch.kind == Watch.Kind.IN_STOCK:
+        if now.best and now.figure:
+            return f"Stock is {figure(now.figure)} SCU, most of it at {now.best.terminal.name}."
+        return "Stock is unknown." if now.figure is None else "It is sold out."
+    if now.best:
+        return f"The best price is {figure(now.figure)} aUEC, at {now.best.terminal.name}."
+    reasons = sorted({reason for offer in offers if (reason := offer.left_out())})
+    return f"There is no price to go by: every offer is {' or '.join(reasons)}."
+
+
+def obstacle_to(watch: Watch, offers: list[Offer]) -> str | None:
+    """Return a sentence on why the watch cannot fire as the catalog stands, if that is so."""
+    good, place = watch.good, place_of(watch)
+    if watch.place and not place:
+        return "Its place is no longer in the catalog."
+    if good.retired_at:
+        return f"{good.name} is no longer in the catalog."
+    verb, within = "buy" if side_of(watch) == "sell" else "sell", ""
+    if place:
+        within = f" {'at' if place.kind == 'terminal' else 'in'} {place.name}"
+    if not offers:
+        if place and place.kind == "terminal":
+            nobody = f"{place.name} does not {verb} {good.name}."
+        else:
+            nobody = f"Nobody{within} {verb}s {good.name}."
+        return " ".join(filter(None, [nobody, missing_prices(named(good))]))
+    live = [offer for offer in offers if offer.left_out() != "not live"]
+    if not live:
+        return f"No terminal that {verb}s {good.name}{within} is live."
+    if watch.kind == Watch.Kind.IN_STOCK and all(offer.scu is None for offer in live):
+        return f"UEX reports no stock figures for {good.name}{within}."
+    return None
+
+
+def alert_for(watch: Watch, now: Reading) -> Alert:
+    """Return the unsaved alert of a watch that has fired, and still has its earlier figure."""
+    assert now.best
+    title = f"{plain(watch.good.name)} {condition_of(watch)}"
+    if place := place_of(watch):
+        title += f" in {plain(place.name)}"
+    if watch.kind == Watch.Kind.IN_STOCK:
+        subject, unit, figures = "Stock", " SCU", f"{figure(now.figure)} SCU, most of it"
+    else:
+        subject, unit, figures = "The best price", "", f"{figure(now.figure)} aUEC,"
+    if watch.figure is not None:
+        subject += f" was {figure(watch.figure)}{unit} and"
+    news = f"{subject} is now {figures} at {plain(now.best.terminal.name)}."
+    body = f"{news} Watched by {plain(watch.owner.username)}."
+    path = page_url(now.best.good)
+    return Alert(channel=watch.channel, watch=watch, title=title, body=body, path=path)
+
+
+def plain(name: str) -> str:
+    """Return the name without what could be more than text, since services escape differently."""
+    return " ".join(NOT_PLAIN.sub(" ", name).split()).rstrip(".")
