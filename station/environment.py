@@ -5,21 +5,65 @@ import os
 import re
 import secrets
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import environ
 import psycopg
 from django.core.exceptions import ImproperlyConfigured
 from dotenv.parser import Binding, parse_stream
 from psycopg.conninfo import conninfo_to_dict
 
 CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
-SWITCHES = {"1": True, "true": True, "yes": True, "on": True}
-SWITCHES |= {"0": False, "false": False, "no": False, "off": False}
+SWITCH_WORDS = ("true", "yes", "on", "1", "false", "no", "off", "0")
+
+
+class Env(environ.Env):
+    """django-environ's reader, made to refuse a bad value and to take a blank one as unset."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.escape_proxy = True  # Or a secret that starts with `$` would name another variable.
+        self.ENVIRON = {
+            name: value.strip().replace("$", r"\$")
+            for name, value in os.environ.items()
+            if value.strip()
+        }
+
+    def get_value(self, var: str, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().get_value(var, *args, **kwargs)
+        except ValueError as wanted:
+            given = os.environ[var].strip()
+            raise ImproperlyConfigured(f"{var} must be {wanted}, not {given!r}.") from None
+
+    @classmethod
+    def parse_value(cls, value: str, cast: Any) -> Any:
+        if cast is bool and value.lower() not in SWITCH_WORDS:
+            raise ValueError("true or false")
+        if cast is list:
+            value = ",".join(value.split())  # Spaces separate items too.
+        return super().parse_value(value, cast)
+
+
+def one_to(most: int) -> Callable[[str], int]:
+    """Return a cast to a whole number from 1 to `most`."""
+
+    def cast(value: str) -> int:
+        if not value.isdecimal() or not 1 <= int(value) <= most:
+            raise ValueError(f"a whole number, 1 to {most}")
+        return int(value)
+
+    return cast
 
 
 def load_env_file(path: Path) -> None:
-    """Add the file's values to the environment, where the environment has none."""
+    """Add the file's values to the environment, where the environment has none.
+
+    python-dotenv parses it. django-environ's `read_env` would skip a line with a stray space, log
+    that line with its secret, and either cut a password at a `#` or keep a comment in the value.
+    """
     if not path.is_file():
         return
     try:
@@ -27,6 +71,8 @@ def load_env_file(path: Path) -> None:
             bindings = list(parse_stream(stream))
     except UnicodeDecodeError:
         raise ImproperlyConfigured(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except OSError as error:
+        raise ImproperlyConfigured(f"{path} cannot be read: {error.strerror}.") from None
     for binding in bindings:
         if fault := fault_in(binding):
             source = binding.original.string  # It starts with any blank lines before it.
@@ -34,8 +80,11 @@ def load_env_file(path: Path) -> None:
             raise ImproperlyConfigured(f"Line {line} of {path} {fault}.")
     latest = {binding.key: binding.value for binding in bindings}
     for name, value in latest.items():
-        if name and value:
-            os.environ.setdefault(name, value)
+        try:
+            if name and value:
+                os.environ.setdefault(name, value)
+        except UnicodeEncodeError:
+            raise ImproperlyConfigured(f"{name} needs a UTF-8 locale, such as C.UTF-8.") from None
 
 
 def fault_in(binding: Binding) -> str | None:
@@ -47,45 +96,26 @@ def fault_in(binding: Binding) -> str | None:
     return None
 
 
-def text(name: str, default: str = "") -> str:
-    return os.environ.get(name, "").strip() or default
+def server_database(env: Env) -> dict[str, Any]:
+    """Return Django's settings for DATABASE_URL. No error shows the URL, which holds a password.
 
-
-def words(name: str, default: str = "") -> list[str]:
-    return text(name, default).replace(",", " ").split()
-
-
-def switch(name: str) -> bool:
-    value = text(name, "false")
-    if value.lower() not in SWITCHES:
-        raise ImproperlyConfigured(f"{name} must be true or false, not {value!r}.")
-    return SWITCHES[value.lower()]
-
-
-def count(name: str, default: int, *, most: int) -> int:
-    value = text(name, str(default))
-    if not value.isdecimal() or not 1 <= int(value) <= most:
-        raise ImproperlyConfigured(f"{name} must be a whole number, 1 to {most}, not {value!r}.")
-    return int(value)
-
-
-def database(name: str) -> dict[str, Any]:
-    """The URL as PostgreSQL's own library reads it. No error shows it: it holds a password."""
-    url = text(name)
-    problem = f"{name} must look like postgresql://user:password@host:5432/database."
+    PostgreSQL's own library parses it: django-environ's `db` reads `a+b` as `a b`, `0123` as 123.
+    """
+    url = env.str("DATABASE_URL")
+    problem = "DATABASE_URL must look like postgresql://user:password@host:5432/database."
     if not url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured(problem)
     try:
         parts = {key: str(value) for key, value in conninfo_to_dict(url).items()}
     except (psycopg.ProgrammingError, UnicodeError) as error:
         if unknown := re.search(r'invalid URI query parameter: "(\w+)"', str(error)):
-            problem = f"{name} has a parameter that PostgreSQL does not know: {unknown[1]}."
+            problem = f"DATABASE_URL has a parameter that PostgreSQL does not know: {unknown[1]}."
         raise ImproperlyConfigured(problem) from None
     if not re.fullmatch(r"[\d,]*", parts.get("port", "")):
         raise ImproperlyConfigured(problem)
     if "service" not in parts:  # Django wants a name, where PostgreSQL has these defaults.
-        user = parts.get("user") or text("PGUSER")
-        parts.setdefault("dbname", text("PGDATABASE") or user or getpass.getuser())
+        user = parts.get("user") or env.str("PGUSER", default="")
+        parts.setdefault("dbname", env.str("PGDATABASE", default=user) or getpass.getuser())
     return {
         "ENGINE": "django.db.backends.postgresql",
         "NAME": parts.pop("dbname", ""),
@@ -93,12 +123,12 @@ def database(name: str) -> dict[str, Any]:
         "PASSWORD": parts.pop("password", ""),
         "HOST": parts.pop("host", ""),
         "PORT": parts.pop("port", ""),
-        "OPTIONS": {"connect_timeout": text("PGCONNECT_TIMEOUT", "10")} | parts,
+        "OPTIONS": {"connect_timeout": env.str("PGCONNECT_TIMEOUT", default="10")} | parts,
     }
 
 
 def stored_secret(path: Path) -> str:
-    """The secret in `path`, made on first use. Processes that race get the same one."""
+    """Return the secret in `path`, made on first use. Processes that race get the same one."""
     try:
         if not path.exists():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

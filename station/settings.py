@@ -6,36 +6,40 @@ from pathlib import Path
 import django_stubs_ext
 import platformdirs
 
-from station import environment as env
+from station.environment import Env, load_env_file, one_to, server_database, stored_secret
 from station.postgres.address import private_database
 from station.sign_in import *  # noqa: F403
 from station.theme import UNFOLD as UNFOLD
 
 django_stubs_ext.monkeypatch()
-env.load_env_file(Path(env.text("STATION_ENV_FILE", ".env")))
+load_env_file(Path(Env().str("STATION_ENV_FILE", default=".env")))
+env = Env()
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 
-STATION_COMMAND = env.text("STATION_COMMAND", "station")
+STATION_COMMAND = env.str("STATION_COMMAND", default="station")
 STATION_DATA_DIR = (
-    Path(env.text("STATION_DATA_DIR", platformdirs.user_data_dir("station"))).expanduser().resolve()
+    Path(env.str("STATION_DATA_DIR", default=platformdirs.user_data_dir("station")))
+    .expanduser()
+    .resolve()
 )
-STATION_RETENTION_DAYS = env.count("STATION_RETENTION_DAYS", 90, most=36_500)
-STATION_WEB_PROCESSES = env.count("STATION_WEB_PROCESSES", 2, most=64)
-STATION_WORKER_PATIENCE_SECONDS = env.count("STATION_WORKER_PATIENCE_SECONDS", 45, most=3000)
-STATION_API_TOKEN = env.text("STATION_API_TOKEN")
-STATION_PUBLIC_API = env.switch("STATION_PUBLIC_API")
+STATION_RETENTION_DAYS = env("STATION_RETENTION_DAYS", one_to(36_500), default=90)
+STATION_WEB_PROCESSES = env("STATION_WEB_PROCESSES", one_to(64), default=2)
+STATION_WORKER_PATIENCE_SECONDS = env("STATION_WORKER_PATIENCE_SECONDS", one_to(3000), default=45)
+STATION_API_TOKEN = env.str("STATION_API_TOKEN", default="")
+STATION_PUBLIC_API = env.bool("STATION_PUBLIC_API", default=False)
 
-UEX_API_URL = env.text("UEX_API_URL", "https://api.uexcorp.uk/2.0")
-UEX_API_TOKEN = env.text("UEX_API_TOKEN")
-UEX_CLIENT_VERSION = env.text("UEX_CLIENT_VERSION")
-UEX_REQUESTS_PER_MINUTE = env.count("UEX_REQUESTS_PER_MINUTE", 120, most=1_000_000)
+UEX_API_URL = env.str("UEX_API_URL", default="https://api.uexcorp.uk/2.0")
+UEX_API_TOKEN = env.str("UEX_API_TOKEN", default="")
+UEX_CLIENT_VERSION = env.str("UEX_CLIENT_VERSION", default="")
+UEX_REQUESTS_PER_MINUTE = env("UEX_REQUESTS_PER_MINUTE", one_to(1_000_000), default=120)
 
-DEBUG = env.switch("STATION_DEBUG")
-SECRET_KEY = env.text("STATION_SECRET_KEY") or env.stored_secret(STATION_DATA_DIR / "secret_key")
-ALLOWED_HOSTS = env.words("STATION_ALLOWED_HOSTS", "127.0.0.1 localhost [::1]")
+DEBUG = env.bool("STATION_DEBUG", default=False)
+SECRET_FILE = STATION_DATA_DIR / "secret_key"
+SECRET_KEY = env.str("STATION_SECRET_KEY", default="") or stored_secret(SECRET_FILE)
+ALLOWED_HOSTS = env.list("STATION_ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
 
-if env.switch("STATION_HTTPS"):
+if env.bool("STATION_HTTPS", default=False):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = ["^health$", "^metrics$"]
@@ -44,11 +48,7 @@ if env.switch("STATION_HTTPS"):
 
 DATABASES = {
     "default": {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}
-    | (
-        env.database("DATABASE_URL")
-        if env.text("DATABASE_URL")
-        else private_database(STATION_DATA_DIR)
-    )
+    | (server_database(env) if "DATABASE_URL" in env else private_database(STATION_DATA_DIR))
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

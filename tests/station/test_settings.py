@@ -47,6 +47,24 @@ def test_a_broken_env_file_names_the_cause(read_env_file, content, cause):
         read_env_file(content)
 
 
+@pytest.mark.parametrize(
+    ("given", "cast", "value"),
+    [
+        ("$HOME", str, "$HOME"),
+        (r"$a\$b$", str, r"$a\$b$"),
+        ("  ", str, "the default"),
+        ("", bool, "the default"),
+        (" YES ", bool, True),
+        ("Off", bool, False),
+        ("a.org, b.org c.org,", list, ["a.org", "b.org", "c.org"]),
+        (" 064 ", env.one_to(64), 64),
+    ],
+)
+def test_a_value_is_read_as_the_manual_says(monkeypatch, given, cast, value):
+    monkeypatch.setenv("A", given)
+    assert env.Env()("A", cast, default="the default") == value
+
+
 def test_the_environment_wins_over_the_file(read_env_file):
     assert read_env_file(b"A=file", A="environment") == {"A": "environment"}
 
@@ -84,7 +102,7 @@ def test_a_bad_setting_is_named_in_one_line(db, name, value):
 )
 def test_a_database_url_is_read_as_postgresql_reads_it(monkeypatch, url, key, value):
     monkeypatch.setattr(os, "environ", {"DATABASE_URL": url})
-    assert env.database("DATABASE_URL")[key] == value
+    assert env.server_database(env.Env())[key] == value
 
 
 def test_the_secret_key_is_made_once(tmp_path):
@@ -101,6 +119,8 @@ def test_the_documented_production_settings_pass_the_deployment_check(db):
 
 @pytest.mark.parametrize("page", [".env.example", "docs/settings.md"])
 def test_every_setting_is_described(page):
-    names = set(re.findall(r'env\.\w+\("(\w+)"', (ROOT / "station/settings.py").read_text()))
+    names = set(
+        re.findall(r'"((?:STATION|UEX|DATABASE)_\w+)"', (ROOT / "station/settings.py").read_text())
+    )
     assert len(names) > 10
     assert names - {"STATION_COMMAND"} <= set(re.findall(r"\w+", (ROOT / page).read_text()))
