@@ -8,6 +8,7 @@ from django.core.management import call_command
 from django.db import DatabaseError, ProgrammingError, connection
 from psycopg import errors
 
+from catalog.schema import are_views_current
 from etl.sync.lock import migration_lock
 
 RIGHTS = """
@@ -17,13 +18,13 @@ SELECT quote_ident(current_user), quote_ident(coalesce(current_schema(), 'public
 
 
 def migrate_if_needed() -> None:
-    if has_pending_migrations():
+    if has_pending_migrations() or not are_views_current():
         with migration_lock():
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
 def has_pending_migrations() -> bool:
-    """Compares names only: Django's own check imports every migration, on every start."""
+    """Compare names only, since the check that Django has imports every migration."""
     on_disk = {
         (app.label, module.name)
         for app in apps.get_app_configs()
@@ -38,7 +39,7 @@ def has_pending_migrations() -> bool:
 
 
 def missing_grant(error: DatabaseError) -> str | None:
-    """One line on what the role must be given, if a lack of rights is what caused the error."""
+    """Return one line on what the role must be given, if a lack of rights caused the error."""
     cause: BaseException | None = error
     while cause and not isinstance(cause, errors.InsufficientPrivilege | errors.InvalidSchemaName):
         cause = cause.__context__
