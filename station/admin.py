@@ -4,11 +4,11 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.models import Group, User
+from django.contrib.auth.models import Group, Permission, User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Case, F, OuterRef, Subquery, When
-from django.forms import Media, ModelForm
+from django.forms import Media, ModelForm, ModelMultipleChoiceField
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django_q import admin as q_admin
@@ -48,6 +48,12 @@ class PasswordForm(forms.AdminPasswordChangeForm):  # type: ignore[misc]
         return super().clean()
 
 
+class PermissionsField(ModelMultipleChoiceField[Permission]):
+    def label_from_instance(self, permission: Permission) -> str:
+        """Return a label that fits the picker. Django's own names the table twice."""
+        return f"{permission.content_type.app_label}: {permission.name}"
+
+
 class AccessAdmin(ListAdmin):
     menu = "Access"
 
@@ -55,6 +61,11 @@ class AccessAdmin(ListAdmin):
     def media(self) -> Media:
         usual: Media = super().media
         return usual + Media(css={"all": ["station/accounts.css"]})
+
+    def formfield_for_manytomany(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+        if db_field.related_model is Permission:
+            kwargs["form_class"] = PermissionsField
+        return super().formfield_for_manytomany(db_field, request, **kwargs)
 
 
 @admin.register(User)

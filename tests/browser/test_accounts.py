@@ -5,6 +5,8 @@ from tests.support.admin import url_of
 
 OUT_OF_VIEW = """() => [...document.querySelectorAll('#main :is(fieldset, select, input, button)')]
     .filter(element => element.getBoundingClientRect().right > innerWidth).length"""
+CUT_OFF = """() => [...document.querySelectorAll('.selector option')]
+    .filter(option => option.scrollWidth > option.clientWidth).map(option => option.text)"""
 
 
 def test_a_colleague_is_given_a_group_with_one_tick_and_listed_with_it(page):
@@ -16,7 +18,7 @@ def test_a_colleague_is_given_a_group_with_one_tick_and_listed_with_it(page):
     expect(row.get_by_role("cell")).to_contain_text(["Operators", "Yes", "No", "Yes"])
 
 
-def test_the_user_and_group_forms_fit_the_window(page):
+def test_the_user_and_group_forms_fit_the_window_and_show_whole_permissions(page):
     page.goto("/admin/auth/user/")
     user = page.locator("#result_list").get_by_role("link", name="admin").get_attribute("href")
     for form in (user, "/admin/auth/group/add/"):
@@ -26,3 +28,4 @@ def test_the_user_and_group_forms_fit_the_window(page):
             page.set_viewport_size({"width": width, "height": 900})
             page.wait_for_function(f"!({OUT_OF_VIEW})()", timeout=5000)
             assert page.evaluate("document.documentElement.scrollWidth") <= width, form
+            assert page.evaluate(CUT_OFF) == []
