@@ -14,7 +14,7 @@ OPEN = "/(login/|logout/|join/|reset/|health|metrics|admin/log(in|out)/|api/(doc
 # Of the rest, what each group may not have.
 SHUT = {
     "Members": "/(admin/|api/etl/)",
-    "Viewers": "/(admin/(auth|members|axes)/|admin/.*/(add|delete|assign|let-through)/"
+    "Viewers": "/(admin/(auth|members|axes)/|admin/.*/(add|delete|assign|let-through|withdraw)/"
     "|admin/sync/$|alerts/(suggest/)?$|runs/(claims|marks)/$|api/(claims|marks)/1)",
     "Operators": "/admin/(auth/|catalog/.*/(add|delete)/)",
 }
