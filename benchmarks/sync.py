@@ -7,10 +7,11 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.bench import SYNC_UEX, Bench, Timing, scratch_bench
-from benchmarks.world import changed, invent_world
-from benchmarks.world.inventor import World
+from benchmarks.world import changed
 from devkit.folders import read_world, write_world
 from devkit.uex_server import UexServer
+from devkit.world import invent_world
+from devkit.world.inventor import World
 
 PEERS = {"dlt": "dlt_merge", "update_or_create": "orm_loop", "floor": "copy_floor"}
 MOST_ROWS_FOR_THE_LOOP = 50_000  # Past this, one round of it takes a quarter of an hour.

@@ -1,8 +1,9 @@
 import argparse
 from pathlib import Path
 
-from benchmarks.world import changed, invent_world
+from benchmarks.world import changed
 from devkit.folders import write_world
+from devkit.world import invent_world
 
 parser = argparse.ArgumentParser(
     prog="python -m benchmarks.world", description="Write an invented world for `sync_uex --from`."

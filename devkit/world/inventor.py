@@ -4,7 +4,7 @@ import random
 import time
 from typing import Any
 
-from benchmarks.world.wire import BLANKS
+from devkit.world.wire import BLANKS
 
 Record = dict[str, Any]
 World = dict[str, Any]  # By endpoint: a list of records, or the one object of game_versions.

@@ -4,7 +4,7 @@ import math
 from itertools import permutations
 from typing import Any
 
-from benchmarks.world.inventor import LIVE, VERSION, Inventor, Record
+from devkit.world.inventor import LIVE, VERSION, Inventor, Record
 
 TERMINALS = {
     "commodity": 160,

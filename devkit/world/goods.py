@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from benchmarks.world.inventor import LIVE, Inventor, Record
+from devkit.world.inventor import LIVE, Inventor, Record
 
 CATEGORIES = {"item": 60, "service": 23, "contract": 11}
 HOLDS = {0: "XS", 2: "XS", 12: "S", 46: "M", 120: "M", 384: "L", 696: "XL", 4608: "XL"}
