@@ -38,7 +38,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         url = urlsplit(self.path)
-        query = {key: int(value) for key, value in parse_qsl(url.query)}
+        query = {k: v if k == "game_version" else int(v) for k, v in parse_qsl(url.query)}
         call = Call(url.path.strip("/"), query, dict(self.headers), time.monotonic())
         self.server.calls.append(call)
         self.server.peers.add(self.client_address)
@@ -94,6 +94,10 @@ class UexServer(ThreadingHTTPServer):
         data = self.world.get(call.endpoint, [])
         if call.endpoint in ("items", "orbits_distances") and not call.query:
             return Answer(envelope([], "missing_parameter"), 400)
+        if call.endpoint == "commodities_prices_history":
+            for key in ("id_terminal", "id_commodity"):
+                if key not in call.query:
+                    return Answer(envelope([], f"missing_{key}"), 400)
         if call.query:
             data = [r for r in data if all(r.get(k) == v for k, v in call.query.items())] or None
         return Answer(envelope(data))

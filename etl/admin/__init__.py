@@ -1,5 +1,14 @@
 """Watching and correcting syncs. Importing this registers their tables and pages."""
 
-from etl.admin import categories, changes, dashboard, holds, mappings, runs, warnings
+from etl.admin import backfills, categories, changes, dashboard, holds, mappings, runs, warnings
 
-__all__ = ["categories", "changes", "dashboard", "holds", "mappings", "runs", "warnings"]
+__all__ = [
+    "backfills",
+    "categories",
+    "changes",
+    "dashboard",
+    "holds",
+    "mappings",
+    "runs",
+    "warnings",
+]

@@ -1,10 +1,18 @@
 """Writing the price history. A pair's reports are ordered by time, and then by id."""
 
-from django.db import connection
+from datetime import datetime
+from uuid import UUID
 
+from django.db import connection
+from django.utils import timezone
+
+from catalog.models import CommodityPriceHistory
 from etl.engine.results import StepResult
 from etl.engine.tables import LEEWAY
+from etl.sync.lock import NAMESPACE
 
+# A sync and a backfill take turns, so that they cannot both add the same report.
+TAKE_TURN = f"SELECT pg_advisory_xact_lock({NAMESPACE}, 11)"
 FIGURES = "price_buy, price_sell, scu_buy, scu_sell, scu_sell_stock, status_buy, status_sell"
 # A pair gains a report that is no older than its last, differs from it, and is not there already.
 ADD_CURRENT = f"""
@@ -12,7 +20,7 @@ INSERT INTO station_commodity_price_history (commodity_id, terminal_id, reported
 SELECT commodity_id, terminal_id, at, {FIGURES}
 FROM (
     SELECT *, coalesce(reported_at, updated_at) AS at, ROW({FIGURES}) AS figures
-    FROM station_commodity_prices WHERE updated_at = %(written)s AND retired_at IS NULL
+    FROM station_commodity_prices WHERE {{which}} AND retired_at IS NULL
 ) price LEFT JOIN LATERAL (
     SELECT reported_at AS last_at, ROW({FIGURES}) AS last_figures
     FROM station_commodity_price_history
@@ -32,6 +40,10 @@ WHERE CASE
 END
 ORDER BY at
 """
+JUST_WRITTEN = "updated_at = %(written)s"
+OF_PAIRS = """
+(terminal_id, commodity_id) IN (SELECT * FROM unnest(%(terminals)s::uuid[], %(goods)s::uuid[]))
+"""
 
 
 def extend_history(result: StepResult) -> None:
@@ -39,4 +51,31 @@ def extend_history(result: StepResult) -> None:
     if result.created or result.updated:
         times = {"written": result.updated_at, "credible": result.now + LEEWAY}
         with connection.cursor() as cursor:
-            cursor.execute(ADD_CURRENT, times)
+            cursor.execute(TAKE_TURN)
+            cursor.execute(ADD_CURRENT.format(which=JUST_WRITTEN), times)
+
+
+def add_earlier_reports(reports: list[CommodityPriceHistory]) -> int:
+    """Store the reports that the history lacks, inside the caller's transaction, and return how
+    many rows it gained. A report is known by its terminal, its commodity and its time."""
+    with connection.cursor() as cursor:
+        cursor.execute(TAKE_TURN)
+        stored = CommodityPriceHistory.objects.filter(
+            commodity__in={report.commodity_id for report in reports},
+            reported_at__in={report.reported_at for report in reports},
+        )
+        lacking = {identity_of(report): report for report in reports}
+        for identity in stored.values_list("reported_at", "terminal_id", "commodity_id"):
+            lacking.pop(identity, None)
+        if not lacking:
+            return 0
+        CommodityPriceHistory.objects.bulk_create(lacking[key] for key in sorted(lacking))
+        # A sync passes over a price that repeats the last row. It may now follow another.
+        _, terminals, goods = map(list, zip(*lacking, strict=True))
+        pairs = {"terminals": terminals, "goods": goods, "credible": timezone.now() + LEEWAY}
+        cursor.execute(ADD_CURRENT.format(which=OF_PAIRS), pairs)
+        return len(lacking) + int(cursor.rowcount)
+
+
+def identity_of(report: CommodityPriceHistory) -> tuple[datetime, UUID, UUID]:
+    return report.reported_at, report.terminal_id, report.commodity_id

@@ -1,12 +1,17 @@
+from etl.models.backfills import Backfill, BackfillCall
 from etl.models.findings import Absence, Change, DataWarning, Hold
+from etl.models.held_values import HeldValue
 from etl.models.mappings import CommodityCategoryMap, Mapping
 from etl.models.runs import Run, RunState
 
 __all__ = [
     "Absence",
+    "Backfill",
+    "BackfillCall",
     "Change",
     "CommodityCategoryMap",
     "DataWarning",
+    "HeldValue",
     "Hold",
     "Mapping",
     "Run",

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
-from etl.models import Run
+from etl.models import Backfill, Run
 from etl.uex.source import Reply, Request, Source
 
 if TYPE_CHECKING:
@@ -22,11 +22,7 @@ class ApiSource(Source):
     kind = Run.Source.API
 
     def __init__(self) -> None:
-        self._host = checked_host(settings.UEX_API_URL)
-        for name in ("UEX_API_TOKEN", "UEX_CLIENT_VERSION"):
-            value = getattr(settings, name)
-            if not (value.isascii() and value.isprintable()):
-                raise ImproperlyConfigured(f"{name} holds a character that no header can carry.")
+        self._host = checked_host()
         self._pool = ThreadPoolExecutor(CONNECTIONS, thread_name_prefix="uex")
         self._calls: dict[str, list[Future[list[Any]]]] = {}
 
@@ -37,9 +33,8 @@ class ApiSource(Source):
         from etl.uex.quota import Quota
 
         quota = Quota(settings.UEX_REQUESTS_PER_MINUTE)
-        earlier = Run.objects.filter(recent_requests__has_key=self._host).order_by("-started_at")
-        for times in earlier.values_list("recent_requests", flat=True)[:1]:
-            quota.remember(times[self._host])
+        for model in (Run, Backfill):
+            quota.remember(last_requests(model, self._host))
         return Client(quota), quota
 
     def prefetch(self, request: Request) -> None:
@@ -69,9 +64,21 @@ class ApiSource(Source):
             run.recent_requests = {self._host: quota.recent()}
 
 
-def checked_host(url: str) -> str:
+def last_requests(model: type[Run | Backfill], host: str) -> list[int]:
+    """Return the request times that the latest sync or backfill to call this host has stored."""
+    callers = model.objects.filter(recent_requests__has_key=host).order_by("-started_at")
+    times = callers.values_list("recent_requests", flat=True).first()
+    return times[host] if times else []
+
+
+def checked_host() -> str:
+    """Return UEX's host and port, or raise `ImproperlyConfigured` if a setting of UEX is wrong."""
+    for name in ("UEX_API_TOKEN", "UEX_CLIENT_VERSION"):
+        value = getattr(settings, name)
+        if not (value.isascii() and value.isprintable()):
+            raise ImproperlyConfigured(f"{name} holds a character that no header can carry.")
     try:
-        parts = urlsplit(url)
+        parts = urlsplit(settings.UEX_API_URL)
         if parts.scheme in ("http", "https") and parts.hostname and not parts.query:
             return f"{parts.hostname}:{parts.port or parts.scheme}"
     except ValueError:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections import deque
+from collections import Counter, deque
 from threading import Event, Lock
 
 from etl import notices
@@ -27,11 +27,14 @@ class Quota:
         self.closed = Event()
 
     def remember(self, times: list[int]) -> None:
-        """Count an earlier run's requests, which another machine's clock may have timed."""
+        """Count another run's requests, which another machine's clock may have timed. Those
+        that are counted already, because that run remembered them too, count once."""
         now = now_ms()
-        self._sent.extend(min(then, now) for then in times)
+        known = Counter(self._sent) | Counter(min(then, now) for then in times)
+        self._sent = deque(sorted(known.elements()), self._sent.maxlen)
 
     def recent(self) -> list[int]:
+        """Return when the requests of the last minute went out."""
         since = now_ms() - WINDOW_MS
         return [then for then in self._sent.copy() if then > since]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from etl.models import Run, RunState
 
-Query = dict[str, int]
+Query = dict[str, Any]
 
 
 class SourceError(Exception):

@@ -24,7 +24,7 @@ from catalog.queries.kinds import LOCATIONS
 from catalog.queries.offers import MARKETS
 from etl import tasks, worker
 from etl.corrections import assign_category
-from etl.models import Change, DataWarning, Hold, Mapping, Run, RunState
+from etl.models import Backfill, Change, DataWarning, Hold, Mapping, Run, RunState
 from etl.steps import STEPS
 from tests.members.rows import add_member_rows
 from tests.support.admin import plain, staff, url_of
@@ -44,6 +44,7 @@ def world(sample):
     assign_category(commodities=Commodity.objects.all()[:2], category=Category.objects.first())
     worker.queue_sync(force=False, started_by="a test")
     Group.objects.create(name="Haulers")
+    Backfill.objects.create(versions=["1.4"], started_by="a test")
     held = {"row_ids": [str(Terminal.objects.first().pk)], "message": "It is held."}
     held |= {"since": timezone.now(), "last_seen_at": timezone.now()}
     Hold.objects.create(step_name="terminals-sync", reason="many", **held)
@@ -79,6 +80,7 @@ def every_page():
         reverse("admin:commodity-tree"): ("view_commodity",),
         reverse("admin:search", query={"q": "a"}): ("view_item",),
         reverse("admin:sync-progress"): ("view_run",),
+        reverse("admin:backfill-progress"): ("view_backfill",),
         reverse("admin:let-through", args=["terminals-sync"]): ("change_hold",),
         reverse("admin:etl_mapping_add", query={"step_name": "moons-sync", "key": "id_orbit"}): (
             "add_mapping",
