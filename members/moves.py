@@ -1,13 +1,16 @@
 """The day's biggest price moves."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
 from django.db import connection
 from django.utils import timezone
 
-from catalog.queries.offers import SLIP, Offer, shelf_of
+from catalog.models import PriceMove
+from catalog.queries.history import price_at, terminal_prices
+from catalog.queries.offers import Offer, shelf_of
+from catalog.queries.past_prices import is_jump
 
 DAY = timedelta(hours=24)
 
@@ -18,10 +21,10 @@ FROM unnest(%(terminals)s::uuid[], %(goods)s::uuid[]) WITH ORDINALITY AS pair (t
 LEFT JOIN LATERAL (
   (SELECT price_buy, price_sell FROM station_commodity_price_history
    WHERE (terminal_id, commodity_id) = (terminal, good) AND reported_at <= %(since)s
-   ORDER BY id DESC LIMIT 1)
+   ORDER BY reported_at DESC, id DESC LIMIT 1)
   UNION ALL
   (SELECT price_buy, price_sell FROM station_commodity_price_history
-   WHERE (terminal_id, commodity_id) = (terminal, good) ORDER BY id LIMIT 1)
+   WHERE (terminal_id, commodity_id) = (terminal, good) ORDER BY reported_at, id LIMIT 1)
   LIMIT 1
 ) AS report ON true
 ORDER BY n
@@ -38,7 +41,7 @@ class Move(NamedTuple):
 
 
 def biggest_moves() -> list[Move]:
-    """Of the commodity offers that plans would use and that were reported today, largest first."""
+    """Return how the commodity offers that plans would use have moved today, largest first."""
     since = timezone.now() - DAY
     offers = [
         offer
@@ -51,10 +54,22 @@ def biggest_moves() -> list[Move]:
     with connection.cursor() as cursor:
         cursor.execute(EARLIER, {"since": since, **pairs})
         earlier = cursor.fetchall()
+    repricings = PriceMove.objects.filter(is_repricing=True, moved_at__gt=since)
+    repriced = set(repricings.values_list("good_id", "terminal_id", "side"))
     moves = []
     for offer, (buy, sell) in zip(offers, earlier, strict=True):
         was = buy if offer.side == "buy" else sell
-        # To mend a slipped digit is no move.
-        if was and was != offer.price and was / SLIP <= offer.price <= was * SLIP:
+        is_repriced = (offer.good.id, offer.terminal.id, offer.side) in repriced
+        if is_jump(was, offer.price) and not is_repriced:
+            was = price_before_slip(offer, since)
+        if was and was != offer.price:
             moves.append(Move(offer, was))
     return sorted(moves, key=lambda move: abs(move.change), reverse=True)
+
+
+def price_before_slip(offer: Offer, since: datetime) -> Decimal | None:
+    """Return the offer's price at that time as its chart shows it, without corrected slips. If it
+    has still jumped since, return None: the slip is then in the current price."""
+    past = terminal_prices(offer.good.id, offer.terminal.id)
+    was = price_at(past.get((offer.terminal.id, offer.side), []), since)
+    return None if is_jump(was, offer.price) else was

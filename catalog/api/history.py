@@ -48,7 +48,7 @@ def asked_for(request: HttpRequest, key: str, period: Period) -> dict[str, Any]:
 def history(
     request: HttpRequest, key: Path[Key], period: Query[Period], paging: Query[Paging]
 ) -> Any:
-    """Each change of price or stock, oldest first."""
+    """Each stored report, in the order in which they were made."""
     rows = price_history(**asked_for(request, key, period))
     return page(request, rows, ("reported_at", "id"), HISTORY, paging)
 
@@ -61,5 +61,7 @@ def history(
 )
 def daily(request: HttpRequest, key: Path[Key], period: Query[Period]) -> Any:
     """At the end of each day, in UTC, that has a report, over each terminal's last price.
-    Without `terminal`, terminals that are not live and prices that are suspect do not count."""
+    Slipped digits that were corrected do not count. Without `terminal`, nor do suspect prices and
+    terminals that are not live, and a terminal counts at its first price before its first report.
+    """
     return price_levels(**asked_for(request, key, period), daily=True)

@@ -1,31 +1,40 @@
 """What a commodity cost before. A terminal's price holds until its next report."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
-from itertools import groupby
+from itertools import dropwhile, pairwise
+from operator import attrgetter
 from statistics import median
-from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet, Window
-from django.db.models.functions import RowNumber, TruncDate
+from django.db.models import Max, Min, QuerySet
+from django.db.models.functions import TruncDate
 
 from catalog.models import Commodity, CommodityPriceHistory, Terminal
-from catalog.queries.offers import SLIP, shelf_of
+from catalog.queries.offers import shelf_of
+from catalog.queries.past_prices import (
+    PastPrices,
+    PriceChange,
+    Series,
+    SlipFinder,
+    is_jump,
+    latest_credible,
+    periods_of,
+    reported_prices,
+)
+from catalog.queries.ratios import MOVE_RATIO
+from catalog.queries.versions import release_dates
 
-
-class PriceReport(NamedTuple):
-    at: datetime
-    terminal: UUID
-    buy: Decimal | None  # None where it is not traded, or no longer.
-    sell: Decimal | None
+LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
 class PriceLevel:
-    """Of each terminal's last price at some moment: the medians, the lowest and the highest."""
+    """The medians, the lowest and the highest of the terminals' prices at one moment."""
 
     at: datetime
     buy: Decimal | None
@@ -41,7 +50,7 @@ class PriceLevel:
 def price_history(
     commodity: Commodity, *, terminal: Terminal | None = None, since: datetime | None = None
 ) -> QuerySet[CommodityPriceHistory]:
-    """Each change of price or stock, oldest first."""
+    """Return the stored reports, oldest first."""
     rows = commodity.price_history.order_by("reported_at", "id")
     rows = rows.filter(terminal=terminal) if terminal else rows
     return rows.filter(reported_at__gte=since) if since else rows
@@ -54,79 +63,107 @@ def price_levels(
     since: datetime | None = None,
     daily: bool = False,
 ) -> list[PriceLevel]:
-    """After each report or, if `daily`, after the last of each day that has one. Unless one
-    terminal is asked for, those that are not live and suspect prices do not count."""
-    history = price_history(commodity, terminal=terminal)
-    reports = [*reports_in(history, since, daily), *withdrawals(commodity, terminal)]
-    if terminal is None:
-        reports = list(credible(commodity, reports))
-    reports.sort(key=lambda report: report.at)
-
-    levels = []
-    standing: dict[UUID, PriceReport] = {}
-    for _, group in groupby(reports, lambda report: report.at.date() if daily else report.at):
-        together = list(group)
-        standing |= {report.terminal: report for report in together}
-        if since is None or together[-1].at >= since:
-            levels.append(level_of(list(standing.values()), together[-1].at))
-    return levels
-
-
-def reports_in(
-    history: QuerySet[CommodityPriceHistory], since: datetime | None, daily: bool
-) -> list[PriceReport]:
-    """Those since then, and what each terminal had last reported before."""
-
-    def last_of_each(rows: QuerySet[Any], *key: Any) -> QuerySet[Any]:
-        newest_first = Window(RowNumber(), partition_by=key, order_by=("-reported_at", "-id"))
-        numbered: QuerySet[Any] = rows.alias(newness=newest_first)
-        return numbered.filter(newness=1)
-
-    recent = history.filter(reported_at__gte=since) if since else history
-    parts = [last_of_each(recent, "terminal", TruncDate("reported_at")) if daily else recent]
-    if since:
-        parts.append(last_of_each(history.filter(reported_at__lt=since), "terminal"))
-    columns = ("reported_at", "terminal_id", "price_buy", "price_sell")
-    return [PriceReport(*row) for part in parts for row in part.values_list(*columns)]
+    """Return the levels at the first report, at each change of price and at the last report or,
+    if `daily`, at the end of each day with a report. They are of one terminal, or of the market."""
+    past = terminal_prices(commodity.pk, terminal.pk) if terminal else market_prices(commodity.pk)
+    reports = price_history(commodity, since=since).order_by()
+    reports = reports.filter(
+        terminal__in={at for at, _ in past}, reported_at__lte=latest_credible()
+    )
+    days = reports.values(day=TruncDate("reported_at")) if daily else reports.values("commodity")
+    spans = days.annotate(first=Min("reported_at"), last=Max("reported_at"))
+    times = {at for span in spans.values_list("first", "last") for at in span}
+    times |= {at for series in past.values() for at, _ in series if at > (since or LONG_AGO)}
+    moments = sorted(times)
+    if daily:
+        moments = list({at.date(): at for at in moments}.values())
+    levels = (level_at(past, at) for at in moments)
+    return list(dropwhile(lambda level: not (level.buy or level.sell), levels))
 
 
-def withdrawals(commodity: Commodity, terminal: Terminal | None) -> list[PriceReport]:
-    """A price is carried no further once UEX has stopped listing it."""
-    prices = commodity.prices.filter(terminal=terminal) if terminal else commodity.prices.all()
-    gone = prices.exclude(terminal__in=prices.filter(retired_at=None).values("terminal"))
-    last = gone.order_by("terminal_id", "-retired_at").distinct("terminal_id")
-    ends = last.values_list("retired_at", "terminal_id")
-    return [PriceReport(at, where, None, None) for at, where in ends if at]
+def terminal_prices(commodity: UUID, terminal: UUID) -> PastPrices:
+    """Return one terminal's prices without corrected slips. A suspect price stays while it is the
+    current one, as it does in a list of offers."""
+    past = reported_prices(commodity)
+    slips, suspect = (
+        SlipFinder(past, list(release_dates().values())),
+        suspect_parts(commodity, past),
+    )
+    cleaned = {}
+    for key, series in past.items():
+        if key[0] == terminal:
+            doubted = suspect.get(key, [])
+            trusted = series[: len(series) - len(doubted)]
+            cleaned[key] = slips.without_corrected(key, trusted) + doubted
+    return cleaned
 
 
-def credible(commodity: Commodity, reports: list[PriceReport]) -> Iterator[PriceReport]:
-    reporting = {report.terminal for report in reports}
-    live = Terminal.objects.filter(pk__in=reporting, is_available_live=True)
+def market_prices(commodity: UUID) -> PastPrices:
+    """Return the prices at live terminals, without slips or suspect prices. Each terminal's first
+    price is dated back, so that its first report does not move the market's level."""
+    reported = reported_prices(commodity)
+    live = Terminal.objects.filter(pk__in={at for at, _ in reported}, is_available_live=True)
     retired_at = dict(live.values_list("pk", "retired_at"))
-    suspect = {
-        (offer.terminal.id, offer.side, offer.price)
-        for offer in shelf_of("commodity").of([commodity.pk])
-        if offer.left_out() == "suspect"
+    past = {key: series for key, series in reported.items() if key[0] in retired_at}
+    releases = list(release_dates().values())
+    slips, suspect = SlipFinder(past, releases), suspect_parts(commodity, past)
+    cleaned = {}
+    for key, series in past.items():
+        trusted = series[: len(series) - len(suspect.get(key, []))]
+        if end := retired_at[key[0]]:
+            trusted = [*(change for change in trusted if change.at <= end), PriceChange(end, None)]
+        if kept := slips.without_withdrawn(key, slips.without_corrected(key, trusted)):
+            cleaned[key] = kept
+    sharp_moves = first_sharp_moves(cleaned, releases)
+    return {key: dated_back(series, sharp_moves) for key, series in cleaned.items()}
+
+
+def suspect_parts(commodity: UUID, past: PastPrices) -> PastPrices:
+    """Return the last changes of each series that ends in an offer that is suspect now."""
+    offers = shelf_of("commodity").of([commodity])
+    suspect = {(o.terminal.id, o.side, o.price) for o in offers if o.left_out() == "suspect"}
+    return {
+        key: periods_of(series)[-1].changes
+        for key, series in past.items()
+        if (*key, series[-1].price) in suspect
     }
-    for at, terminal, buy, sell in reports:
-        if terminal in retired_at:
-            yield PriceReport(
-                at,
-                terminal,
-                None if (terminal, "buy", buy) in suspect else buy,
-                None if (terminal, "sell", sell) in suspect else sell,
-            )
-    yield from (PriceReport(at, terminal, None, None) for terminal, at in retired_at.items() if at)
 
 
-def level_of(standing: list[PriceReport], at: datetime) -> PriceLevel:
-    buys = sorted((report.buy for report in standing if report.buy), reverse=True)
-    sells = sorted(report.sell for report in standing if report.sell)
-    # A slip that has since been mended was still suspect then, beside three or more others.
-    while len(buys) > 3 and buys[-1] * SLIP < median(buys[:-1]):
-        buys.pop()
-    while len(sells) > 3 and sells[-1] > median(sells[:-1]) * SLIP:
-        sells.pop()
+def first_sharp_moves(past: PastPrices, releases: Sequence[datetime]) -> dict[datetime, datetime]:
+    """Return the first move of each game version in which two or more prices moved sharply, by
+    when the new prices may have begun: at the release, if an old price dates from before it."""
+    moves = defaultdict(list)
+    for series in past.values():
+        for old, new in pairwise(series):
+            if is_jump(old.price, new.price, MOVE_RATIO):
+                release = max((at for at in releases if at <= new.at), default=LONG_AGO)
+                moves[release].append((release if old.at < release else new.at, new.at))
+    return {
+        min(began for began, _ in found): min(at for _, at in found)
+        for found in moves.values()
+        if len(found) > 1
+    }
+
+
+def dated_back(series: Series, sharp_moves: dict[datetime, datetime]) -> Series:
+    """Return the series with its first price held from as early as it can be taken to have held:
+    since the good's prices last moved sharply, or else always."""
+    first, *rest = series
+    moved_at = max((at for began, at in sharp_moves.items() if began <= first.at), default=LONG_AGO)
+    return [PriceChange(min(first.at, moved_at), first.price), *rest]
+
+
+def price_at(series: Series, at: datetime) -> Decimal | None:
+    place = bisect_right(series, at, key=attrgetter("at"))
+    return series[place - 1].price if place else None
+
+
+def level_at(past: PastPrices, at: datetime) -> PriceLevel:
+    prices = defaultdict(list)
+    for (_, side), series in past.items():
+        if price := price_at(series, at):
+            prices[side].append(price)
+    buys, sells = prices["buy"], prices["sell"]
     return PriceLevel(
         at,
         buy=median(buys) if buys else None,

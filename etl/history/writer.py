@@ -7,6 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from catalog.models import CommodityPriceHistory
+from catalog.repricing import rebuild_from_history
 from etl.engine.results import StepResult
 from etl.engine.tables import LEEWAY
 from etl.sync.lock import NAMESPACE
@@ -74,6 +75,7 @@ def add_earlier_reports(reports: list[CommodityPriceHistory]) -> int:
         _, terminals, goods = map(list, zip(*lacking, strict=True))
         pairs = {"terminals": terminals, "goods": goods, "credible": timezone.now() + LEEWAY}
         cursor.execute(ADD_CURRENT.format(which=OF_PAIRS), pairs)
+        rebuild_from_history(set(goods))
         return len(lacking) + int(cursor.rowcount)
 
 

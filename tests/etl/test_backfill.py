@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 from django_q.models import Schedule
 
-from catalog.models import CommodityPriceHistory
+from catalog.models import CommodityPriceHistory, Repricing, Terminal
 from devkit.uex_server import Answer, envelope
 from etl.history import backfill, fetcher
 from etl.models import Backfill, BackfillCall, Run
@@ -138,6 +138,13 @@ def test_the_history_still_ends_on_the_current_price(uex, fetch):
     uex.world[HISTORY] += [report(4100, 11), report(4200, 10), report(4300, 12)]
     command("9.1")
     assert stored()[1:] == [(NOW, 10), (4100, 11), (4200, 10)]
+
+
+def test_earlier_reports_tell_of_a_repricing(uex):
+    Terminal.objects.update(is_available_live=True)
+    uex.world[HISTORY] = [report(2500, 3, terminal=terminal) for terminal in (1, 2)]
+    command()
+    assert Repricing.objects.get().repriced_at.timestamp() == NOW
 
 
 def test_a_record_that_cannot_be_read_costs_only_itself(uex):

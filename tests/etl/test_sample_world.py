@@ -12,11 +12,11 @@ from catalog.models import (
     SpaceStation,
     Terminal,
 )
+from etl.history.writer import FIGURES
 from etl.models import DataWarning, Mapping
 from etl.sample import sample_source
 from etl.sample.history import invent_history
 from etl.steps import STEPS
-from etl.steps.markets import FIGURES
 from etl.sync import service
 
 

@@ -1,15 +1,17 @@
 from datetime import UTC, datetime
+from itertools import groupby, zip_longest
+from operator import attrgetter
 
 import pytest
 
-from catalog.models import Orbit, OrbitDistance
+from catalog.models import GameRelease, Orbit, OrbitDistance
 from catalog.queries.distances import nearest_orbits
 from catalog.queries.history import price_levels
 from tests.support.factories import CommodityFactory, CommodityPriceFactory, TerminalFactory
 
 
 def at(day, hour=0):
-    return datetime(2030, 1, day, hour, tzinfo=UTC)
+    return datetime(2020, 1, day, hour, tzinfo=UTC)
 
 
 @pytest.fixture
@@ -77,8 +79,98 @@ def test_a_slip_that_has_been_mended_never_counts(tea):
         report(tea, shop, at(1), price, buy=price - 50)
     report(tea, shops[0], at(2), 1000, buy=5)
     report(tea, shops[0], at(3), 100, buy=50)
-    best = [(level.best_buy, level.best_sell) for level in price_levels(tea)]
-    assert best == [(50, 130), (60, 130), (50, 130)]
+    assert {(level.best_buy, level.buy, level.sell) for level in price_levels(tea)} == {
+        (50, 65, 115)
+    }
+
+
+def reported(tea, *series):
+    """Give a new terminal each series of selling prices, one a day. 0 is a day with no report."""
+    shops = TerminalFactory.create_batch(len(series))
+    for day, prices in reversed(list(enumerate(zip_longest(*series, fillvalue=0), 1))):
+        for shop, price in zip(shops, prices, strict=True):  # Latest first: ids say nothing.
+            if price != 0:
+                report(tea, shop, at(day, 12), price)
+    return shops
+
+
+def line(tea, figure="best_sell", **asked):
+    """Return the values that a line takes, each with the day on which it does."""
+    levels = groupby(price_levels(tea, **asked), attrgetter(figure))
+    return [(next(same).at.day, value) for value, same in levels]
+
+
+def release(day):
+    GameRelease.objects.create(uex_id=day, name=f"1.{day}", released_at=at(day))
+
+
+@pytest.mark.parametrize("daily", [False, True])
+def test_a_terminals_first_report_moves_no_line(tea, daily):
+    release(3)
+    reported(tea, [100], [0, 200], [0, 0, 0, 150], [0, 0, 0, 0, 90, 0, 210])
+    assert line(tea, daily=daily) == [(1, 200), (7, 210)]
+    assert line(tea, "sell", daily=daily) == [(1, 125), (7, 175)]
+
+
+def test_a_terminal_that_begins_to_buy_counts_from_then(tea):
+    reported(tea, [100], [None, 0, 120])
+    assert line(tea) == [(1, 100), (3, 120)]
+
+
+@pytest.mark.parametrize("first_report", [3, 6])
+def test_a_price_from_after_a_repricing_is_not_dated_back_before_it(tea, first_report):
+    release(3)
+    newcomer = [0] * (first_report - 1) + [330]
+    reported(tea, [100, 0, 0, 300], [110, 0, 0, 0, 310], newcomer)
+    assert line(tea) == [(1, 110), (min(first_report, 4), 330)]
+
+
+@pytest.mark.parametrize("others", [0, 1, 3])
+@pytest.mark.parametrize(
+    ("prices", "drawn"),
+    [
+        ([100, 1000, 100], [(1, 100)]),
+        ([100, 10, 104], [(1, 100), (3, 104)]),
+        ([1000, 100], [(1, 100)]),
+        ([10, 100], [(1, 100)]),
+        ([100, 102, 1020, 1030, 102, 10, 103], [(1, 100), (2, 102), (7, 103)]),
+    ],
+)
+def test_a_corrected_slip_is_in_no_chart(tea, others, prices, drawn):
+    shop, *_ = reported(tea, prices, *[[95]] * others)
+    assert line(tea) == drawn
+    assert [price for _, price in line(tea, terminal=shop)] == [price for _, price in drawn]
+
+
+def test_a_slip_that_uex_has_withdrawn_is_not_the_best_price(tea):
+    reported(tea, [1000, None], [100], [110])
+    assert line(tea) == [(1, 110)]
+
+
+def test_a_suspect_price_leaves_the_last_one_standing_but_shows_at_its_terminal(tea):
+    series = [120, 1200], [100], [105], [110]
+    for shop, prices in zip(shops := reported(tea, *series), series, strict=True):
+        CommodityPriceFactory(commodity=tea, terminal=shop, price_sell=prices[-1])
+    assert line(tea) == [(1, 120)]
+    assert line(tea, terminal=shops[0]) == [(1, 120), (2, 1200)]
+
+
+@pytest.mark.parametrize("shops", [1, 2, 4])
+def test_a_patch_that_triples_a_price_is_no_slip(tea, shops):
+    release(2)
+    first, *_ = reported(tea, *([100, *[0] * n, 300] for n in range(shops)))
+    assert line(tea) == line(tea, terminal=first) == [(1, 100), (2, 300)]
+
+
+def test_a_repricing_that_is_undone_stays_in_the_chart(tea):
+    first, *_ = reported(tea, [100, 300, 0, 0, 100], *[[100, 0, 300, 100]] * 2)
+    assert line(tea, terminal=first) == [(1, 100), (2, 300), (5, 100)]
+
+
+def test_a_date_far_in_the_future_is_not_drawn(tea):
+    [shop] = reported(tea, [100])
+    report(tea, shop, datetime(2999, 1, 1, tzinfo=UTC), 120)
+    assert sells(tea) == [(at(1, 12), 100, 100)]
 
 
 def test_nearest_orbits_go_by_the_way_out_or_failing_that_the_way_back(sample):

@@ -40,7 +40,7 @@ function eventLines(events) {
       ctx.lineWidth = 1;
       ctx.setLineDash([2, 3]);
       let free = right; // From the right, so that of two labels with no room, the later is shown.
-      for (const { time, label } of events.toReversed()) {
+      for (const { time, label } of events.filter(({ time }) => time >= x.min).reverse()) {
         const at = Math.round(x.getPixelForValue(time)) + 0.5;
         ctx.beginPath();
         ctx.moveTo(at, top);
@@ -72,8 +72,9 @@ function steps({ times, lines, events }) {
     pointRadius: ({ raw, dataIndex: n }) =>
       !raw?.ended && (times.length < 20 || n === times.length - 1) ? 2.5 : 0,
   }));
-  const margin = Math.max((times.at(-1) - times[0]) / 50, HOUR);
-  const [min, max] = [times[0] - margin, times.at(-1) + margin];
+  const end = Math.max(times.at(-1), ...events.map(({ time }) => time));
+  const margin = Math.max((end - times[0]) / 50, HOUR);
+  const [min, max] = [times[0] - margin, end + margin];
   const gap = TICK_GAPS.find((gap) => (max - min) / gap < 7) ?? TICK_GAPS.at(-1);
   const clock = gap < DAY ? { hour: "2-digit", minute: "2-digit" } : {};
   return {
