@@ -1,6 +1,7 @@
 """The form for a mapping, which chooses the row that it points at by name."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
@@ -15,28 +16,33 @@ from etl.admin.mapping_names import record_labels, skipped_names, target_of
 from etl.corrections import check_effect, check_mapping, mappable_columns
 from etl.models import Mapping
 from etl.steps import STEPS
-from toolkit.matching import EXACT, NameIndex
+from toolkit.matching import EXACT, NameIndex, squeezed
 from toolkit.pages.display import link, page_url
 
-ID = re.compile(r"(\d{1,9})|.*\((\d{1,9})\)")
+UEX_ID = re.compile(r"\d{1,9}")
+LABEL = re.compile(r"(.*)\((\d{1,9})\)")  # Such as "Kiln, Cinderfall (4)".
 SUBJECT = ("step_name", "uex_id", "key")
 
 
 class Suggesting(UnfoldAdminTextInputWidget):  # type: ignore[misc]
     """A text box that the browser completes. It stays quick with thousands of suggestions."""
 
-    def __init__(self, suggestions: list[str]) -> None:
-        super().__init__({"autocomplete": "off", "placeholder": "Type a name"})
-        self.suggestions = suggestions
+    def __init__(self, suggestions: Iterable[str] = ()) -> None:
+        super().__init__({"autocomplete": "off"})
+        self.suggestions = list(suggestions)
+
+    def options_html(self) -> SafeString:
+        return format_html_join("", '<option value="{}">', zip(self.suggestions))
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        options = format_html_join("", '<option value="{}">', zip(self.suggestions))
         box = super().render(name, value, {**(attrs or {}), "list": f"{name}-names"}, renderer)
-        return format_html('{}<datalist id="{}-names">{}</datalist>', box, name, options)
+        return format_html(
+            '{}<datalist id="{}-names">{}</datalist>', box, name, self.options_html()
+        )
 
 
 class TargetField(forms.CharField):
-    """Takes a suggestion, a name that only one row has, or a UEX id, and gives the UEX id."""
+    """A field that turns a suggestion, a name that only one row has, or a UEX id into the id."""
 
     def __init__(self, model: type[Entity], *, unstored: dict[int, str], **options: Any) -> None:
         system = "star_system__name" if hasattr(model, "star_system") else Value("")
@@ -45,34 +51,68 @@ class TargetField(forms.CharField):
         self.names = {uex_id: name for uex_id, name, _ in rows}
         self.labels = {pk: f"{name}{f', {at}' if at else ''} ({pk})" for pk, name, at in rows}
         self.noun = model._meta.verbose_name
-        suggestions = Suggesting(list(self.labels.values()))
         options.setdefault("label", str(self.noun).capitalize())
-        super().__init__(widget=suggestions, **options)
+        super().__init__(widget=Suggesting(self.labels.values()), **options)
 
     def prepare_value(self, value: Any) -> Any:
-        given = ID.fullmatch(str(value or ""))
-        return self.labels.get(int(given[1]), value) if given and given[1] else value
+        return self.labels.get(int(value), value) if UEX_ID.fullmatch(str(value)) else value
 
     def to_python(self, value: Any) -> str:
         typed = super().to_python(value) or ""
         if typed in ("", "0"):
             return ""
-        if (given := ID.fullmatch(typed)) and int(given[1] or given[2]) in self.labels:
-            return str(int(given[1] or given[2]))
-        matches = NameIndex((pk, [name]) for pk, name in self.names.items()).matches(typed)
+        if uex_id := self.id_in(typed):
+            return str(uex_id)
+        index = NameIndex((pk, [name]) for pk, name in self.names.items())
+        matches = index.matches(typed)
         exact = [match for match in matches if match.score == EXACT]
         if len(exact) == 1:
             return str(exact[0].thing)
+        if not matches and (label := LABEL.fullmatch(typed)):
+            matches = index.matches(label[1].partition(",")[0])
         close = " or ".join(self.labels[match.thing] for match in (exact or matches)[:5])
         problem = f"{'More than one' if exact else 'No'} {self.noun} goes by that."
         raise forms.ValidationError(f"{problem} Did you mean {close}?" if close else problem)
 
+    def id_in(self, typed: str) -> int | None:
+        """Return the id that was typed alone, or after the name of the row that has it.
+
+        Each table counts its own ids, so one that follows another name was meant for another table.
+        """
+        label = LABEL.fullmatch(typed)
+        digits = label[2] if label else typed
+        if not UEX_ID.fullmatch(digits) or (uex_id := int(digits)) not in self.labels:
+            return None
+        spellings = (digits, self.labels[uex_id], f"{self.names[uex_id]} ({uex_id})")
+        return uex_id if squeezed(typed) in map(squeezed, spellings) else None
+
 
 def choice(label: str, options: list[str], help_text: str = "") -> forms.ChoiceField:
     choices = [("", "Choose"), *((option, option) for option in sorted(options))]
-    # What the form offers hangs on this choice, so making it loads the form again.
-    widget = UnfoldAdminSelectWidget({"data-reloads-with": " ".join([*SUBJECT, "note"])})
+    widget = UnfoldAdminSelectWidget()
     return forms.ChoiceField(label=label, choices=choices, help_text=help_text, widget=widget)
+
+
+def record_field(step_name: str, typed: str) -> tuple[forms.Field, str]:
+    """Return the field that chooses one of the step's records, and the hint to show below it."""
+    if not mappable_columns(step_name):
+        return forms.CharField(label="Record", widget=Suggesting()), "Choose a step first."
+    step = STEPS[step_name]
+    if issubclass(step.model, Entity):
+        field = TargetField(step.model, unstored=skipped_names(step_name), label="Record")
+        return field, f"The {field.noun}'s name or UEX id."
+    row = UEX_ID.fullmatch(typed) and record_named(step_name, int(typed))
+    hint = f"The {step.noun}'s UEX id." + (f" {typed} is {row}." if row else "")
+    limits: dict[str, Any] = {"min_value": 1, "max_value": 999_999_999}
+    return forms.IntegerField(label="Record", widget=Suggesting(), **limits), hint
+
+
+def value_field(step_name: str, key: str) -> tuple[forms.Field, str]:
+    """Return the field for the key's new value, and the hint to show below it."""
+    if target := target_of(step_name, key):
+        field = TargetField(target, unstored={}, required=False)
+        return field, "Its name or UEX id. Blank means none."
+    return forms.CharField(label="Value", required=False, widget=Suggesting()), "Blank means none."
 
 
 def check_is_first(mapping: Mapping) -> None:
@@ -82,6 +122,10 @@ def check_is_first(mapping: Mapping) -> None:
 
 
 class MappingForm(forms.ModelForm[Mapping]):
+    class Meta:
+        model = Mapping
+        fields = (*SUBJECT, "value", "note")
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if "value" not in self.fields:
@@ -89,38 +133,29 @@ class MappingForm(forms.ModelForm[Mapping]):
         is_new = not self.instance.pk
         given = self.data if self.is_bound and is_new else self.initial
         step_name, uex_id, key = (str(given.get(name, "")) for name in SUBJECT)
-        columns = mappable_columns(step_name)
-        self.fields["step_name"] = choice(
-            "Step", [name for name in STEPS if mappable_columns(name)]
-        )
-        self.fields["key"] = choice("Key", list(columns), "As UEX spells it.")
+        steps = [name for name in STEPS if mappable_columns(name)]
+        self.fields["step_name"] = choice("Step", steps)
+        self.fields["key"] = choice("Key", list(mappable_columns(step_name)), "As UEX spells it.")
         self.fields["note"].widget.attrs["rows"] = 2
-        self.fields["value"].widget = UnfoldAdminTextInputWidget()
-        if target := target_of(step_name, key):
-            help_text = "Its name or UEX id. Blank means none."
-            self.fields["value"] = TargetField(
-                target, unstored={}, required=False, help_text=help_text
-            )
-        if not is_new:
-            label = record_labels([self.instance])[self.instance.pk]
-            self.fields["uex_id"] = forms.CharField(
-                label="Record", widget=UnfoldAdminTextInputWidget()
-            )
-            self.initial["uex_id"] = label
-        elif columns and issubclass(STEPS[step_name].model, Entity):
-            self.fields["uex_id"] = TargetField(
-                STEPS[step_name].model,
-                unstored=skipped_names(step_name),
-                label="Record",
-                help_text="Its name or UEX id.",
-            )
-        elif uex_id.isdecimal() and (row := record_named(step_name, int(uex_id[:10]))):
-            self.fields["uex_id"].help_text = format_html("{}", row)
+        self.hints: dict[str, str] = {}
+        self.set_field("value", *value_field(step_name, key))
+        if is_new:
+            self.set_field("uex_id", *record_field(step_name, uex_id.strip()))
+        else:
+            self.fields["uex_id"] = forms.CharField(label="Record", widget=Suggesting())
+            self.initial["uex_id"] = record_labels([self.instance])[self.instance.pk]
         for name in SUBJECT:
             self.fields[name].disabled = not is_new
 
-    def clean_uex_id(self) -> int:
-        return int(self.instance.uex_id if self.instance.pk else self.cleaned_data["uex_id"])
+    def set_field(self, name: str, field: forms.Field, hint: str) -> None:
+        """Add a field whose hint the page can replace when the step or the key changes."""
+        field.help_text = format_html('<span id="{}-help">{}</span>', name, hint)
+        self.fields[name], self.hints[name] = field, hint
+
+    def clean_uex_id(self) -> int | None:
+        if self.instance.pk:
+            return self.instance.uex_id
+        return None if "step_name" in self.errors else int(self.cleaned_data["uex_id"])
 
     def clean(self) -> None:
         super().clean()

@@ -11,7 +11,7 @@ from etl.steps import STEPS
 
 
 def target_of(step_name: str, key: str) -> type[Entity] | None:
-    """The table whose UEX ids the key holds, if any."""
+    """Return the table whose UEX ids the key holds, if any."""
     column = mappable_columns(step_name).get(key)
     if column and column.name == "parent_uex_id":
         return cast(type[Entity], STEPS[step_name].model)
@@ -19,7 +19,7 @@ def target_of(step_name: str, key: str) -> type[Entity] | None:
 
 
 def skipped_names(step_name: str) -> dict[int, str]:
-    """Of the records that have no row, which only their warnings know."""
+    """Return the names of the step's skipped records, which only their warnings know."""
     warnings = DataWarning.objects.open().filter(step_name=step_name, outcome="skipped")
     names = warnings.values_list("uex_id", "raw_payload__name")
     return {uex_id: str(name or "Unnamed") for uex_id, name in names if uex_id}
@@ -34,7 +34,7 @@ def names_in(model: Any, uex_ids: Iterable[int]) -> dict[int, str]:
 
 
 def record_labels(mappings: Sequence[Mapping]) -> dict[int, str]:
-    """Such as "Dustbowl (25)", by mapping."""
+    """Return a label such as "Dustbowl (25)" for each mapping's record."""
     labels = {mapping.pk: f"Not listed ({mapping.uex_id})" for mapping in mappings}
     for step_name in {mapping.step_name for mapping in mappings} & STEPS.keys():
         of_step = [mapping for mapping in mappings if mapping.step_name == step_name]
@@ -46,7 +46,7 @@ def record_labels(mappings: Sequence[Mapping]) -> dict[int, str]:
 
 
 def value_labels(mappings: Sequence[Mapping]) -> dict[int, str]:
-    """A reference by its target's name, and any other value as it is."""
+    """Return each mapping's value as text, with a reference named after its target."""
     labels = {mapping.pk: mapping.value or "None" for mapping in mappings}
     referring = defaultdict(list)
     for mapping in mappings:
