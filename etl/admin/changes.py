@@ -1,42 +1,41 @@
 """What syncs changed, old beside new."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from catalog.admin.hooks import below_row
 from catalog.models import CatalogRow
-from etl.admin.display import StepFilter
+from etl.admin.display import StepFilter, old_beside_new
 from etl.models import Change, Run
 from etl.steps import STEP_OF_MODEL, STEPS
 from toolkit.admin.pages import ReadOnlyAdmin
-from toolkit.pages.display import link, list_url, page_url, shown
+from toolkit.pages.display import link, list_url, page_url
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view
 
 MOST_FIELDS = 4
+QUOTES = re.compile("['\"\u2018\u2019\u201c\u201d]")
 
 
 def differences(change: Change) -> list[tuple[str, Any, Any]]:
+    """Return each changed field with its old and new value. A rename comes first."""
     old, new = change.old_values, change.new_values
-    return [(name, old.get(name), new[name]) for name in sorted(new)]
+    names = sorted(new, key=lambda name: (name != "name", "name" not in name, name))
+    return [(name, old.get(name), new[name]) for name in names]
 
 
 @admin.display(description="old → new", ordering="new_values")
 def summary(change: Change) -> SafeString:
     found = [] if change.action == Change.Action.CREATED else differences(change)
-    lines = format_html_join(
-        "",
-        '<div><span class="st-quiet">{}</span> <del>{}</del> → <ins>{}</ins></div>',
-        ((name, shown(old), shown(new)) for name, old, new in found[:MOST_FIELDS]),
-    )
-    more = f"and {len(found) - MOST_FIELDS} more" if len(found) > MOST_FIELDS else ""
-    return format_html('<div class="st-diff">{}{}</div>', lines, more)
+    others = [name for name, _, _ in found[MOST_FIELDS:]]
+    more = f"and {len(others)} more: {', '.join(others)}" if others else ""
+    return old_beside_new(found[:MOST_FIELDS], more)
 
 
 def row_link(change: Change) -> Any:
@@ -56,10 +55,16 @@ def changes_table(title: str, changes: QuerySet[Change], more_url: str, *, most:
 class ChangeAdmin(ReadOnlyAdmin):
     menu, icon = "Sync", "difference"
     columns = ("name", "step_name", "action", "summary", "changed_at")
-    search_fields = ("name",)
+    search_fields = ("name", "step_name", "old_values", "new_values")
     list_filter = ("action", StepFilter)
     ordering = ("-id",)
     summary = staticmethod(summary)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Change], search_term: str
+    ) -> Any:
+        """Split the search into words, since JSON escapes quotes and phones curl them."""
+        return super().get_search_results(request, queryset, QUOTES.sub(" ", search_term))
 
     def facts(self, row: Change) -> Iterator[tuple[str, Any]]:
         yield "row", row_link(row)

@@ -4,10 +4,11 @@ import pytest
 from django.urls import reverse
 from django.utils.html import escape
 
-from catalog.models import Orbit, SpaceStation
+from catalog.models import Orbit, Outpost, SpaceStation, Terminal
 from etl import tasks
-from etl.models import DataWarning, Mapping, Run
-from tests.support.admin import listed, staff, text_of, url_of
+from etl.admin.changes import summary
+from etl.models import Change, DataWarning, Mapping, Run
+from tests.support.admin import listed, plain, staff, text_of, url_of
 from toolkit.pages.display import list_url
 
 pytestmark = pytest.mark.usefixtures("sample")
@@ -200,3 +201,38 @@ def test_a_run_lists_the_steps_that_ran_before_those_still_fresh(admin_client):
     run.steps.exclude(step_name="items-sync").update(status="skipped")
     text = text_of(admin_client.get(url_of(run)))
     assert text.index("items-sync Completed") < text.index("Still fresh")
+
+
+def test_a_name_with_an_id_from_another_table_is_refused(admin_client):
+    outpost = Outpost.objects.get(uex_id=1)
+    assert Terminal.objects.get(uex_id=1).name != outpost.name
+    subject = {"step_name": "terminals-sync", "uex_id": f"{outpost.name} (1)", "key": "name"}
+    assert "No terminal goes by that" in text_of(add_mapping(admin_client, "Other", **subject))
+    orbit = Orbit.objects.get(uex_id=1)
+    refusal = add_mapping(admin_client, f"{orbit.name} (1)", key="id_faction")
+    assert "No faction goes by that" in text_of(refusal)
+    assert "is required" in text_of(add_mapping(admin_client, "", step_name="", uex_id="Kiln (1)"))
+    assert not Mapping.objects.exists()
+
+
+@pytest.mark.parametrize("model", [Mapping, Change])
+def test_a_list_is_searched_by_the_names_that_it_shows(admin_client, model):
+    def found(typed):
+        return len(listed(admin_client.get(list_url(model, q=typed))))
+
+    add_mapping(admin_client, "Kiln")
+    add_mapping(admin_client, 'The "Élan"', step_name="vehicles-sync", uex_id="Puffin", key="name")
+    tasks.sync()
+    Change.objects.exclude(step_name__in=["vehicles-sync", "space-stations-sync"]).delete()
+    typed = ["kiln", "Wayfarer\u2019s Rest", "wayfarer kiln", 'The "Élan"', "vehicles-sync"]
+    assert [found(each) for each in [*typed, "kiln Élan"]] == [1, 1, 1, 1, 1, 0]
+    assert found("puffin") == (model is Change)  # Only a change shows the old name.
+
+
+def test_a_rename_comes_first_and_the_fields_left_out_are_named():
+    fields = ("code", "date_added", "faction", "is_visible", "name", "wiki")
+    old, new = dict.fromkeys(fields, "Old"), dict.fromkeys(fields, "New")
+    change = Change(action="updated", old_values=old, new_values=new)
+    text = plain(summary(change))
+    assert text.startswith("name Old → New")
+    assert text.endswith("and 2 more: is_visible, wiki")
