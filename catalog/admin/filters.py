@@ -14,9 +14,10 @@ from catalog.admin.labels import category_labels
 from catalog.models import PAD_SIZES, CatalogRow, Category, Entity, StarSystem
 from catalog.pages.forms import FACILITY_LABELS, PADS
 from catalog.pages.places import unknown_pads_note
+from catalog.queries.atlas import Atlas, atlas
 from catalog.queries.filters import Where, conditions_for
-from catalog.queries.kinds import GOODS, KINDS, Named, named
-from catalog.queries.names import NoMatchError, resolve
+from catalog.queries.kinds import GOODS, KINDS, LOCATIONS, Named, named
+from catalog.queries.names import NoMatchError, Tables, resolve
 from toolkit.admin.filters import Choice, Choices
 from toolkit.matching import LONGEST_QUERY, PHRASE
 from toolkit.pages.display import joined, link
@@ -45,7 +46,7 @@ class System(Choice):
     title, parameter_name = "star system", "system"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
-        """The live ones, and any other that a link has chosen."""
+        """Offer the live systems, and any other that a link has chosen."""
         systems = StarSystem.objects.current().order_by("name")
         return [
             (str(pk), name)
@@ -79,7 +80,7 @@ def with_unknown_pads(rows: QuerySet[Any]) -> QuerySet[Any]:
 
 
 def left_out_for_pads(request: HttpRequest, changelist: Any) -> str:
-    """A sentence, if the pad filter has dropped rows whose pads are unknown."""
+    """Return a sentence about the rows that the pad filter dropped for unknown pads, if any."""
     if request.GET.get("pad") not in PAD_SIZES:
         return ""
     # A copy, since asking a list for rows replaces its filters.
@@ -121,15 +122,18 @@ class InCategory(Choice):
         return rows.filter(category=value) if value else rows
 
 
-def row_meant(model: type[Entity], typed: str) -> Named | None:
-    """By its key, as links give it, or by its name. A ValueError says why there is none."""
+def row_meant(model: type[Entity], typed: str, tables: Tables = ()) -> Named | None:
+    """Find a row by its key, as links give it, or by a name in `tables` or else in its own.
+
+    A ValueError says why there is none.
+    """
     if not typed.strip():
         return None
     noun = str(model._meta.verbose_name)
     try:
         key = UUID(typed)
     except ValueError:
-        return resolve(typed[:LONGEST_QUERY], [model], noun, worst_grade=PHRASE)
+        return resolve(typed[:LONGEST_QUERY], tables or [model], noun, worst_grade=PHRASE)
     if row := model.objects.filter(pk=key).first():
         return named(row)
     raise NoMatchError(typed, noun)
@@ -141,6 +145,8 @@ class OneRow(SimpleListFilter):
     template = "admin/catalog/row_filter.html"
     parameter_name: str
     target: type[Entity]
+    named_in: Tables = ()
+    placeholder = "Its name"
 
     def has_output(self) -> bool:
         return True
@@ -148,18 +154,30 @@ class OneRow(SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
         self.row, self.fault, typed = None, "", self.value() or ""
         try:
-            self.row = row_meant(self.target, typed)
+            self.row = row_meant(self.target, typed, self.named_in)
         except ValueError as fault:
             self.fault = str(fault)
-        return [(typed, self.row.name if self.row else typed)] if typed else []
+        return [(typed, self.describe(self.row) if self.row else typed)] if typed else []
+
+    def describe(self, row: Named) -> str:
+        return row.name
+
+    def ids_of(self, row: Named) -> list[UUID]:
+        return [row.id]
+
+    def box_text(self) -> str:
+        """Return the text for the filter's box, which selects the same rows if applied again."""
+        return self.row.name if self.row else self.value() or ""
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if self.fault:
             return queryset.none()
-        return queryset.filter(**{self.parameter_name: self.row.id}) if self.row else queryset
+        if not self.row:
+            return queryset
+        return queryset.filter(**{f"{self.parameter_name}__in": self.ids_of(self.row)})
 
     def kept(self) -> list[tuple[str, str]]:
-        """The rest of the query string, for its form to send again."""
+        """Return the rest of the query string, for the filter's form to send again."""
         others = (
             pair for pair in self.request.GET.lists() if pair[0] not in (self.parameter_name, "p")
         )
@@ -171,7 +189,46 @@ class OneRow(SimpleListFilter):
         return few if len(few) < MOST_SUGGESTED else []
 
 
+class AtTerminal(OneRow):
+    """The rows of one terminal or, given the name of a place, of all the terminals in it."""
+
+    title = parameter_name = "terminal"
+    target = KINDS["terminal"]
+    named_in = tuple(LOCATIONS.values())
+    placeholder = "Its name, or a place's"
+
+    def describe(self, row: Named) -> str:
+        if row.kind == "terminal":
+            return row.name
+        count, kind = len(self.ids_of(row)), LOCATIONS[row.kind]._meta.verbose_name
+        return f"{'all ' if count > 1 else ''}{count or 'none'} in the {kind} {row.name}"
+
+    def ids_of(self, row: Named) -> list[UUID]:
+        if row.kind == "terminal":
+            return [row.id]
+        known = atlas()
+        return [terminal.id for terminal in known.terminals_in(known.nodes[row.id])]
+
+    def box_text(self) -> str:
+        if self.row and self.row.kind == "terminal":
+            return spelling_of(self.row, atlas())
+        return self.value() or ""
+
+    def suggestions(self) -> list[str]:
+        known = atlas()
+        return [spelling_of(terminal, known) for terminal in known.by_kind["terminal"].values()]
+
+
+def spelling_of(terminal: Named, known: Atlas) -> str:
+    """Return a terminal's name, with its id if the name alone could mean a place or another."""
+    is_shared = len(known.names.namesakes(terminal.name)) != 1
+    return f"{terminal.name} ({terminal.reference})" if is_shared else terminal.name
+
+
 def one_row(kind: str) -> type[OneRow]:
+    if kind == "terminal":
+        return AtTerminal
+
     class OfKind(OneRow):
         title = parameter_name = kind
         target = KINDS[kind]
@@ -180,7 +237,7 @@ def one_row(kind: str) -> type[OneRow]:
 
 
 def filters_for(model: type[Model], searched: Sequence[str] = ()) -> list[Any]:
-    """Those that mean something for this table."""
+    """Return the filters that mean something for this table."""
     conditions = conditions_for(model)
     applies = {
         Live: "live" in conditions,

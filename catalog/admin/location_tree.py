@@ -41,15 +41,25 @@ def locations(request: HttpRequest) -> HttpResponse:
     require_view(request, *LOCATIONS.values())
     form = LocationTreeForm(request)
     roots = location_tree(form.where, text=form.text)
-    if "open" in request.GET:  # The page keeps this up to date, so that Back finds it as it was.
-        listed = set(request.GET["open"].split(","))
-        opened = {node.id for node in atlas().nodes.values() if node.reference in listed}
-    else:
-        is_narrowed = form.text or form.where.pad or form.where.facilities
-        opened = branches_to_open(roots, deep=bool(is_narrowed))
+    opened = open_branches(request, form, roots)
     notes = unknown_pads_note(places_lacking_pads(form), "place")
-    rows = drawn(roots, opened)
+    rows = tree_rows(roots, opened)
     return page(request, "catalog/locations", "Location tree", form=form, rows=rows, notes=notes)
+
+
+def open_branches(
+    request: HttpRequest, form: LocationTreeForm, roots: list[LocationNode]
+) -> set[UUID]:
+    """Return the branches that the page asks to keep open, and those that show a filter's finds."""
+    is_narrowed = bool(form.text or form.where.pad or form.where.facilities)
+    if "open" not in request.GET:
+        return branches_to_open(roots, deep=is_narrowed)
+    listed = set(request.GET["open"].split(","))
+    opened = {node.id for node in atlas().nodes.values() if node.reference in listed}
+    # Only a change of filter opens more. Back and a reload find the tree just as it was.
+    if is_narrowed and "HX-Request" in request.headers:
+        opened |= branches_to_open(roots, deep=True)
+    return opened
 
 
 def places_lacking_pads(form: LocationTreeForm) -> int:
@@ -67,11 +77,11 @@ def branch(request: HttpRequest, pk: UUID) -> HttpResponse:
         raise Http404
     form = LocationTreeForm(request)
     nodes = location_tree(form.where, text=form.text, within=pk)
-    return render(request, "admin/catalog/branch.html", {"rows": drawn(nodes, set())})
+    return render(request, "admin/catalog/branch.html", {"rows": tree_rows(nodes, set())})
 
 
 def branches_to_open(roots: list[LocationNode], *, deep: bool) -> set[UUID]:
-    """The roots or, if `deep`, all branches, outermost first and for as long as they fit."""
+    """Return the roots or, if `deep`, all branches, outermost first and as many as fit."""
     opened, room, ahead = set(), ROWS_AT_ONCE - len(roots), deque(roots)
     while ahead:
         node = ahead.popleft()
@@ -82,9 +92,13 @@ def branches_to_open(roots: list[LocationNode], *, deep: bool) -> set[UUID]:
     return opened
 
 
-def drawn(nodes: list[LocationNode], opened: set[UUID]) -> list[dict[str, Any]]:
+def tree_rows(nodes: list[LocationNode], opened: set[UUID]) -> list[dict[str, Any]]:
     return [
-        {"node": n, "label": label(n), "rows": drawn(n.children, opened) if n.id in opened else []}
+        {
+            "node": n,
+            "label": label(n),
+            "rows": tree_rows(n.children, opened) if n.id in opened else [],
+        }
         for n in nodes
     ]
 

@@ -106,3 +106,26 @@ def test_a_list_is_sorted_and_filtered_on_a_phone(page):
     page.goto(url_of(Vehicle.objects.get(name="Puffin")))
     for figure in ("Hold (SCU)", "Pad size"):
         expect(page.get_by_text(figure).first).to_be_in_viewport()
+
+
+def test_the_location_tree_keeps_its_branches_open_through_filters(page):
+    follow(page, "Location tree")
+    open_branch(page, "Marrowgate", "orbit")
+    open_branch(page, "Marrowgate", "planet")
+    city = page.get_by_role("link", name="Port Larkspur", exact=True)
+    expect(city).to_be_visible()
+    with page.expect_response(re.compile("all=on")):
+        page.get_by_label("Include what is not live").check()
+    expect(page).to_have_url(re.compile("all=on"))
+    expect(city).to_be_visible()
+
+    search = page.get_by_placeholder("Any place or terminal")
+    search.fill("hollowdeep")
+    expect(city).to_have_count(0)
+    found = page.get_by_text("Miners' Union - Hollowdeep")
+    expect(found).to_be_visible()
+    search.clear()
+    expect(city).to_be_visible()
+    expect(found).to_be_visible()
+    page.reload()
+    expect(city).to_be_visible()

@@ -3,7 +3,15 @@
 import pytest
 from django.db import connection
 
-from catalog.models import Commodity, CommodityPrice, FuelPrice, RefineryYield, StarSystem, Terminal
+from catalog.models import (
+    City,
+    Commodity,
+    CommodityPrice,
+    FuelPrice,
+    RefineryYield,
+    StarSystem,
+    Terminal,
+)
 from catalog.pages.offers import OfferTables
 from tests.support.admin import column_of, exported, listed, plain, text_of, url_of
 from tests.support.factories import CommodityPriceFactory, TerminalFactory
@@ -92,3 +100,26 @@ def test_a_sold_out_price_shows_a_stock_of_nought(sunsteel, admin_client):
     text = text_of(admin_client.get(url_of(listed(offers)[0])))
     assert "sold out Stock (SCU) 0" in text
     assert "Stock on offer (SCU) 0" in text
+
+
+def test_a_places_name_means_all_its_terminals_and_says_so(sample, admin_client):
+    def filtered(typed):
+        response = admin_client.get(list_url(CommodityPrice, terminal=typed))
+        return response, {price.terminal for price in listed(response)}
+
+    city = City.objects.get(name="Port Larkspur")
+    terminals = Terminal.objects.filter(city=city, space_station=None)
+    trading = {price.terminal for price in CommodityPrice.objects.filter(terminal__in=terminals)}
+    desk = next(terminal for terminal in terminals if terminal not in trading)
+    for names in ({"nickname": city.name}, {"name": city.name}):
+        Terminal.objects.filter(pk=desk.pk).update(**names)
+        response, found = filtered("port larkspur")
+        assert found == trading
+        assert f"Terminal: all {len(terminals)} in the city Port Larkspur" in text_of(response)
+
+    # A link to the namesake terminal fills the box with what still means that terminal.
+    spelling = f"Port Larkspur (terminal:{desk.uex_id})"
+    assert f'name="terminal" value="{spelling}"' in filtered(desk.pk)[0].text
+    assert filtered(spelling)[1] == set()
+    one = trading.pop()
+    assert filtered(one.name)[1] == {one}
