@@ -1,4 +1,4 @@
-"""Operators' corrections: checking a mapping, and giving commodities a category."""
+"""Operators' corrections: checking a mapping, accepting an empty step, and giving categories."""
 
 from collections.abc import Iterable
 
@@ -10,9 +10,10 @@ from etl.engine import tables
 from etl.engine.parse import why_unused
 from etl.engine.step import Column
 from etl.engine.values import BadValueError
-from etl.models import CommodityCategoryMap, DataWarning, Mapping
+from etl.models import CommodityCategoryMap, DataWarning, Mapping, RunState
 from etl.steps import STEPS
 from etl.sync.due import SyncHistory
+from etl.sync.lock import SyncLock
 
 
 def mappable_columns(step_name: str) -> dict[str, Column]:
@@ -68,6 +69,20 @@ def check_effect(mapping: Mapping) -> None:
         raise ValidationError({"uex_id": f"UEX lists no {step.noun} with this id."})
     if is_same:
         raise ValidationError({"value": "UEX sends this value already, so nothing would change."})
+
+
+def accept_empty(step_name: str, *, started_by: str) -> bool:
+    """Let a step whose table is empty complete on an empty reply. Return whether it was such.
+
+    It raises `SyncInProgressError` during a sync, which would write over the acceptance.
+    """
+    with SyncLock(started_by):
+        state = SyncHistory().commits.get(step_name)
+        if not state or state.status != RunState.Status.EMPTY or state.skipped:
+            return False
+        state.memory["may_be_empty"] = True
+        state.save(update_fields=["memory"])
+    return True
 
 
 @transaction.atomic

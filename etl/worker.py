@@ -13,6 +13,8 @@ from django_q.models import OrmQ, Schedule, Task
 from django_q.tasks import async_task
 
 from etl import notices
+from etl.models import Run
+from etl.sync.interruptions import close_dead_runs
 
 SYNC_TASK = "etl.tasks.sync"
 RUNNING = "running"  # The queue of tasks that have started. No worker takes from it.
@@ -28,7 +30,7 @@ class WorkerState(StrEnum):
 
 
 def state() -> WorkerState:
-    """Of the best worker, if there are several."""
+    """Return the state of the worker, or of the healthiest if there are several."""
     good_until, is_good = notices.read(notices.WORKER_IS_GOOD)
     if is_good:
         return WorkerState.LIVE
@@ -40,7 +42,7 @@ def is_running() -> bool:
 
 
 def quota_wait() -> datetime | None:
-    """Until when a sync, in any process, is waiting for UEX's quota."""
+    """Return the time until which a sync, in any process, is waiting for UEX's quota."""
     until, is_waiting = notices.read(notices.WAITING_FOR_QUOTA)
     return until if is_waiting else None
 
@@ -50,13 +52,21 @@ def queue_sync(*, started_by: str, force: bool = False) -> None:
 
 
 def sync_is_queued() -> bool:
-    """Whether a sync's task is waiting or in a worker's hands. One that was cut off is neither."""
+    """Tell whether a sync's task is waiting or in a worker's hands, and not cut off."""
     now = timezone.now()
     # A task's `lock` is when it may be taken, or when its worker's hold on it runs out.
     tasks = ~Q(key=RUNNING) & Q(lock__lte=now + timedelta(hours=1))
     if is_running():
         tasks |= Q(key=RUNNING, lock__gt=now)
-    return any(task.func() == SYNC_TASK for task in OrmQ.objects.filter(tasks))
+    syncs = (task for task in OrmQ.objects.filter(tasks) if task.func() == SYNC_TASK)
+    return any(task.key != RUNNING or not has_had_its_run(task) for task in syncs)
+
+
+def has_had_its_run(queued: OrmQ) -> bool:
+    """Tell whether a started task's run is over. A killed worker's hold on the task outlasts it."""
+    close_dead_runs()
+    runs = Run.objects.filter(started_at__gte=queued.task["started"])
+    return runs.exclude(status=Run.Status.RUNNING).exists()
 
 
 def mark_running(queued_id: int, *, until: datetime) -> None:
@@ -65,7 +75,8 @@ def mark_running(queued_id: int, *, until: datetime) -> None:
 
 @transaction.atomic
 def fail_cut_off_tasks() -> None:
-    """They are not run again: one that kills its worker would do so for ever."""
+    """Record tasks whose worker died as failed. One that killed it would do so again if rerun."""
+    close_dead_runs()
     now = timezone.now()
     for queued in OrmQ.objects.filter(key=RUNNING, lock__lt=now).select_for_update():
         task = queued.task
@@ -77,7 +88,7 @@ def fail_cut_off_tasks() -> None:
 
 
 def next_sync_at() -> datetime | None:
-    """When the schedule next syncs. None means that it is paused."""
+    """Return when the schedule next syncs, or None if it is paused."""
     active = Schedule.objects.filter(func=SYNC_TASK).exclude(repeats=0)
     soonest: datetime | None = active.aggregate(at=Min("next_run"))["at"]
     return soonest
@@ -97,7 +108,7 @@ def next_time_of(cron: str | None) -> datetime:
 
 
 def pause_broken_schedules() -> None:
-    """One schedule that has no next time would stop all the others."""
+    """Pause each schedule that has no next time, since it would stop all the others."""
     for schedule in Schedule.objects.filter(schedule_type=Schedule.CRON).exclude(repeats=0):
         try:
             next_time_of(schedule.cron)

@@ -1,3 +1,5 @@
+"""The list of runs, and each run's page."""
+
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +10,8 @@ from django.http import HttpRequest
 from etl.admin.changes import changes_table
 from etl.admin.display import duration, status_badge
 from etl.models import Change, DataWarning, Run, RunState
+from etl.sync.failures import group_failures
+from etl.sync.interruptions import close_dead_runs
 from toolkit.admin.pages import ReadOnlyAdmin
 from toolkit.pages.display import badge, joined, link, list_url, shown
 from toolkit.pages.widgets import Table, Widget
@@ -17,7 +21,7 @@ TOTALS = ("created", "updated", "retired", "warnings")
 
 
 def with_totals(runs: QuerySet[Run]) -> QuerySet[Any]:
-    """Adds `total_created` and so on."""
+    """Annotate each run with the sums of its steps' counts, as `total_created` and so on."""
     steps = RunState.objects.filter(run=OuterRef("pk")).values("run")
     return runs.annotate(
         **{f"total_{n}": Subquery(steps.annotate(total=Sum(n)).values("total")) for n in TOTALS}
@@ -45,6 +49,7 @@ class RunAdmin(ReadOnlyAdmin):
     created_rows, updated_rows, retired_rows, warnings_rows = map(total, TOTALS)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        close_dead_runs()
         return with_totals(super().get_queryset(request))
 
     @admin.display(ordering="started_at", description="started (UTC)")
@@ -69,7 +74,12 @@ class RunAdmin(ReadOnlyAdmin):
     def widgets(self, request: HttpRequest, row: Run) -> Iterator[Widget]:
         # Most are still fresh in most runs, and would bury those that ran.
         states = sorted(row.steps.order_by("id"), key=lambda s: s.status == RunState.Status.SKIPPED)
-        unfinished = [(s.step_name, status_badge(s), s.detail) for s in states if is_trouble(s)]
+        failures = group_failures(s for s in states if s.status == RunState.Status.FAILED)
+        unfinished = [
+            (", ".join(map(str, each.states)), status_badge(each.states[0]), each.message)
+            for each in failures
+        ]
+        unfinished += [(s.step_name, status_badge(s), s.detail) for s in states if is_unfinished(s)]
         yield Table("Steps that did not complete", ["Step", "Status", "Why"], unfinished)
         headers = ["Step", "Status", *(f">{name.title()}" for name in RunState.COUNTS), ">Time"]
         steps = [step_row(state) for state in states]
@@ -78,8 +88,10 @@ class RunAdmin(ReadOnlyAdmin):
             yield changes_table("Changes", row.changes.all(), list_url(Change, run=row.pk), most=50)
 
 
-def is_trouble(state: RunState) -> bool:
-    return bool(state.detail) and state.status != RunState.Status.SKIPPED
+def is_unfinished(state: RunState) -> bool:
+    """Tell whether a step stopped short for a reason of its own, other than failing."""
+    others = (RunState.Status.SKIPPED, RunState.Status.FAILED)
+    return bool(state.detail) and state.status not in others
 
 
 def step_row(state: RunState) -> list[Any]:

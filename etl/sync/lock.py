@@ -22,6 +22,11 @@ SELECT FROM pg_locks
 WHERE locktype = 'advisory' AND granted AND classid = %s AND objid = %s AND objsubid = 2
   AND pid = %s
 """
+IS_HELD = """
+SELECT FROM pg_locks JOIN pg_database ON pg_database.oid = database
+WHERE locktype = 'advisory' AND granted AND classid = %s AND objid = %s AND objsubid = 2
+  AND datname = current_database()
+"""
 HOLDER = """
 SELECT pid, application_name, backend_start FROM pg_locks JOIN pg_stat_activity USING (pid)
 WHERE locktype = 'advisory' AND granted AND classid = %s AND objid = %s AND objsubid = 2
@@ -78,7 +83,7 @@ class SyncLock:
 
 
 def take_write(cursor: CursorWrapper) -> bool:
-    """Until the transaction ends, or for an instant outside one."""
+    """Take the WRITE lock until the transaction ends, and tell whether that worked in time."""
     deadline = time.monotonic() + SECONDS_FOR_A_LAST_WRITE
     while time.monotonic() < deadline:
         cursor.execute("SELECT pg_try_advisory_xact_lock(%s, %s)", [NAMESPACE, WRITE])
@@ -95,13 +100,20 @@ def wait_for_last_write() -> None:
 
 
 def unlock(cursor: CursorWrapper) -> None:
-    """Closing would free it too, but only after a next sync might have asked."""
+    """Free the connection's locks now. Closing would too, but a next sync might ask sooner."""
     with suppress(Error):  # The connection has gone, and the lock with it.
         cursor.execute("SELECT pg_advisory_unlock_all()")
 
 
+def is_syncing() -> bool:
+    """Tell whether anyone holds the sync lock now, even late in a long transaction."""
+    with connection.cursor() as cursor:
+        cursor.execute(IS_HELD, [NAMESPACE, SYNC])
+        return bool(cursor.rowcount)
+
+
 def sync_holder() -> str | None:
-    """Who is syncing now, if anyone."""
+    """Return who is syncing now, if anyone."""
     with connection.cursor() as cursor:
         cursor.execute(HOLDER, [NAMESPACE, SYNC])
         for _, name, since in cursor:

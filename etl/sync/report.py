@@ -6,6 +6,7 @@ from typing import Any
 
 from etl.engine.values import Values
 from etl.models import Run, RunState
+from etl.sync.failures import group_failures
 
 WARNING_KEYS = ("severity", "code", "uex_id", "key", "value", "outcome", "message")
 
@@ -26,14 +27,11 @@ class Report:
     gaps: list[str] = field(default_factory=list)  # What its recording lacks.
 
     def failures(self) -> list[str]:
-        """Why steps failed or were held. A cause that several share is told once."""
-        causes = []
-        for state in (step.state for step in self.steps):
-            if state.status == RunState.Status.FAILED:
-                causes.append(state.detail)
-            elif state.status == RunState.Status.HELD:
-                causes.append(f"{state.step_name}: {state.detail}")
-        return list(dict.fromkeys(causes))
+        """Say why steps failed or were held. A cause that several share is told once."""
+        states = [step.state for step in self.steps]
+        failed = group_failures(s for s in states if s.status == RunState.Status.FAILED)
+        held = [f"{s.step_name}: {s.detail}" for s in states if s.status == RunState.Status.HELD]
+        return [failure.message for failure in failed] + held
 
     def as_dict(self) -> dict[str, Any]:
         return {

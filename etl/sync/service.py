@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from etl import sample
 from etl.engine.step import Step
 from etl.models import Run, RunState
+from etl.sync.interruptions import mark_interrupted
 from etl.sync.lock import SyncLock
 from etl.sync.report import Report
 from etl.sync.runner import Options, Runner, Watcher
@@ -55,13 +55,6 @@ def status_of(steps: set[str]) -> Run.Status:
     if RunState.Status.FAILED in steps:
         return Run.Status.FAILED
     return Run.Status.HELD if RunState.Status.HELD in steps else Run.Status.COMPLETED
-
-
-def mark_interrupted(runs: QuerySet[Run]) -> None:
-    running = runs.filter(status=Run.Status.RUNNING)
-    unfinished = RunState.objects.filter(run__in=running, status__in=RunState.UNFINISHED)
-    unfinished.update(status=RunState.Status.INTERRUPTED)
-    running.update(status=Run.Status.INTERRUPTED)
 
 
 @contextmanager

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from catalog.models import GameRelease
 from etl.engine.step import Step
-from etl.models import DataWarning, Hold, Run, RunState
+from etl.models import DataWarning, Hold, RunState
 from etl.steps import STEPS
 from etl.sync.due import SyncHistory
-from etl.sync.lock import sync_holder
+from etl.sync.interruptions import close_dead_runs
 
 # A due step waits up to an hour for the next tick, and one missed tick is no alarm.
 GRACE = timedelta(hours=2, minutes=30)
@@ -35,6 +35,7 @@ class StepStatus:
     step: Step
     last_success: RunState | None  # From any source.
     last_attempt: RunState | None  # Its latest, leaving out runs that skipped it.
+    rows: int  # Current in its table, which a held or empty step may have changed too.
     due_at: datetime | None  # None means at the next sync.
     holds: list[Hold]
     open_warnings: int
@@ -57,8 +58,8 @@ class StepStatus:
 
 
 def step_statuses() -> list[StepStatus]:
+    close_dead_runs()
     history = SyncHistory()
-    history.attempts |= cut_off()
     holds = list(Hold.objects.defer("row_ids").order_by("id"))
     by_step = DataWarning.objects.open().values("step_name")
     counts = by_step.annotate(all=Count("*"), new=Count("id", filter=Q(acknowledged_at=None)))
@@ -68,21 +69,10 @@ def step_statuses() -> list[StepStatus]:
             step,
             history.successes.get(name),
             history.attempts.get(name),
+            history.commits[name].rows if name in history.commits else 0,
             history.due_at(step),
             [hold for hold in holds if hold.step_name == name],
             *warnings.get(name, (0, 0)),
         )
         for name, step in STEPS.items()
     ]
-
-
-def cut_off() -> dict[str, RunState]:
-    """The steps of a run that was killed, as the next sync will mark them."""
-    states = list(
-        RunState.objects.filter(run__status=Run.Status.RUNNING, status__in=RunState.UNFINISHED)
-    )
-    if not states or sync_holder():
-        return {}
-    for state in states:
-        state.status = RunState.Status.INTERRUPTED
-    return {state.step_name: state for state in states}

@@ -1,10 +1,11 @@
 import re
+from datetime import timedelta
 
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from catalog.models import Category
-from etl.models import CommodityCategoryMap
+from catalog.models import Category, Outpost
+from etl.models import CommodityCategoryMap, DataWarning, Mapping, RunState
 from etl.sync.lock import SyncLock
 from tests.browser.checks import forgive_being_offline
 
@@ -85,3 +86,36 @@ def test_fixing_a_warning_with_a_mapping(page, worker):
     expect(page.locator(".st-header")).to_contain_text("Resolved")
     page.get_by_role("link", name="Pedlar's Barge - Adrift", exact=True).click()
     expect(page.get_by_label("Where it is")).to_contain_text("Hollowdeep")
+
+
+def test_the_mapping_form_keeps_what_was_typed_and_patches_only_what_it_shows(page):
+    outpost = Outpost.objects.get(uex_id=1)
+    page.goto("/admin/etl/mapping/add/")
+    page.get_by_label("Step").select_option("outposts-sync")
+    suggestion = page.locator(f'#uex_id-names [value^="{outpost.name}"]').get_attribute("value")
+    page.get_by_label("Record").fill(suggestion)
+    page.get_by_label("Value").fill("Typed")
+    key = page.get_by_label("Key")
+    key.press_sequentially("id_orbit")
+    expect(page.get_by_label("Orbit")).to_have_value("Typed")
+    expect(key).to_be_focused()
+    key.select_option("name")
+
+    page.get_by_label("Step").select_option("terminals-sync")
+    expect(page.get_by_text("The terminal's name or UEX id")).to_be_visible()
+    expect(key).to_have_value("name")
+    page.get_by_label("Value").press("Enter")
+    expect(page.get_by_text("No terminal goes by that")).to_be_visible()
+    assert not Mapping.objects.exists()
+
+
+def test_an_open_dashboard_renews_its_ages_and_counts_and_keeps_the_focus(page):
+    link = page.get_by_role("link", name="terminals-sync", exact=True)
+    link.focus()
+    DataWarning.objects.filter(step_name="terminals-sync").update(acknowledged_at=timezone.now())
+    RunState.objects.update(completed_at=timezone.now() - timedelta(hours=5, minutes=1))
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # Spares the wait.
+    expect(page.get_by_text("Warnings to look at")).to_contain_text("7")
+    expect(page.get_by_role("row").filter(has=link)).to_contain_text("5 hours ago")
+    expect(page.get_by_role("heading", name="missing or overdue")).to_be_visible()
+    expect(link).to_be_focused()

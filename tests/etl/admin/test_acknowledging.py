@@ -67,3 +67,13 @@ def test_other_system_wakes_when_either_system_changes(sync):
 
     pairs = [(1, 2), (1, 2), (3, 2), (3, 1)]
     assert [sync_systems(*pair) for pair in pairs] == [True, False, True, True]
+
+
+def test_a_duplicate_wakes_when_what_differs_changes_but_not_when_the_order_does(sync):
+    def sync_codes(*codes):
+        sync(star_systems=[named(1, code=code) for code in codes])
+        is_awake = bool(waiting())
+        DataWarning.objects.update(acknowledged_at=timezone.now())
+        return is_awake
+
+    assert [sync_codes(*codes) for codes in ("AB", "BA", "CA")] == [True, False, True]

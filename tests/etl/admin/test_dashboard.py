@@ -8,16 +8,19 @@ from django.utils import timezone
 from django_q.conf import Conf
 from django_q.models import OrmQ, Schedule, Task
 
+from catalog.models import JumpPoint, StarSystem
 from devkit.uex_server import Answer
-from etl import notices, tasks
+from etl import notices, tasks, worker
 from etl.models import Run, RunState
 from etl.steps import STEPS
 from etl.sync import service
 from etl.sync.lock import SyncLock
 from etl.uex.api import ApiSource
-from tests.support.admin import staff, text_of
+from tests.etl.records import named, space
+from tests.support.admin import column_of, staff, text_of, url_of
+from toolkit.pages.display import list_url
 
-SYNC_NOW, PROGRESS = "/admin/sync/", "/admin/sync/progress/"
+SYNC_NOW, PROGRESS, ACCEPT = "/admin/sync/", "/admin/sync/progress/", "/admin/sync/accept-empty/"
 
 
 def dashboard(client):
@@ -146,3 +149,94 @@ def test_it_says_that_a_sync_waits_for_the_quota(admin_client):
 def test_it_says_that_a_sync_was_cut_off(sample, admin_client):
     Run.objects.create(source="api").steps.create(step_name="moons-sync", status="running")
     assert "A sync was cut off" in dashboard(admin_client)
+
+
+def test_a_held_steps_rows_are_those_in_its_table(sync, admin_client):
+    sync(star_systems=[named(number) for number in range(1, 31)])
+    sync(star_systems=[named(number) for number in range(21, 36)])
+    assert StarSystem.objects.current().count() == 35
+    text = dashboard(admin_client)
+    assert "star-systems-sync Held just now next sync 35" in text
+    assert "Rows 35" in text
+
+
+def test_a_rejected_reply_leaves_derived_rows_counted(sync, admin_client):
+    sync(**space(), jump_points=[{"id": 1, "id_orbit_origin": 10, "id_orbit_destination": 11}])
+    sync(jump_points=[])
+    assert JumpPoint.objects.current().count() == 2
+    assert "jump-points-sync Held just now next sync 2 " in dashboard(admin_client)
+
+
+def test_an_empty_step_is_named_and_can_be_accepted(fetch, uex, admin_client):
+    uex.world["vehicles"], uex.world["vehicles_rentals_prices_all"] = [], []
+    fetch()
+    text = dashboard(admin_client)
+    assert re.search(r"\d+ steps are empty", text)
+    assert "vehicles-sync Accept that it is empty" in text
+    assert "Accept that" not in dashboard(staff("view_run"))
+
+    choice = {"step_name": "vehicles-sync"}
+    assert staff("view_run", "add_run").post(ACCEPT, choice).status_code == 403
+    with SyncLock("someone"):
+        assert "A sync is running" in text_of(admin_client.post(ACCEPT, choice, follow=True))
+    text = text_of(admin_client.post(ACCEPT, choice, follow=True))
+    assert "vehicles-sync is accepted as empty" in text
+    assert OrmQ.objects.count() == 1
+    tasks.sync()
+    assert "vehicles-sync Fresh" in dashboard(admin_client)
+    assert "no longer empty" in text_of(admin_client.post(ACCEPT, choice, follow=True))
+
+
+def test_steps_without_data_are_named(sync, admin_client):
+    sync(star_systems=[named(1)], moons=[named(2)])
+    text = dashboard(admin_client)
+    assert "moons-sync is empty: none of the records that UEX sent could be stored. See why" in text
+    assert re.search(r"There is no data yet for [^.]*terminals-sync", text)
+
+
+def test_a_killed_run_is_not_running_and_its_task_is_not_announced(sample, admin_client):
+    admin_client.post(SYNC_NOW)
+    queued = OrmQ.objects.get()
+    worker.mark_running(queued.pk, until=timezone.now() + timedelta(seconds=45))
+    with posted(notices.WORKER_IS_GOOD, 60):
+        assert "about to start" in dashboard(admin_client)
+        Run.objects.create(source="api").steps.create(step_name="moons-sync", status="running")
+        runs = admin_client.get(list_url(Run))
+        assert column_of(runs, "outcome") == ["Interrupted", "Completed"]
+        assert "about to start" not in dashboard(admin_client)
+
+    tasks.sync()
+    OrmQ.objects.update(lock=timezone.now())
+    worker.fail_cut_off_tasks()
+    assert not re.search("broke off|cut off", dashboard(admin_client))
+
+
+def test_a_worker_closes_a_dead_run_but_not_a_live_one(db):
+    Run.objects.create(source="api")
+    with SyncLock("someone"):
+        worker.fail_cut_off_tasks()
+    assert Run.objects.get().status == "running"
+    worker.fail_cut_off_tasks()
+    assert Run.objects.get().status == "interrupted"
+
+
+def test_one_outage_is_one_message(uex, admin_client, monkeypatch):
+    monkeypatch.setattr("etl.uex.client.ATTEMPTS", 1)
+    for number, step in enumerate(STEPS.values()):
+        uex.always(step.endpoint, Answer(b"", 502 + number % 2))
+    uex.always("factions", Answer(b"", 403))
+    failures = service.sync(source=ApiSource()).failures()
+    refusal, outage = sorted(failures)
+    assert refusal == "The reply to /factions cannot be used: HTTP 403."
+    assert re.fullmatch(r"UEX gave no usable reply to \d+ steps: HTTP 50.; HTTP 50.\.", outage)
+    for text in (dashboard(admin_client), text_of(admin_client.get(url_of(Run.objects.get())))):
+        assert outage in text
+        assert text.count("HTTP 502") == 1
+
+
+def test_steps_held_for_one_reason_are_one_message(sync, admin_client):
+    sync(factions=[named(1)], companies=[named(1)], vehicles=[named(1)])
+    sync(factions=[], companies=[], vehicles=[])
+    notes = dashboard(admin_client).partition("Last run")[0]
+    assert "3 steps are held for the same reason, “Empty reply”" in notes
+    assert "retirement" not in notes

@@ -1,33 +1,23 @@
 // What only the admin's pages do. The widgets' own script is pages.js.
 
-// More would make an address longer than servers take.
-const MOST_REMEMBERED_BRANCHES = 120;
-
-function toggleBranch(button) {
-  const branch = button.parentElement.nextElementSibling;
-  branch.hidden = !branch.hidden;
-  button.ariaExpanded = !branch.hidden;
-  if (!branch.hidden && branch.querySelector(":scope > [data-unloaded]")) htmx.trigger(branch, "opened");
-
-  // In the address, so that Back and a shared link find the tree as it is.
-  const open = [...document.querySelectorAll("[data-branch][aria-expanded=true]")];
-  const url = new URL(location);
-  url.searchParams.set("open", open.slice(0, MOST_REMEMBERED_BRANCHES).map((each) => each.dataset.branch));
-  history.replaceState(history.state, "", url);
-}
-
 document.addEventListener("click", ({ target }) => {
   const opener = target.closest("[data-opens]");
-  const branch = target.closest(".st-tree li > div")?.querySelector(":scope > [data-branch]");
   if (opener) document.getElementById(opener.dataset.opens).showModal();
-  else if (branch && !target.closest("a")) toggleBranch(branch);
 });
 
-document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-reloads-with]")) {
-    const names = target.dataset.reloadsWith.split(" ");
-    location.search = new URLSearchParams(names.map((name) => [name, target.form[name].value]));
-  }
+// A part that refreshes itself must not take the keyboard's place, or a selection, from its reader.
+document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  const part = detail.target;
+  if (!part.matches(".st-refreshed")) return;
+  const words = (node) => node.textContent.replace(/\s+/g, " ");
+  const links = (node) => [...node.querySelectorAll("a")].map((link) => link.getAttribute("href")).join();
+  detail.shouldSwap = words(part) !== words(detail.fragment) || links(part) !== links(detail.fragment);
+  const focused = document.activeElement;
+  if (!detail.shouldSwap || !part.contains(focused)) return;
+  const nameOf = (control) => control.getAttribute("href") ?? control.value;
+  const alike = () => [...part.querySelectorAll("a, button")].filter((each) => nameOf(each) === nameOf(focused));
+  const position = alike().indexOf(focused);
+  queueMicrotask(() => alike()[position]?.focus({ preventScroll: true }));
 });
 
 // A frame later, the scripts of Django and unfold have built and shown the page.
