@@ -5,10 +5,12 @@ import re
 
 # Whatever ends a line or steers a terminal.
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
+# Django logs the address of a request that fails, and these two are as good as a password.
+SECRET_ADDRESS = re.compile(r"/(join|reset)/[\w/-]+")
 
 
 class Formatter(logging.Formatter):
-    """Writes records so that no logged text can pass for a record of its own.
+    """Writes records so that no logged text can pass for a record of its own, or give away a link.
 
     A message takes one line, and each line of a traceback is marked as a continuation.
     """
@@ -16,7 +18,8 @@ class Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         if record.name.startswith("django.security."):  # A refused request is no fault in Station.
             record = logging.makeLogRecord(vars(record) | {"exc_info": None, "exc_text": None})
-        return "\n  | ".join(map(escape, super().format(record).split("\n")))
+        text = SECRET_ADDRESS.sub(r"/\1/[secret]", super().format(record))
+        return "\n  | ".join(map(escape, text.split("\n")))
 
     def formatMessage(self, record: logging.LogRecord) -> str:
         return escape(super().formatMessage(record))

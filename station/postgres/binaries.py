@@ -24,9 +24,9 @@ INSTALL_PATTERNS = (
 )
 
 
-def find_binaries(data_dir: Path, version: int | None) -> Path:
-    """The folder of programs for a cluster of `version`, or the newest for a new cluster."""
-    installed = {major_version(folder): folder for folder in installed_folders()}
+def find_binaries(data_dir: Path, version: int | None, program: str = "postgres") -> Path:
+    """Return the folder that has `program` of this major version, or of the newest for None."""
+    installed = {major_version(folder / program): folder for folder in installed_folders(program)}
     usable = [major for major in installed if major >= OLDEST_VERSION and version in (None, major)]
     if usable:
         return installed[max(usable)]
@@ -39,23 +39,26 @@ def find_binaries(data_dir: Path, version: int | None) -> Path:
     except (OSError, subprocess.CalledProcessError) as error:
         reason = (getattr(error, "stderr", "") or str(error)).strip().splitlines()[-1]
         apt, brew = (f"-{version}", f"@{version}") if version else ("", f"@{FETCHED_VERSION}")
+        missing = f"PostgreSQL {version}" if version else "PostgreSQL"
+        instead = ", or set DATABASE_URL" if program == "postgres" else ""
         raise ImproperlyConfigured(
-            f"PostgreSQL is not installed, and fetching it from conda-forge failed: {reason}\n"
+            f"{missing} is not installed, and fetching it from conda-forge failed: {reason}\n"
             f"Install it with `sudo apt install postgresql{apt}` or "
-            f"`brew install postgresql{brew}`, or set DATABASE_URL."
+            f"`brew install postgresql{brew}`{instead}."
         ) from None
     return prefix / "bin"
 
 
-def installed_folders() -> Iterator[Path]:
+def installed_folders(program: str) -> Iterator[Path]:
     for pattern in INSTALL_PATTERNS:
-        yield from (server.parent for server in Path("/").glob(f"{pattern}/postgres"))
-    if on_path := shutil.which("postgres"):
+        yield from (found.parent for found in Path("/").glob(f"{pattern}/{program}"))
+    # Debian's pg_dump on the path is a link to a wrapper with another name.
+    if (on_path := shutil.which(program)) and Path(on_path).resolve().name == program:
         yield Path(on_path).resolve().parent
 
 
-def major_version(folder: Path) -> int:
-    said = subprocess.run([folder / "postgres", "--version"], capture_output=True, text=True)
+def major_version(program: Path) -> int:
+    said = subprocess.run([program, "--version"], capture_output=True, text=True)
     return int(found[0]) if (found := re.search(r"\d+", said.stdout)) else 0
 
 

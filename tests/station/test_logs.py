@@ -1,5 +1,8 @@
 import pytest
+from django.test import Client
+from django.urls import reverse
 
+from station.logs import Formatter
 from tests.support.processes import manage
 
 LOG = r"""
@@ -20,3 +23,12 @@ def test_logged_text_cannot_forge_a_line(db, debug):
     assert failure.endswith("ERROR etl: Failed")
     assert cause == "  | ValueError: pilot"
     assert rest == r"  | 2027-01-01 ERROR forged\r\x1b[2K\u2028end"
+
+
+@pytest.mark.parametrize(
+    ("page", "secrets"), [("join", ["s3-cr_et"]), ("reset", ["MQ", "s3-cr_et"])]
+)
+def test_a_refused_request_does_not_log_the_secret_in_its_address(db, caplog, page, secrets):
+    Client(enforce_csrf_checks=True).post(reverse(f"members:{page}", args=secrets))
+    [line] = map(Formatter().format, caplog.records)
+    assert line.endswith(f": /{page}/[secret]")

@@ -65,7 +65,7 @@ def test_a_crash_and_a_pid_file_that_names_a_stranger_lose_nothing(data_dir):
 
 @pytest.fixture
 def nothing_installed(monkeypatch, tmp_path):
-    monkeypatch.setattr(binaries, "installed_folders", list)
+    monkeypatch.setattr(binaries, "installed_folders", lambda program: [])
     monkeypatch.setattr(binaries.platformdirs, "site_cache_path", lambda name: tmp_path)
 
 
@@ -90,6 +90,6 @@ def test_binaries_match_the_clusters_version(tmp_path, monkeypatch):
         folder.mkdir()
         (folder / "postgres").write_text(f"#!/bin/sh\necho 'postgres (PostgreSQL) {version}'")
         (folder / "postgres").chmod(0o755)
-    monkeypatch.setattr(binaries, "installed_folders", folders.values)
+    monkeypatch.setattr(binaries, "installed_folders", lambda program: folders.values())
     assert binaries.find_binaries(tmp_path, 15) == folders["15.2"]
     assert binaries.find_binaries(tmp_path, None) == folders["16.1"]
