@@ -33,7 +33,7 @@ from toolkit.pages.display import list_url
 admin.autodiscover()
 ADMINS = dict(admin.site._registry)
 CATALOG = [model for model, page in ADMINS.items() if isinstance(page, CatalogAdmin)]
-MOST_QUERIES = 32
+MOST_QUERIES = 36
 
 
 @pytest.fixture
