@@ -20,6 +20,7 @@ from toolkit.permissions import require_view
 
 FAMILIES_A_PAGE = 200
 TONES = {"illegal": "bad", "explosive": "warn", "buggy": "warn", "raw": "info", "refined": "good"}
+TONES |= {"volatile in quantum travel": "warn", "volatile over time": "warn"}
 TICK = '<input type="checkbox" name="commodities" value="{}" aria-label="{}">'
 TICK_ALL = mark_safe('<input type="checkbox" data-ticks="commodities" aria-label="Tick all">')
 

@@ -104,6 +104,9 @@ def tree_of_locations(request: HttpRequest, parameters: Any) -> Any:
 )
 @querying(parameters_for("LineageFilters", NAMED | {"live": WHERE_FILTERS["live"]}))
 def tree_of_commodities(request: HttpRequest, parameters: Any) -> Any:
-    """Raw, then refined, then made. A match comes with its whole family."""
+    """Raw, then refined, then made. A match comes with its whole family.
+
+    A good that several ores refine into is listed under each of them.
+    """
     require_view(request, Commodity)
     return commodity_tree(live=parameters.live, text=parameters.q or "")

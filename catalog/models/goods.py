@@ -1,5 +1,7 @@
 """What can be bought: commodities, vehicles and items."""
 
+from typing import NamedTuple
+
 from django.db import models
 
 from catalog.models.base import (
@@ -30,6 +32,13 @@ class Category(Entity):
     class Meta:
         db_table = "station_categories"
         verbose_name_plural = "categories"
+
+
+class Risk(NamedTuple):
+    """A way in which cargo can be lost on the way."""
+
+    label: str  # One word, for a badge.
+    detail: str  # A sentence.
 
 
 @published
@@ -74,6 +83,18 @@ class Commodity(Entity, Available, Family):
         db_table = "station_commodities"
         default_related_name = "commodities"
         verbose_name_plural = "commodities"
+
+    @property
+    def risks(self) -> list[Risk]:
+        """Return what UEX warns of in hauling this good."""
+        unstable = {"in quantum travel": self.is_volatile_qt, "over time": self.is_volatile_time}
+        when = " and ".join(when for when, applies in unstable.items() if applies)
+        risks = [Risk("volatile", f"It becomes unstable {when}.")] if when else []
+        if self.is_explosive:
+            risks.append(Risk("explosive", "It can explode."))
+        if self.is_buggy:
+            risks.append(Risk("buggy", "It has known bugs in the game."))
+        return risks
 
 
 @published

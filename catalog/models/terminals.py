@@ -65,7 +65,9 @@ class Terminal(Entity, Available):
 
     @property
     def place(self) -> Place | None:
-        """The first of its space station, outpost, city and POI that the catalog knows."""
+        """Return the first of its space station, outpost, city and POI that the catalog knows."""
+        if self.location_type == self.LocationType.SPACE_STATION:
+            return self.space_station  # It is not in the city below, which UEX names too.
         return next(filter(None, (getattr(self, kind) for kind in self.LocationType.values)), None)
 
 

@@ -32,14 +32,13 @@ def ship_figures(ship: Vehicle) -> Figures:
 
 
 def family_widgets(commodity: Commodity, links: Links) -> Iterator[Widget]:
-    source, products = relatives(commodity)
-    if source:
-        yield Table("Refined or made from", ["Name"], [[links.to(named(source))]])
+    sources, products = relatives(commodity)
+    yield Table("Refined or made from", ["Name"], [[links.to(named(each))] for each in sources])
     yield Table("Refined or made into", ["Name"], [[links.to(named(each))] for each in products])
 
 
 def refinery_widgets(request: HttpRequest, ore: Commodity, links: Links) -> Iterator[Widget]:
-    """Within the offers' filters, so give them to `offer_widgets` as `below`."""
+    """Yield the ore's best refineries. They obey the offers' filters, so draw them below those."""
     if may_view(request, RefineryYield) and (yields := best_refineries(ore, only_live=False)):
         where, nodes = OffersForm(request).where, atlas().nodes
         placed = [(best, nodes[best.terminal_id]) for best in yields if best.terminal_id in nodes]

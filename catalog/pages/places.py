@@ -30,12 +30,12 @@ class Facilities:
 
 
 def trail_of(node: LocationNode, links: Links) -> list[SafeString]:
-    """From its star system inwards. A planet's orbit bears its name, and once is enough."""
+    """Return links to what the node lies in, from its system inwards, with no name repeated."""
     return [*{each.name: links.to(each) for each in node.ancestors()}.values()]
 
 
 def surroundings(request: HttpRequest, node: LocationNode, links: Links) -> SideBySide:
-    """What is here, and the nearest orbits."""
+    """Return the tables of what lies in the node and of the orbits nearest to it."""
     tables = [children_table(request, node, links)]
     if node.orbit and may_view(request, OrbitDistance):
         rows = [
@@ -63,7 +63,7 @@ def children_table(request: HttpRequest, node: LocationNode, links: Links) -> Ta
 
 
 def lacks_only_pads(node: LocationNode, where: Where) -> bool:
-    """Whether a pad filter drops it only because its pads are unknown."""
+    """Return whether a pad filter drops the node only because its pads are unknown."""
     if not where.pad or where.admits(node):
         return False
     return node.may_land(where.pad) and replace(where, pad=None).admits(node)

@@ -1,67 +1,80 @@
-"""The commodity tree: raw, then refined, then made."""
+"""The commodity tree (raw, then refined, then made), and the cargo that is risky to haul."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
+from uuid import UUID
 
 from catalog.models import Category, Commodity
+from catalog.models.goods import Risk
 from catalog.queries.cache import until_changed
 from toolkit.matching import NameIndex
 
 
 @dataclass(frozen=True)
 class Lineage:
-    """Shared between callers: read it, and never change it."""
+    """A commodity with what it becomes. Callers share it, so they must never change it.
+
+    Several ores can refine into one good, which is then a child of each.
+    """
 
     commodity: Commodity  # With its category loaded.
     children: list["Lineage"] = field(default_factory=list)
+    sources: list[Commodity] = field(default_factory=list)
 
 
-def load_families() -> tuple[list[Lineage], NameIndex[Commodity]]:
+class Families(NamedTuple):
+    lineages: dict[UUID, Lineage]  # Of every commodity, in order of name.
+    names: NameIndex[Commodity]
+
+
+def load_families() -> Families:
     rows = Commodity.objects.browsable().prefetch_related("category")
     commodities = sorted(rows, key=lambda row: (row.name.casefold(), row.uex_id))
-    nodes = {commodity.pk: Lineage(commodity) for commodity in commodities}
-    roots: list[Lineage] = []
-    parents = {row.pk: row.parent_id if row.parent_id in nodes else None for row in commodities}
-    for ore in commodities:
-        # UEX makes some ores the child of their metal. Raw still comes before refined.
-        metal = parents.get(ore.pk)
-        if metal and ore.is_raw and not nodes[metal].commodity.is_raw:
-            parents[ore.pk], parents[metal] = parents.get(metal), ore.pk
-    for commodity in commodities:
-        parent = parents.get(commodity.pk)
-        (nodes[parent].children if parent else roots).append(nodes[commodity.pk])
-    return roots, NameIndex((each, (each.name, each.code)) for each in commodities)
+    lineages = {commodity.pk: Lineage(commodity) for commodity in commodities}
+    for child in lineages.values():
+        if parent := lineages.get(child.commodity.parent_id):
+            # UEX makes some ores the child of their metal. Raw still comes before refined.
+            is_reversed = child.commodity.is_raw and not parent.commodity.is_raw
+            source, product = (child, parent) if is_reversed else (parent, child)
+            source.children.append(product)
+            product.sources.append(source.commodity)
+    return Families(lineages, NameIndex((each, (each.name, each.code)) for each in commodities))
 
 
 families = until_changed(load_families, Commodity, Category)
 
 
 def commodity_tree(*, live: bool | None = None, text: str = "") -> list[Lineage]:
-    """Every family, whole, that has a member which matches."""
-    roots, names = families()
+    """Return the root of every family that has a member which matches."""
+    lineages, names = families()
     named = set(names.meant_by(text)) if text.strip() else None
 
     def matches(commodity: Commodity) -> bool:
         return live in (None, commodity.is_available_live) and (named is None or commodity in named)
 
+    roots = (lineage for lineage in lineages.values() if not lineage.sources)
     return [root for root in roots if any(matches(each) for _, each in members(root))]
 
 
-def relatives(commodity: Commodity) -> tuple[Commodity | None, list[Commodity]]:
-    """What it is refined or made from, and into, as the tree has them."""
-    ahead: list[tuple[Commodity | None, Lineage]] = [(None, root) for root in families()[0]]
-    while ahead:
-        source, node = ahead.pop()
-        if node.commodity == commodity:
-            return source, [child.commodity for child in node.children]
-        ahead += [(node.commodity, child) for child in node.children]
-    return None, []
+def relatives(commodity: Commodity) -> tuple[list[Commodity], list[Commodity]]:
+    """Return what the commodity is refined or made from, and what it is refined or made into."""
+    lineage = families().lineages.get(commodity.pk, Lineage(commodity))
+    return lineage.sources, [child.commodity for child in lineage.children]
 
 
 def members(family: Lineage) -> list[tuple[int, Commodity]]:
-    """Each with its depth, parents before their children."""
+    """Return each member of the family with its depth, parents before their children."""
     found, ahead = [], [(0, family)]
     while ahead:
         depth, node = ahead.pop()
         found.append((depth, node.commodity))
         ahead += [(depth + 1, child) for child in reversed(node.children)]
     return found
+
+
+def load_cargo_risks() -> dict[UUID, list[Risk]]:
+    """Return the risks of each commodity that has any."""
+    return {row.pk: risks for row in Commodity.objects.browsable() if (risks := row.risks)}
+
+
+cargo_risks = until_changed(load_cargo_risks, Commodity)

@@ -48,7 +48,7 @@ FACILITY_NAMES = NameIndex(
 
 
 def facility_named(typed: str) -> str:
-    """The flag that is meant, or a ValueError that lists those that could be."""
+    """Return the flag that is meant, or raise a ValueError that lists those that could be."""
     matches = FACILITY_NAMES.matches(typed)
     best = [match.thing for match in matches if match.grade == matches[0].grade]
     if len(best) == 1:
@@ -58,7 +58,7 @@ def facility_named(typed: str) -> str:
 
 
 def facilities_in(row: dict[str, Any]) -> set[str]:
-    """Those that a place's or a terminal's own columns show."""
+    """Return the facilities that a place's or a terminal's own columns show."""
     found = {flag for flag in FACILITIES if row.get(flag)}
     found |= {facility for flag, facility in TERMINAL_FLAGS.items() if row.get(flag)}
     if by_type := TERMINAL_TYPES.get(row.get("terminal_type", "")):

@@ -3,9 +3,10 @@ from django.utils import timezone
 
 from catalog.models import City, Commodity, Orbit, Planet, SpaceStation, StarSystem, Terminal
 from catalog.queries.atlas import atlas
-from catalog.queries.commodities import commodity_tree, members
+from catalog.queries.commodities import cargo_risks, commodity_tree, members, relatives
 from catalog.queries.filters import Where, location_tree
 from catalog.queries.kinds import LOCATIONS
+from tests.support.factories import CommodityFactory
 
 pytestmark = pytest.mark.usefixtures("sample")
 
@@ -78,3 +79,29 @@ def test_an_ore_that_uex_makes_the_child_of_its_metal_still_comes_first():
     change(ore, parent=metal)
     [family] = commodity_tree(text="sunsteel")
     assert [each.name for _, each in members(family)] == [ore.name, metal.name, "Hull Plating"]
+
+
+@pytest.mark.parametrize("is_first_ore_the_parent", [True, False])
+def test_several_ores_each_refine_into_one_good(is_first_ore_the_parent):
+    brick = CommodityFactory(name="Zinth Brick")
+    ores = [
+        CommodityFactory(name=f"Zinth {name}", is_raw=True, parent=brick)
+        for name in ("Chips", "Dust", "Rubble")
+    ]
+    if is_first_ore_the_parent:
+        change(ores[0], parent=None)
+        change(brick, parent=ores[0])
+    tree = commodity_tree(text="zinth brick")
+    assert [members(family) for family in tree] == [[(0, ore), (1, brick)] for ore in ores]
+    assert relatives(brick) == (ores, [])
+    assert relatives(ores[1]) == ([], [brick])
+
+
+def test_risky_cargo_is_known_by_its_flags():
+    salt = CommodityFactory(is_volatile_qt=True, is_volatile_time=True, is_explosive=True)
+    wood, plain = CommodityFactory(is_buggy=True), CommodityFactory()
+    risks = cargo_risks()
+    assert [risk.label for risk in risks[salt.pk]] == ["volatile", "explosive"]
+    assert risks[salt.pk][0].detail == "It becomes unstable in quantum travel and over time."
+    assert [risk.label for risk in risks[wood.pk]] == ["buggy"]
+    assert plain.pk not in risks
