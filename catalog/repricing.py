@@ -17,11 +17,12 @@ from uuid import UUID
 from django.db import connection, transaction
 
 from catalog.models import CommodityPriceHistory, PriceMove, Repricing
+from catalog.models.repricing import OfferKey
 from catalog.queries.offers import MARKETS, Market
 from catalog.queries.ratios import MOVE_RATIO
 
 Row = dict[str, Any]  # A row of prices or of their history, by column.
-ReportTimes = dict[tuple[UUID, str, str], datetime]  # Of one good, by `PriceMove.offer`.
+ReportTimes = dict[OfferKey, datetime]  # Of one good's offers.
 
 COMMODITIES = MARKETS[0]
 # Moves that are further apart than this have different causes.
@@ -34,11 +35,16 @@ WHERE good_id = ANY(%s) AND reported_at IS NOT NULL AND left_out IS DISTINCT FRO
 
 def record_reports(market: Market, reports: Collection[tuple[Row, Row]]) -> None:
     """Record the moves among a sync's reports, each given with the row that it replaced, and judge
-    those goods again."""
+    again the goods that have moved lately."""
     lock_moves()
     moves = [move for old, new in reports for move in moves_between(market, old, new)]
     PriceMove.objects.bulk_create(moves)
-    judge({new[f"{market.goods}_id"] for _, new in reports})
+    if times := [new["reported_at"] for _, new in reports if new["reported_at"]]:
+        goods = {str(new[f"{market.goods}_id"]) for _, new in reports}
+        recent = PriceMove.objects.filter(moved_at__gte=min(times) - LONGEST_GAP)
+        lately_moved = recent.values_list("good_id", flat=True).distinct()
+        if moved := [good for good in lately_moved if str(good) in goods]:
+            judge(moved)
 
 
 @transaction.atomic
@@ -93,13 +99,13 @@ def judge(goods: Collection[UUID]) -> None:
     """Store when each good was last repriced, and which of its moves were part of that."""
     stored = PriceMove.objects.filter(good_id__in=goods).order_by("good_id", "moved_at", "id")
     moves_of = {good: list(moves) for good, moves in groupby(stored, attrgetter("good_id"))}
-    times = report_times(list(moves_of)) if moves_of else {}
+    times = report_times(list(moves_of))
     repriced_at, changed = {}, []
     for good, moves in moves_of.items():
         corrections = corrections_in(moves)
         repricing = last_repricing(moves, corrections, times[good])
         if repricing:
-            repriced_at[good] = repricing[0].moved_at
+            repriced_at[good] = min(move.moved_at for move in repricing)
         for move in moves:
             verdict = move in corrections, move in repricing
             if verdict != (move.is_correction, move.is_repricing):
@@ -110,7 +116,9 @@ def judge(goods: Collection[UUID]) -> None:
     known = Repricing.objects.filter(good_id__in=goods)
     if repriced_at != dict(known.values_list("good_id", "repriced_at")):
         known.delete()
-        Repricing.objects.bulk_create(Repricing(*each) for each in repriced_at.items())
+        Repricing.objects.bulk_create(
+            Repricing(good_id=good, repriced_at=at) for good, at in repriced_at.items()
+        )
 
 
 def report_times(goods: list[UUID]) -> dict[UUID, ReportTimes]:
@@ -127,7 +135,7 @@ def corrections_in(moves: Iterable[PriceMove]) -> dict[PriceMove, PriceMove]:
     """Map each move that takes its offer straight back to about its former price to the slip that
     it corrects. The moves are one good's, oldest first."""
     corrected: dict[PriceMove, PriceMove] = {}
-    latest: dict[tuple[UUID, str, str], PriceMove] = {}
+    latest: dict[OfferKey, PriceMove] = {}
     for move in moves:
         slip, latest[move.offer] = latest.get(move.offer), move
         if not slip or slip in corrected or slip.moved_at != move.old_reported_at:
@@ -139,8 +147,12 @@ def corrections_in(moves: Iterable[PriceMove]) -> dict[PriceMove, PriceMove]:
 
 def last_repricing(
     moves: list[PriceMove], corrections: dict[PriceMove, PriceMove], times: ReportTimes
-) -> list[PriceMove]:
-    """Return the moves of a good's last repricing, oldest first, or none if it has had none."""
+) -> set[PriceMove]:
+    """Return the moves of a good's last repricing, or none if it has had none.
+
+    A repricing starts with a move that others follow in the same direction, if those moves are
+    most of the reports since. At least two of them must be no part of the repricing before.
+    """
     # A move no longer counts if it was a slip, its offer is gone or UEX has withdrawn the report.
     slips = set(corrections.values())
     standing = [
@@ -148,7 +160,7 @@ def last_repricing(
         for move in moves
         if move.offer in times and move.moved_at <= times[move.offer] and move not in slips
     ]
-    repricing: list[PriceMove] = []
+    repricing: set[PriceMove] = set()
     for first in standing:
         if first in repricing:
             continue
@@ -162,20 +174,20 @@ def last_repricing(
         # An offer that was reported at its old price before it moved was reported twice.
         reports += sum(first.moved_at < move.old_reported_at < move.moved_at for move in together)
         if len(together) > reports / 2:
-            repricing = [move for move in together if is_caused_with(first, move)]
+            repricing = {move for move in together if has_same_cause(first, move)}
     return repricing
 
 
 def moves_with(first: PriceMove, moves: list[PriceMove]) -> list[PriceMove]:
     """Return each offer's first move in the same direction as this one, from its time on."""
-    found: dict[tuple[UUID, str, str], PriceMove] = {}
+    found: dict[OfferKey, PriceMove] = {}
     for move in moves:
         if move.moved_at >= first.moved_at and move.is_rise == first.is_rise:
             found.setdefault(move.offer, move)
     return list(found.values())
 
 
-def is_caused_with(first: PriceMove, move: PriceMove) -> bool:
+def has_same_cause(first: PriceMove, move: PriceMove) -> bool:
     """Return whether a later move came soon after the first, or in its offer's next report."""
     return move.old_reported_at <= first.moved_at or is_soon_after(first, move)
 

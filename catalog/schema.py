@@ -15,13 +15,6 @@ from django.db import connection, transaction
 from catalog.queries.ratios import SUSPECT_RATIO
 
 VIEWS = ("live_version", "offers")  # Each comes after those that it reads.
-# The tables that say who may do what, which every page asks.
-ALSO_WATCHED = [
-    "auth_permission",
-    "auth_group_permissions",
-    "auth_user_groups",
-    "auth_user_user_permissions",
-]
 UNWATCHED = """
 SELECT name FROM unnest(%s::text[]) AS name
 WHERE to_regclass(name) IS NOT NULL AND to_regproc('station_note_write') IS NOT NULL
@@ -35,7 +28,7 @@ EXECUTE FUNCTION station_note_write()
 
 def watch_tables(app_config: AppConfig, **_: Any) -> None:
     """Make any write give its table a new version, which tells the caches to build anew."""
-    tables = [model._meta.db_table for model in app_config.get_models()] + ALSO_WATCHED
+    tables = [model._meta.db_table for model in app_config.get_models()]
     with connection.cursor() as cursor:
         cursor.execute(UNWATCHED, [tables])
         for (table,) in cursor.fetchall():

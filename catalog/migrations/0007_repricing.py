@@ -3,10 +3,10 @@ from pathlib import Path
 from django.db import migrations, models
 
 # From here on catalog/schema.py installs the views. Going back restores the first one.
-FORMER_VIEW = [
+FORMER_VIEW = (
     "DROP VIEW IF EXISTS station_offers, station_live_version",
     Path(__file__).with_name("0003_offers.sql").read_text(),
-]
+)
 
 
 class Migration(migrations.Migration):

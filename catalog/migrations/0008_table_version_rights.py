@@ -11,8 +11,15 @@ DO $$ BEGIN
 END $$
 """
 AS_CALLER = "ALTER FUNCTION station_note_write SECURITY INVOKER RESET search_path"
+# Permissions are no longer cached.
+UNWATCH = """
+DROP TRIGGER IF EXISTS note_write ON auth_permission;
+DROP TRIGGER IF EXISTS note_write ON auth_group_permissions;
+DROP TRIGGER IF EXISTS note_write ON auth_user_groups;
+DROP TRIGGER IF EXISTS note_write ON auth_user_user_permissions
+"""
 
 
 class Migration(migrations.Migration):
     dependencies = [("catalog", "0007_repricing")]
-    operations = [migrations.RunSQL([AS_OWNER], [AS_CALLER])]
+    operations = [migrations.RunSQL([AS_OWNER, UNWATCH], [AS_CALLER])]

@@ -4,6 +4,8 @@ from uuid import UUID
 
 from django.db import models
 
+OfferKey = tuple[UUID, str, str]  # The terminal, market and side of one of a good's offers.
+
 
 class PriceMove(models.Model):
     """A change of one offer's price by over `MOVE_RATIO` times, from one report to the next."""
@@ -28,8 +30,7 @@ class PriceMove(models.Model):
         return f"{self.old_price} to {self.price}"
 
     @property
-    def offer(self) -> tuple[UUID, str, str]:
-        """Return what tells its offer from the good's others."""
+    def offer(self) -> OfferKey:
         return self.terminal_id, self.market, self.side
 
     @property

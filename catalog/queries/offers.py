@@ -19,13 +19,11 @@ from catalog.queries.atlas import Atlas, LocationNode, atlas
 from catalog.queries.cache import until_changed
 from catalog.queries.filters import ANYWHERE, Where
 from catalog.queries.kinds import GOODS, Named
-from catalog.queries.ratios import SUSPECT_RATIO
 
 Side = Literal["buy", "sell", "rent"]  # What the player does.
 Basis = Literal["reported", "estimated", "full", "unknown"]
 LeftOut = Literal["not live", "unlisted", "repriced", "suspect", "sold out", "full", "stale"]
 SIDES: tuple[Side, ...] = ("buy", "sell", "rent")
-SLIP = SUSPECT_RATIO
 REASONS: dict[LeftOut, str] = {
     "not live": "The terminal is not in the live game.",
     "unlisted": "UEX has stopped listing it, so it may be gone from the game.",

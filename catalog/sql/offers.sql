@@ -1,6 +1,6 @@
 -- What a price report means to a player. Every page, command and endpoint reads this view.
 -- Each window is partitioned by the good, so asking for one good reads only its rows.
--- catalog/schema.py installs this file whenever it changes. New columns go at the end.
+-- catalog/schema.py fills in the ratio and installs this file when it changes. New columns go at the end.
 CREATE OR REPLACE VIEW station_offers AS
 WITH reports AS NOT MATERIALIZED (
     SELECT *,
@@ -110,7 +110,8 @@ WITH reports AS NOT MATERIALIZED (
             -- To be far from both of two prices is to be far from the better.
             WHEN others = 2 AND side = 'sell' THEN prices[2 + (2 >= own_place)::integer]
             WHEN others = 2 THEN prices[1 + (1 >= own_place)::integer]
-            -- Its own last price matters only where the newest report moved away from it.
+            -- Its own last price, or else its average. A last price is needed only if this report
+            -- moved away from it, so any other offer that has one is its own reference or has none.
             ELSE coalesce(
                 (
                     SELECT CASE
@@ -171,7 +172,7 @@ SELECT
         WHEN CASE side
             WHEN 'sell' THEN price > reference * $suspect_ratio
             WHEN 'buy' THEN price * $suspect_ratio < reference
-        END IS TRUE AND NOT EXISTS (
+        END IS TRUE AND NOT EXISTS ( -- A price that moved in a repricing is not suspect.
             SELECT FROM station_price_moves AS move
             WHERE (move.good_id, move.terminal_id, move.market, move.side, move.price)
                 = (offer.good_id, offer.terminal_id, offer.market, offer.side, offer.price)

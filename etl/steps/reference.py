@@ -6,7 +6,7 @@ from catalog.models import Category, Company, Faction, GameRelease, GameVersion,
 from etl.engine.parse import Draft
 from etl.engine.step import Step
 from etl.engine.tables import Lookup
-from etl.steps.cache_times import DAY
+from etl.steps.cache_times import DAY, EACH_TICK
 
 
 def note_change_of_version(row: Draft, lookup: Lookup) -> None:
@@ -22,7 +22,7 @@ STEPS = [
     Step(
         GameVersion,
         "game_versions",
-        DAY,
+        EACH_TICK,  # UEX caches it for a day, and a patch should not show a second day late.
         identity=(),
         keys={"live_changed_at": ""},
         rules=(note_change_of_version,),

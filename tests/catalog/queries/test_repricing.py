@@ -7,7 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from catalog.models import Commodity, CommodityPriceHistory, Terminal
-from catalog.queries.offers import shelf_of
+from catalog.queries.offers import REASONS, shelf_of
 from catalog.repricing import rebuild_from_history
 from catalog.schema import install_views
 from tests.etl.records import many, named
@@ -179,3 +179,17 @@ def test_an_upgrade_finds_the_repricings_in_the_history(market):
     assert market.repriced() == []
     install_views()
     assert market.repriced() == [1, 4, 5]
+
+
+def test_a_goods_page_lists_old_prices_last_and_says_why(market, sync, admin_client):
+    market.report(1, {2: 380, 3: 500})
+    sync(game_versions={"live": "9.1"})
+    sync(game_versions={"live": "9.2"})
+    text = admin_client.get("/goods/commodity/1/").text
+    assert text.index("Record 2") < text.index("Record 1")
+    assert REASONS["repriced"] in text
+    assert "before the patch" in text
+
+    sellers = admin_client.get("/api/commodities/1/best-prices").json()["buy"]
+    verdicts = [(offer["price"], offer["left_out"], offer["before_patch"]) for offer in sellers]
+    assert verdicts == [(380, None, True), (100, "repriced", True)]
