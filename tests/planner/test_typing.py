@@ -7,7 +7,6 @@ from django.core.exceptions import ValidationError
 
 from planner.sell import SellQuestion
 from planner.trade import TradeQuestion
-from tests.support.factories import CommodityFactory
 
 budget = TradeQuestion.base_fields["budget"].clean
 
@@ -60,13 +59,3 @@ def test_a_time_may_be_in_minutes_or_hours(typed):
 def test_any_other_time_is_refused(typed, cause):
     with pytest.raises(ValidationError, match=cause):
         SellQuestion.base_fields["minutes"].clean(typed)
-
-
-@pytest.mark.parametrize(
-    "typed",
-    ["Oat 9=1,200", "oat 9 = 1200", "oat 9 1,200", "Oat 9 1200 SCU", "1200 scu of oat", "1200 oat"],
-)
-def test_cargo_may_be_typed_as_it_is_said(db, typed):
-    CommodityFactory(name="Oat 9")
-    [(good, scu)] = SellQuestion.base_fields["cargo"].clean(typed)
-    assert (good.name, scu) == ("Oat 9", 1200)

@@ -1,0 +1,31 @@
+"""Form fields that take amounts, choices, names and cargo as people type them."""
+
+from planner.fields.amounts import AmountField, MinutesField
+from planner.fields.base import ChoiceField, SwitchField, TypedField
+from planner.fields.cargo import CargoField, CargoLine
+from planner.fields.names import (
+    FacilitiesField,
+    NameField,
+    NamesField,
+    PlaceField,
+    SuggestingField,
+    Suggestion,
+    UnclearName,
+)
+
+__all__ = [
+    "AmountField",
+    "CargoField",
+    "CargoLine",
+    "ChoiceField",
+    "FacilitiesField",
+    "MinutesField",
+    "NameField",
+    "NamesField",
+    "PlaceField",
+    "SuggestingField",
+    "Suggestion",
+    "SwitchField",
+    "TypedField",
+    "UnclearName",
+]

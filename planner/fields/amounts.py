@@ -1,0 +1,70 @@
+"""Fields for numbers and lengths of time."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from planner.fields.base import TypedField
+
+MULTIPLES = {
+    **dict.fromkeys(["k", "thousand"], 10**3),
+    **dict.fromkeys(["m", "mn", "mil", "mill", "mio", "million", "millions"], 10**6),
+    **dict.fromkeys(["b", "bn", "bil", "billion", "billions"], 10**9),
+}
+# The ways to write a figure, each as its whole part and its fraction.
+FIGURES = (
+    re.compile(r"(?P<whole>[1-9]\d{0,2}([,' _])\d{3}(?:\2\d{3})*)(?:\.(?P<fraction>\d+))?"),
+    re.compile(r"(?P<whole>[1-9]\d{0,2}([.' _])\d{3}(?:\2\d{3})*)(?:,(?P<fraction>\d+))?"),
+    re.compile(r"(?P<whole>\d+|(?=.\d))(?:[.,](?P<fraction>\d+))?"),
+)
+# Such as 250.000 or 2000,000. Thousands that are marked well, as in 250,000, are read first.
+THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d*\.\d{3}|[1-9]\d{3,},\d{3}|[1-9]\d*,\d{4,}")
+HOURS = re.compile(r"(\d+(?:\.\d+)?) ?(?:h|hrs?|hours?|:) ?(?:(\d+) ?(?:m|mins?|minutes)?)?", re.I)
+
+
+class AmountField(TypedField):
+    def __init__(
+        self, *, most: int, least: Decimal | int = 0, units: Iterable[str] = (), **options: Any
+    ) -> None:
+        super().__init__(**options)
+        self.least, self.most = least, most
+        self.pattern = re.compile(
+            rf"(?P<figure>[\d.,][\d.,' _]*?) ?(?P<multiple>{'|'.join(MULTIPLES)})?"
+            rf" ?(?:{'|'.join(units)})?",
+            re.ASCII,
+        )
+        self.widget.attrs = {"size": 10, "placeholder": self.initial or False} | self.widget.attrs
+
+    def read(self, typed: str) -> Decimal:
+        parts = self.pattern.fullmatch(typed.lower().removeprefix("-").replace("\u2019", "'"))
+        figure = parts and next(filter(None, (f.fullmatch(parts["figure"]) for f in FIGURES)), None)
+        if not parts or not figure:
+            raise ValidationError(f"“{typed}” is not a number such as 46, 250,000 or 1.5m.")
+        if THOUSANDS_OR_FRACTION.fullmatch(figure[0]):
+            before, after = re.split("[.,]", figure[0])
+            shortest = f"{before}.{after}".rstrip("0").rstrip(".")
+            if THOUSANDS_OR_FRACTION.fullmatch(shortest):
+                shortest += "0"
+            multiple = parts["multiple"] or ""
+            raise ValidationError(
+                f"In “{typed}” the mark could be for thousands or for a fraction. Write "
+                f"{int(before + after):,}{multiple} or {shortest}{multiple}."
+            )
+        whole = re.sub(r"\D", "", figure["whole"])
+        amount = Decimal(f"0{whole}.{figure['fraction'] or 0}")
+        amount *= MULTIPLES.get(parts["multiple"], 1)
+        if typed.startswith("-") or not self.least <= amount <= self.most:
+            raise ValidationError(f"This must be from {self.least:,} to {self.most:,}.")
+        return amount
+
+
+class MinutesField(AmountField):
+    """This field takes minutes, as in "90" or "90m", and hours, as in "2h" or "1:30"."""
+
+    def read(self, typed: str) -> Decimal:
+        if parts := HOURS.fullmatch(typed):
+            typed = f"{Decimal(parts[1]) * 60 + int(parts[2] or 0):.2f}"
+        return super().read(re.sub(r"(?i)(?<=\d) ?(m|mins?|minutes)$", "", typed))
