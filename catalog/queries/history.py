@@ -1,13 +1,13 @@
 """What a commodity cost before. A terminal's price holds until its next report."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from itertools import dropwhile, pairwise
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from statistics import median
 from uuid import UUID
 
@@ -15,7 +15,7 @@ from django.db.models import Max, Min, QuerySet
 from django.db.models.functions import TruncDate
 
 from catalog.models import Commodity, CommodityPriceHistory, Terminal
-from catalog.queries.offers import shelf_of
+from catalog.queries.offers import Side, shelf_of
 from catalog.queries.past_prices import (
     PastPrices,
     PriceChange,
@@ -77,7 +77,8 @@ def price_levels(
     moments = sorted(times)
     if daily:
         moments = list({at.date(): at for at in moments}.values())
-    levels = (level_at(past, at) for at in moments)
+    buys, sells = standing_prices(past, "buy", moments), standing_prices(past, "sell", moments)
+    levels = map(level_of, moments, buys, sells)
     return list(dropwhile(lambda level: not (level.buy or level.sell), levels))
 
 
@@ -158,12 +159,22 @@ def price_at(series: Series, at: datetime) -> Decimal | None:
     return series[place - 1].price if place else None
 
 
-def level_at(past: PastPrices, at: datetime) -> PriceLevel:
-    prices = defaultdict(list)
-    for (_, side), series in past.items():
-        if price := price_at(series, at):
-            prices[side].append(price)
-    buys, sells = prices["buy"], prices["sell"]
+def standing_prices(
+    past: PastPrices, side: Side, moments: list[datetime]
+) -> Iterator[list[Decimal]]:
+    """Yield the terminals' prices on one side at each of these moments, which are in order."""
+    on_side = [series for (_, its_side), series in past.items() if its_side == side]
+    changes = [(at, n, price) for n, series in enumerate(on_side) for at, price in series]
+    waiting = deque(sorted(changes, key=itemgetter(0)))
+    standing: list[Decimal | None] = [None] * len(on_side)
+    for moment in moments:
+        while waiting and waiting[0][0] <= moment:
+            _, n, price = waiting.popleft()
+            standing[n] = price
+        yield list(filter(None, standing))
+
+
+def level_of(at: datetime, buys: list[Decimal], sells: list[Decimal]) -> PriceLevel:
     return PriceLevel(
         at,
         buy=median(buys) if buys else None,

@@ -4,7 +4,6 @@ Whether a current price is suspect is for `station_offers` to say. A past price 
 hindsight, by the price that followed it and by what other terminals reported meanwhile.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -18,18 +17,21 @@ from django.db import connection
 from django.utils import timezone
 
 from catalog.models import CommodityPrice
-from catalog.queries.offers import Side
+from catalog.queries.offers import SIDES, Side
 from catalog.queries.ratios import SUSPECT_RATIO
 
 FOR_EVER = datetime.max.replace(tzinfo=UTC)
+# Most reports change only the stock, and are passed over.
 CHANGES = """
-SELECT terminal_id, reported_at, price_buy, price_sell FROM (
+SELECT terminal_id, array_agg(reported_at ORDER BY reported_at, id),
+       array_agg(price_buy ORDER BY reported_at, id), array_agg(price_sell ORDER BY reported_at, id)
+FROM (
     SELECT *, lag(ROW(price_buy, price_sell)) OVER by_time AS before
     FROM station_commodity_price_history WHERE commodity_id = %s AND reported_at <= %s
     WINDOW by_time AS (PARTITION BY terminal_id ORDER BY reported_at, id)
 ) AS report
 WHERE before IS DISTINCT FROM ROW(price_buy, price_sell)
-ORDER BY reported_at, id
+GROUP BY terminal_id
 """
 
 
@@ -65,21 +67,17 @@ def latest_credible() -> datetime:
 
 def reported_prices(commodity: UUID) -> PastPrices:
     """Return every change of the commodity's prices. A price ends when UEX stops listing it."""
-    past: PastPrices = defaultdict(list)
+    ends = listing_ends(commodity)
     with connection.cursor() as cursor:
         cursor.execute(CHANGES, [commodity, latest_credible()])
-        for terminal, at, buy, sell in cursor.fetchall():
-            past[terminal, "buy"].append(PriceChange(at, buy))
-            past[terminal, "sell"].append(PriceChange(at, sell))
-    ends = listing_ends(commodity)
-    for (terminal, _), series in past.items():
-        if end := ends.get(terminal):
-            series.append(PriceChange(max(end, series[-1].at), None))
-    return {
-        key: without_repeats(series)
-        for key, series in past.items()
-        if any(change.price for change in series)
-    }
+        rows = cursor.fetchall()
+    past: PastPrices = {}
+    for terminal, times, *sides in rows:
+        end = [PriceChange(max(ends[terminal], times[-1]), None)] if terminal in ends else []
+        for side, prices in zip(SIDES, sides, strict=False):
+            if any(prices):
+                past[terminal, side] = without_repeats([*map(PriceChange, times, prices), *end])
+    return past
 
 
 def listing_ends(commodity: UUID) -> dict[UUID, datetime]:
@@ -100,6 +98,9 @@ def is_jump(one: Decimal | None, other: Decimal | None, ratio: Decimal = SUSPECT
 
 
 def periods_of(series: Series) -> list[Period]:
+    prices = [change.price for change in series if change.price]
+    if series and len(prices) == len(series) and not is_jump(min(prices), max(prices)):
+        return [Period(series, FOR_EVER)]  # As nearly all are.
     parts: list[Series] = []
     for change in series:
         last = parts[-1][-1].price if parts else None
@@ -132,14 +133,12 @@ class SlipFinder:
 
     def without_withdrawn(self, key: tuple[UUID, Side], series: Series) -> Series:
         """Return the series without a last price that was far from most others until it ended."""
-        periods = periods_of(series)
-        if (
-            len(periods) > 1
-            and not periods[-1].price
-            and is_outvoted(self._votes(key, periods[-2]))
-        ):
-            del periods[-2]
-        return without_repeats(change for period in periods for change in period.changes)
+        if len(series) < 2 or series[-1].price:
+            return series
+        *earlier, last, end = periods_of(series)
+        if not is_outvoted(self._votes(key, last)):
+            return series
+        return without_repeats(change for period in [*earlier, end] for change in period.changes)
 
     def _was_corrected(self, key: tuple[UUID, Side], periods: list[Period], place: int) -> bool:
         period, next_price = periods[place], periods[place + 1].price
