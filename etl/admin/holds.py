@@ -14,12 +14,13 @@ from django.db.models import F, Func, IntegerField, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.text import get_text_list
 
 from catalog.queries.atlas import atlas
 from catalog.queries.names import whereabouts
 from etl import worker
+from etl.admin.display import old_beside_new
 from etl.engine.gate import PATIENCE
 from etl.engine.results import PASSES_IN_A_DAY, Reason
 from etl.models import Hold
@@ -112,12 +113,9 @@ def protected_rows(hold: Hold, page_number: str | None) -> tuple[Table, Page[Any
 def stored_beside_new(values: list[HeldValue]) -> str:
     if not values:
         return "UEX no longer lists it"
-    lines = format_html_join(
-        "",
-        '<div><span class="st-quiet">{}</span> <del>{}</del> → <ins>{}</ins></div>',
-        ((v.key, shown(v.stored), "nothing" if v.sent is None else shown(v.sent)) for v in values),
+    return old_beside_new(
+        (v.key, v.stored, "nothing" if v.sent is None else v.sent) for v in values
     )
-    return format_html('<div class="st-diff">{}</div>', lines)
 
 
 def has_ended(request: HttpRequest) -> HttpResponse:
