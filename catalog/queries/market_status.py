@@ -76,7 +76,7 @@ def summary(version: Version | None, share: float | None, synced_at: datetime | 
     is_new = version.released_at and timezone.now() - version.released_at < FIRST_DAYS
     if is_new and share is not None:
         percent = min(round(share * 100), 99) if share < 1 else 100
-        return f"Patch {version.name}: {percent}% of prices reported since · {synced}"
+        return f"Patch {version.name}: {percent}% of prices reported · {synced}"
     return f"Game {version.name} · prices {synced}"
 
 

@@ -88,11 +88,11 @@ def test_a_dry_run_is_no_sync(market, time_machine):
 
 def test_the_first_days_of_a_version_say_how_much_has_been_reported(market, time_machine):
     market(game_versions=[{"live": "9.2"}])
-    assert market_status().summary == "Patch 9.2: 0% of prices reported since · synced just now"
+    assert market_status().summary == "Patch 9.2: 0% of prices reported · synced just now"
     time_machine.shift(timedelta(hours=2))
     reports = [record | {"date_modified": NOW + HOUR} for record in PRICES[:5]] + PRICES[5:]
     market(commodities_prices_all=reports)
-    assert market_status().summary == "Patch 9.2: 25% of prices reported since · synced just now"
+    assert market_status().summary == "Patch 9.2: 25% of prices reported · synced just now"
     time_machine.shift(timedelta(days=7))
     status = market_status()
     assert (status.summary, status.reported_share) == ("Game 9.2 · prices synced 7 days ago", 0.25)
