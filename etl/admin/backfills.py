@@ -14,7 +14,7 @@ from catalog.models import CommodityPrice
 from etl import worker
 from etl.admin.display import TONES
 from etl.history import backfill
-from etl.history.progress import duration_of, progress_line
+from etl.history.progress import duration_of, progress_line, summary
 from etl.models import Backfill
 from etl.uex.source import RefusedError
 from toolkit.admin.pages import ReadOnlyAdmin
@@ -28,7 +28,8 @@ MOST_VERSIONS_OFFERED = 12  # A chart shows a year, which has about ten.
 @admin.register(Backfill)
 class BackfillAdmin(ReadOnlyAdmin):
     menu, icon = "Sync", "history"
-    columns = ("started", "outcome", "versions", "calls_done", "calls", "added", "detail")
+    columns = ("started", "outcome", "versions", "started_by", "result")
+    search_fields = ("started_by",)
     ordering = ("-started_at",)
     list_before_template = "admin/etl/backfills.html"
 
@@ -42,6 +43,11 @@ class BackfillAdmin(ReadOnlyAdmin):
         if status == Backfill.Status.RUNNING and not backfill.is_active():  # It was killed.
             status = Backfill.Status.INTERRUPTED
         return badge(status.label, TONES.get(status, "plain"))
+
+    @admin.display(ordering="added")
+    def result(self, row: Backfill) -> str | None:
+        """Return how it ended. The panel above the list follows one that is running."""
+        return f"{summary(row)} {row.detail}" if row.ended_at else None
 
     def facts(self, row: Backfill) -> Iterator[tuple[str, Any]]:
         yield "status", self.outcome(row)

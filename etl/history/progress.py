@@ -17,12 +17,12 @@ def summary(backfill: Backfill) -> str:
 
 
 def duration_of(calls: int) -> str:
-    """Return about how long that many calls take, such as "1 hour, 28 minutes"."""
+    """Return how long that many calls take at best, such as "1 hour, 28 minutes"."""
     now, time = timezone.now(), time_for(calls)
-    return timeuntil(now + time, now) if time.total_seconds() >= 60 else "a minute"
+    return timeuntil(now + time, now) if time.total_seconds() >= 60 else "under a minute"
 
 
 def progress_line(backfill: Backfill) -> str:
     """Return the summary of a running backfill, with the time left or what it waits for."""
-    left = f"About {duration_of(backfill.calls - backfill.calls_done)} left."
+    left = f"Time left: {duration_of(backfill.calls - backfill.calls_done)}, at best."
     return f"{summary(backfill)} {backfill.detail or left}"

@@ -74,7 +74,7 @@ def is_whole(pairs=PAIRS):
 def test_the_last_two_versions_are_fetched_and_each_report_is_added_once(uex):
     uex.world[HISTORY].append(report(3500, 9))
     out = command()
-    assert out.startswith("0 of 16 calls done, 0 reports added. About a minute left.\n")
+    assert out.startswith("0 of 16 calls done, 0 reports added. Time left: under a minute")
     assert out.endswith("9.1, 9.0: 16 of 16 calls done, 16 reports added.\n")
     assert is_whole()
     first = uex.calls_to(HISTORY)[0]
