@@ -59,14 +59,17 @@ def words_of(text: str) -> list[str]:
     return WORD.findall(folded(text))
 
 
-def standard_words(text: str) -> list[str]:
-    """Return the text's words in one form for all the ways to write a number or "and".
+def standardized(text: str) -> str:
+    """Return folded text in one form for all the ways to write a number or "and".
 
-    "Mark II" gives "mk 2", "Area 04" gives "area 4", and "and" is dropped, as "&" is.
+    "mark ii" gives "mk 2", "area 04" gives "area 4", and "and" is dropped, as "&" is.
     """
-    text = MARK.sub("mk ", folded(text).strip()).replace(" and ", " ")
-    text = NUMERAL.sub(lambda n: ROMAN_NUMERALS.get(n[0]) or n[0].lstrip("0") or "0", text)
-    return WORD.findall(text)
+    text = MARK.sub("mk ", text.strip()).replace(" and ", " ")
+    return NUMERAL.sub(lambda n: ROMAN_NUMERALS.get(n[0]) or n[0].lstrip("0") or "0", text)
+
+
+def standard_words(text: str) -> list[str]:
+    return WORD.findall(standardized(folded(text)))
 
 
 def squeezed(text: str) -> str:
@@ -114,10 +117,9 @@ class NameIndex(Generic[Thing]):
         """Add a thing with the names that it goes by, its own first."""
         owner = len(self._things)
         self._things.append(thing)
-        spellings = (
-            tuple(spell(name)) for name in names if name for spell in (words_of, standard_words)
-        )
-        for position, words in enumerate(dict.fromkeys(spellings)):
+        spellings = [folded(name) for name in names if name]
+        spellings += [standardized(name) for name in spellings]
+        for position, words in enumerate(map(WORD.findall, dict.fromkeys(spellings))):
             for word in words:
                 self._names_with[word].append(len(self._names))
             self._names.append("".join(words))

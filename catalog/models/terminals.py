@@ -66,9 +66,10 @@ class Terminal(Entity, Available):
     @property
     def place(self) -> Place | None:
         """Return the first of its space station, outpost, city and POI that the catalog knows."""
+        kinds = self.LocationType.values
         if self.location_type == self.LocationType.SPACE_STATION:
-            return self.space_station  # It is not in the city below, which UEX names too.
-        return next(filter(None, (getattr(self, kind) for kind in self.LocationType.values)), None)
+            kinds.remove(self.LocationType.CITY)  # UEX also names the city below a station.
+        return next(filter(None, (getattr(self, kind) for kind in kinds)), None)
 
 
 @published

@@ -32,7 +32,7 @@ def load_families() -> Families:
     commodities = sorted(rows, key=lambda row: (row.name.casefold(), row.uex_id))
     lineages = {commodity.pk: Lineage(commodity) for commodity in commodities}
     for child in lineages.values():
-        if parent := lineages.get(child.commodity.parent_id):
+        if (parent_id := child.commodity.parent_id) and (parent := lineages.get(parent_id)):
             # UEX makes some ores the child of their metal. Raw still comes before refined.
             is_reversed = child.commodity.is_raw and not parent.commodity.is_raw
             source, product = (child, parent) if is_reversed else (parent, child)
