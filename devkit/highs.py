@@ -2,13 +2,13 @@
 
 import highspy
 
-from planner.solver.relaxation import Problem
-from planner.solver.search import LoadSearch
-from planner.solver.trades import EFFORT
+from planner.solver.load import LoadSearch, MostProfit
+from planner.solver.ranking import WORK
+from planner.solver.relaxation import Knapsack
 
 
-def highs_profit(problem: Problem, unit: int = 1) -> int:
-    """With a variable for each size of box, so that it shares nothing with the planner.
+def highs_profit(knapsack: Knapsack, unit: int = 1) -> int:
+    """Return the best profit by a model with a variable for each size of box.
 
     Money is given to it in `unit`s, because its tolerances suit small numbers.
     """
@@ -16,7 +16,7 @@ def highs_profit(problem: Problem, unit: int = 1) -> int:
     model.silent()
     model.setOptionValue("mip_rel_gap", 0)
     model.setOptionValue("mip_abs_gap", 0)
-    goods, hold, budget = problem
+    goods, hold, budget = knapsack
     boxes = [{size: model.addIntegral() for size in good.boxes.sizes} for good in goods]
     scus = [model.qsum(size * count for size, count in each.items()) for each in boxes]
     load = list(zip(goods, scus, strict=True))
@@ -25,11 +25,12 @@ def highs_profit(problem: Problem, unit: int = 1) -> int:
     model.addConstr(model.qsum(scus) <= hold)
     model.addConstr(model.qsum(good.price / unit * scu for good, scu in load) <= budget / unit)
     model.maximize(model.qsum(good.margin / unit * scu for good, scu in load))
-    return problem.profit([round(model.val(scu)) for scu in scus])
+    assert model.getModelStatus() == highspy.HighsModelStatus.kOptimal
+    return knapsack.profit([round(model.val(scu)) for scu in scus])
 
 
-def exact_profit(problem: Problem) -> int:
-    search = LoadSearch(problem)
-    search.run(EFFORT)
+def exact_profit(knapsack: Knapsack) -> int:
+    search = LoadSearch(MostProfit(knapsack))
+    search.run(WORK)
     assert search.is_solved
-    return search.profit
+    return int(search.score)

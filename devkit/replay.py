@@ -31,14 +31,14 @@ class Rules:
     ship_sizes: Sequence[int] = ()
     cargo: Mapping[int, int] = field(default_factory=dict)
 
-    def handling(self, terminal: int, goods: Goods) -> tuple[float, int]:
-        """Seconds and fee."""
+    def handlings(self, terminal: int, goods: Goods) -> list[tuple[float, int]]:
+        """Return the seconds and the fee by hand and then, if it is offered, by auto-load."""
         boxes = [size for counts in goods.values() for size in Counter(counts).elements()]
-        by_hand = self.box_seconds * len(boxes)
-        by_auto = 120 + sum(BOX_SECONDS[size] for size in boxes)
-        if terminal in self.auto_loaders and by_auto < by_hand:
-            return by_auto, 150 * len(goods) + sum(BOX_CREDITS[size] for size in boxes)
-        return by_hand, 0
+        ways = [(self.box_seconds * len(boxes), 0)]
+        if terminal in self.auto_loaders and boxes:
+            fee = 150 * len(goods) + sum(BOX_CREDITS[size] for size in boxes)
+            ways.append((120 + sum(BOX_SECONDS[size] for size in boxes), fee))
+        return ways
 
 
 class Replay:
@@ -57,19 +57,20 @@ class Replay:
     def aboard(self) -> int:
         return self.loose.total() + sum(size * n for (_, size), n in self.boxes.items())
 
-    def call_at(self, terminal: int, sell: Goods, buy: Goods) -> None:
+    def call_at(self, terminal: int, sell: Goods, buy: Goods, is_auto: Sequence[bool]) -> None:
+        """`is_auto` says whether the unloading is by auto-load, and whether the loading is."""
         rules = self.rules
         assert terminal != self.terminal
         self.seconds += rules.travel(self.terminal, terminal) + rules.stop[terminal]
         self.terminal = terminal
-        takings = self._trade(sell, rules.demand, self.sold)
+        takings = self._trade(sell, rules.demand, self.sold, is_auto[0])
         for good, counts in sell.items():
             for size, count in counts.items():
                 own = min(count, self.boxes[good, size])
                 self.boxes[good, size] -= own
                 self.loose[good] -= (count - own) * size
             assert self.loose[good] >= 0, "sold boxes that are not aboard"
-        cost = self._trade(buy, rules.supply, self.bought)
+        cost = self._trade(buy, rules.supply, self.bought, is_auto[1])
         self.cash += takings - cost
         for good, counts in buy.items():
             self.boxes.update({(good, size): count for size, count in counts.items()})
@@ -78,10 +79,14 @@ class Replay:
         assert self.seconds <= rules.seconds + 1e-6, "late"
 
     def _trade(
-        self, goods: Goods, shelves: Mapping[tuple[int, int], Shelf], used: Counter[tuple[int, int]]
+        self,
+        goods: Goods,
+        shelves: Mapping[tuple[int, int], Shelf],
+        used: Counter[tuple[int, int]],
+        is_auto: bool,
     ) -> float:
         assert self.terminal is not None
-        seconds, fee = self.rules.handling(self.terminal, goods)
+        seconds, fee = self.rules.handlings(self.terminal, goods)[is_auto]
         self.seconds, self.cash, self.fees = (
             self.seconds + seconds,
             self.cash - fee,

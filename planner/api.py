@@ -16,7 +16,7 @@ router = Router(tags=["planners"])
 
 
 def parameter_for(bound: forms.BoundField) -> dict[str, Any]:
-    """For the OpenAPI document. Amounts are text, so that `250k` reads as it does everywhere."""
+    """Return a field as an OpenAPI parameter. Amounts are text, so that `250k` is allowed."""
     field = bound.field
     schema: dict[str, Any] = {"type": "string"}
     if isinstance(field, forms.BooleanField):
@@ -45,6 +45,7 @@ def add_endpoint(question: type[Question]) -> None:
     def answer(request: HttpRequest) -> Any:
         given = {name: sent for name, sent in request.GET.lists() if name in names}
         form = question.asked(given, request.user)
+        form.spelling = str
         require_view(request, *form.tables())
         if faults := form.faults():
             raise ValidationError([fault(name, message) for name, message in faults])

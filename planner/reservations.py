@@ -43,7 +43,7 @@ class Claimed(TypedDict):
 
 
 def key_of(offer: Offer) -> OfferKey | None:
-    """None for what is not carried as cargo."""
+    """Return the key of an offer, or None for a good that is not carried as cargo."""
     if offer.market not in ("commodity", "raw ore"):
         return None
     return OfferKey(offer.terminal.uex_id, offer.good.uex_id, offer.side)
@@ -60,7 +60,7 @@ class Reservations:
         return self.by_key.get(key, []) if key else []
 
     def left_of(self, offer: Offer) -> Offer:
-        """The offer, less what is reserved. An unknown stock or room stays unknown."""
+        """Return the offer less what is reserved. An unknown stock or room stays unknown."""
         taken = [reservation.scu for reservation in self.on(offer)]
         if None in taken:
             scu = 0

@@ -53,14 +53,14 @@ current_star_map = until_changed(build_star_map, StarSystem, Orbit, OrbitDistanc
 
 
 class Navigator:
-    """For one question, which may keep out of some star systems."""
+    """Finds ways between locations, keeping out of some star systems."""
 
     def __init__(self, avoid: Sequence[LocationNode] = ()) -> None:
         self.star_map, self.avoid = current_star_map(), avoid
         self._avoided = frozenset(system.uex_id for system in avoid)
 
     def way(self, start: LocationNode, end: LocationNode) -> Way | None:
-        """None if nothing is known to link the two."""
+        """Return the shortest way between two locations, or None if none is known."""
         if self.is_avoided(start) or self.is_avoided(end):
             return None
         if start is end or (start.place and start.place is end.place):
@@ -73,14 +73,14 @@ class Navigator:
         return node.system is not None and node.system.uex_id in self._avoided
 
     def why_no_way(self, *ends: LocationNode) -> str:
-        """For ends that are linked, but only through what is avoided."""
+        """Return why there is no way between ends that are linked only through what is avoided."""
         for node, system in product(ends, self.avoid):
             if node.system and node.system.id == system.id:
                 return f"{node.name} is in {system.name}, which is to be avoided."
         return f"No known way avoids {' and '.join(system.name for system in self.avoid)}."
 
     def _orbits_of(self, node: LocationNode) -> list[int]:
-        """Where a way may start or end. For a whole system, at any of its jump points."""
+        """Return the orbits where a way may start or end. A system's are its jump points."""
         if node.kind == "star_system":
             return self.star_map.gates_of(node.uex_id)
         orbit = self.star_map.locate(

@@ -13,7 +13,7 @@ def figure(number: float | Decimal | None) -> str:
 
 
 def distance(measured: Mapping[str, Any]) -> str:
-    """Of anything with a `distance_gm` and an `estimated_gm`."""
+    """Return the length of anything with a `distance_gm` and an `estimated_gm`."""
     if measured["distance_gm"] is not None:
         return f"{figure(measured['distance_gm'])} Gm"
     estimate = measured["estimated_gm"]
@@ -21,7 +21,7 @@ def distance(measured: Mapping[str, Any]) -> str:
 
 
 def volume(scu: int | None, basis: str) -> str:
-    """A seller's stock or a buyer's room."""
+    """Return a seller's stock or a buyer's room, saying where it is an estimate."""
     return f"about {figure(scu)}" if basis == "estimated" else figure(scu)
 
 
@@ -31,13 +31,8 @@ def age(days: float | None) -> str:
     return f"{max(round(days * 24), 1)} h old" if days < 2 else f"{days:.0f} days old"
 
 
-def cautions(plan: Mapping[str, Any]) -> str:
-    """Of a trade or a session."""
-    return " · ".join([f"prices {age(plan['price_age_days'])}", *plan["marks"]])
-
-
 def boxes(counts: dict[int, int]) -> str:
-    """Stored as JSON, the sizes are text and have lost their order."""
+    """Return counts of boxes, largest first. Sizes that were stored as JSON are text."""
     largest_first = sorted(counts.items(), key=lambda pair: -int(pair[0]))
     return " + ".join(f"{count:,}\u00d7{size}" for size, count in largest_first)
 
@@ -58,12 +53,16 @@ def duration(minutes: float) -> str:
     return f"{hours} h {rest} min" if rest else f"{hours} h"
 
 
-def elapsed(minutes: float) -> str:
-    return "{}:{:02}".format(*divmod(round(minutes), 60))
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def elapsed(minutes: float | None) -> str:
+    return "?:??" if minutes is None else "{}:{:02}".format(*divmod(round(minutes), 60))
 
 
 def handled(verb: str, line: Mapping[str, Any]) -> str:
-    """Of the loading at a stop, or the unloading. Empty if there is none to count."""
+    """Return how a stop's boxes are loaded or unloaded, or nothing if that is not counted."""
     count = "1 box" if line["boxes"] == 1 else f"{line['boxes']:,} boxes"
     if line["by"] == "auto":
         return f"auto-{verb} {count}, {duration(line['minutes'])}, fee {figure(line['fee'])}"
@@ -71,15 +70,11 @@ def handled(verb: str, line: Mapping[str, Any]) -> str:
 
 
 def keeping_to(answer: Mapping[str, Any]) -> str:
-    """What a question avoids, and the only stops that it allows, to end a sentence with."""
+    """Return the end of a sentence that says what a question avoids and where it may stop."""
     avoiding = f", avoiding {' and '.join(answer['avoid'])}" if answer["avoid"] else ""
     return avoiding + "".join(f", {each} only" for each in answer.get("only", []))
 
 
-def good_name(line: Mapping[str, Any]) -> str:
-    return f"{line['name']} (illegal)" if line["illegal"] else str(line["name"])
-
-
 def tally(reasons: Iterable[str | None]) -> str:
-    """Such as "3 full, 1 stale", the commonest first."""
+    """Return how often each reason occurs, as in "3 full, 1 stale"."""
     return ", ".join(f"{count} {reason}" for reason, count in Counter(reasons).most_common())

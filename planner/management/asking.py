@@ -1,20 +1,23 @@
 """A command for a question, which takes its arguments from the question's fields."""
 
 import json
+import re
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from django import forms
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.core.serializers.json import DjangoJSONEncoder
 from django.db import ProgrammingError
+from pydantic_core import to_json
 
 from catalog.models import Orbit, Terminal
 from planner.fields import CargoField
 from planner.question import Question
 from planner.reservations import claim_lines
 from toolkit.console import BAD_USAGE, printable
+
+WHOLE_LINE = re.compile(r"\d.*[a-z]{2}|[a-z]{2}.*\d", re.I)  # A good with its quantity.
 
 
 class QuestionCommand(BaseCommand):
@@ -50,21 +53,27 @@ class QuestionCommand(BaseCommand):
                 self.stdout.write(json.dumps({"detail": str(error)}))
             raise CommandError(text_of(str(error).split("\n")), returncode=BAD_USAGE) from None
         answer = form.answer()
+        status = answer["market_status"]
         if given["json"]:
-            self.stdout.write(json.dumps(answer, cls=DjangoJSONEncoder))
+            self.stdout.write(to_json(answer).decode())
         else:
             lines = [*form.lines(answer), answer["note"] or ""]
             if claimed := answer.get("claimed"):
                 lines += ["Planned around other members' runs:", *claim_lines(claimed)]
-            self.stdout.write(text_of(lines))
+            self.stdout.write(text_of([*lines, status.summary, *status.warnings]))
 
     def read(self, given: dict[str, Any]) -> Question:
         if is_catalog_empty():
             sync = f"{settings.STATION_COMMAND} sync_uex"
             raise CommandError(f"The catalog is empty. Run `{sync}`, or `{sync} --sample`.")
-        form = self.question.asked(
-            {each.html_name: given[each.html_name] for each in self.question()}
-        )
+        typed = {each.html_name: given[each.html_name] for each in self.question()}
+        for name, words in typed.items():
+            # Unquoted, "120 RMC and 300 CMAT" arrives as five arguments that are not five goods.
+            is_cargo = isinstance(self.question.base_fields.get(name), CargoField)
+            if is_cargo and words and not all(map(WHOLE_LINE.search, words)):
+                typed[name] = " ".join(words)
+        form = self.question.asked(typed)
+        form.spelling = self.spelling
         if not form.is_valid():
             faults = (f"{self.spelling(name)}: {message}" for name, message in form.faults())
             raise CommandError("\n".join(faults))

@@ -16,6 +16,8 @@ def round_up(number: int, step: int) -> int:
 
 
 class Boxes:
+    """A set of box sizes, and the quantities that they can hold."""
+
     def __init__(self, sizes: Sizes) -> None:
         self.sizes = sorted(sizes, reverse=True)
         self.step = gcd(*sizes)  # Every quantity is a multiple of this, but not the reverse.
@@ -40,7 +42,7 @@ class Boxes:
         return scu
 
     def _pack(self, scu: int) -> Mapping[int, int]:
-        """The fewest boxes that hold exactly this much: counts by size, largest first."""
+        """Return the fewest boxes that hold exactly this much, as counts by size."""
         largest = self.sizes[0]
         bulk = max(0, scu // largest - largest)
         rest = self._fewest[scu - bulk * largest]
@@ -49,7 +51,7 @@ class Boxes:
 
     @cached_property
     def regular_from(self) -> int:
-        """From this quantity on, each is packed as a smaller one plus a largest box."""
+        """The quantity from which every packing is a smaller one plus a largest box."""
         odd = [
             scu
             for scu, packing in enumerate(self._fewest)
@@ -59,7 +61,7 @@ class Boxes:
 
     @cached_property
     def _fewest(self) -> list[Sizes | None]:
-        """Packings of small quantities. Any larger one is one of these plus largest boxes."""
+        """The packings of small quantities. Any larger one is one of these plus largest boxes."""
         packings: list[Sizes | None] = [()]
         for scu in range(1, self.sizes[0] * (self.sizes[0] + 1)):
             ways = [
@@ -76,7 +78,7 @@ boxes_of = lru_cache(maxsize=256)(Boxes)
 
 @lru_cache(maxsize=4096)
 def accepted_by(*parties: Sizes) -> Boxes | None:
-    """The boxes that all of them take, if there are any."""
+    """Return the box sizes that every party accepts, or None if there are none."""
     lists = [set(sizes) for sizes in parties if sizes] or [set(STANDARD_SIZES)]
     shared = sorted(size for size in set.intersection(*lists) if 0 < size <= LARGEST_BOX)
     return boxes_of(tuple(shared)) if shared else None

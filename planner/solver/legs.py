@@ -32,6 +32,8 @@ def all_flights(systems: Mapping[int, int], reports: Reports, jumps: list[Leg]) 
 
 
 class FlightTable:
+    """The known flights within each system, to which derived ones can be added."""
+
     def __init__(self, systems: Mapping[int, int], reports: Reports, jumps: list[Leg]) -> None:
         self.systems, self.reports = systems, reports
         self.flights = {
@@ -49,7 +51,7 @@ class FlightTable:
         return 0 if start == end else leg.distance if leg else None
 
     def implied_beyond(self, jump: Leg) -> Iterator[tuple[int, int]]:
-        """Orbits with no flight from its exit, each with what is left of a report that spans it.
+        """Yield orbits beyond a jump whose distance follows from a report that spans the jump.
 
         A report names no path, so it is used only if any other way would be longer.
         """
@@ -66,7 +68,7 @@ class FlightTable:
                     break
 
     def may_reach(self, start: int, end: int, within: int, without: Leg) -> bool:
-        """Whether it could be that near by other jumps, however short the unknown flights are."""
+        """Return whether other jumps could link the orbits within this distance, at best."""
         queue, seen = [(0, start)], set()
         while queue and queue[0][0] <= within:
             gm, orbit = heappop(queue)

@@ -12,16 +12,20 @@ Load = list[int]  # SCU of each good.
 
 
 class Good(NamedTuple):
+    """One kind of cargo that a knapsack may hold."""
+
     price: int  # Of one SCU, and above 0.
     margin: int  # Likewise.
     most: int  # In SCU.
     boxes: Boxes
 
 
-class Problem(NamedTuple):
+class Knapsack(NamedTuple):
+    """The goods that could be carried on one haul, and the two limits on them."""
+
     goods: Sequence[Good]
     hold: int
-    budget: int
+    cash: int
 
     def cost(self, load: Load) -> int:
         return sum(good.price * scu for good, scu in zip(self.goods, load, strict=True))
@@ -32,10 +36,12 @@ class Problem(NamedTuple):
 
 @dataclass(slots=True)
 class Relaxation:
-    """What can be said of the better loads with between `low` and `high` SCU of each good."""
+    """What is known of the loads between `low` and `high` that earn more than `to_beat`."""
 
+    knapsack: Knapsack
     low: Load
     high: Load
+    to_beat: int
     bound: int  # None of them earns more.
     point: Load  # The best load of cut boxes, rounded down to whole SCU.
     cut: list[int]  # The goods that it holds a cut box of.
@@ -46,24 +52,24 @@ class Relaxation:
     # Each SCU below `high` of a good with a gain, or above `low` of one with a loss, forfeits it.
     gains: list[int]
 
-    def rounded(self, problem: Problem) -> Load:
-        """The point less its cut boxes, topped up with whatever fits."""
-        goods, hold, budget = problem
+    def rounded(self) -> Load:
+        """Return the point less its cut boxes, topped up with whatever fits."""
+        goods, hold, cash = self.knapsack
         load = [good.boxes.at_most(scu) for good, scu in zip(goods, self.point, strict=True)]
-        hold, budget = hold - sum(load), budget - problem.cost(load)
+        hold, cash = hold - sum(load), cash - self.knapsack.cost(load)
         for i in sorted(range(len(goods)), key=self.gains.__getitem__, reverse=True):
             price, _, most, boxes = goods[i]
-            room = min(most - load[i], hold, budget // price)
+            room = min(most - load[i], hold, cash // price)
             if room >= boxes.step:
                 more = boxes.at_most(load[i] + room) - load[i]
-                load[i], hold, budget = load[i] + more, hold - more, budget - more * price
+                load[i], hold, cash = load[i] + more, hold - more, cash - more * price
         return load
 
-    def narrowed(self, problem: Problem, to_beat: int) -> tuple[Load, Load]:
-        """Its range, less the quantities that forfeit too much to earn more than `to_beat`."""
-        allowance = self.value - (to_beat + 1) * self.scale
+    def narrowed(self) -> tuple[Load, Load]:
+        """Return the range, less the quantities that forfeit too much to earn over `to_beat`."""
+        allowance = self.value - (self.to_beat + 1) * self.scale
         low, high = self.low.copy(), self.high.copy()
-        for i, (good, gain) in enumerate(zip(problem.goods, self.gains, strict=True)):
+        for i, (good, gain) in enumerate(zip(self.knapsack.goods, self.gains, strict=True)):
             if gain > 0:
                 low[i] = good.boxes.at_least(max(low[i], high[i] - allowance // gain))
             elif gain < 0:
@@ -71,14 +77,14 @@ class Relaxation:
         return low, high
 
 
-def relax(problem: Problem, low: Load, high: Load, to_beat: int) -> Relaxation | None:
-    """None if no load between the two earns more than `to_beat`."""
-    goods = problem.goods
-    hold, budget = problem.hold - sum(low), problem.budget - problem.cost(low)
-    if hold < 0 or budget < 0 or any(map(gt, low, high)):
+def relax(knapsack: Knapsack, low: Load, high: Load, to_beat: int) -> Relaxation | None:
+    """Return the relaxation of a range of loads, or None if none earns more than `to_beat`."""
+    goods = knapsack.goods
+    hold, cash = knapsack.hold - sum(low), knapsack.cash - knapsack.cost(low)
+    if hold < 0 or cash < 0 or any(map(gt, low, high)):
         return None
     high = [
-        good.boxes.at_most(min(most, least + hold, least + budget // good.price))
+        good.boxes.at_most(min(most, least + hold, least + cash // good.price))
         for good, least, most in zip(goods, low, high, strict=True)
     ]
     spans = [most - least for least, most in zip(low, high, strict=True)]
@@ -87,9 +93,9 @@ def relax(problem: Problem, low: Load, high: Load, to_beat: int) -> Relaxation |
 
     # The limits are first drawn in to what whole boxes can reach. Otherwise a bound that is out
     # of reach by one odd SCU or credit would leave every load of like goods to be tried.
-    base, step = problem.profit(low), gcd(*steps) or 1
-    budget -= budget % (gcd(*map(mul, steps, prices)) or 1)
-    most = min(hold, scu_within(budget, sorted(zip(prices, spans, strict=True))))
+    base, step = knapsack.profit(low), gcd(*steps) or 1
+    cash -= cash % (gcd(*map(mul, steps, prices)) or 1)
+    most = min(hold, scu_within(cash, sorted(zip(prices, spans, strict=True))))
     richest_first = sorted(zip(margins, spans, strict=True), reverse=True)
     least = 0  # The fewest SCU that could earn more than `to_beat`.
     if to_beat >= base:
@@ -98,11 +104,11 @@ def relax(problem: Problem, low: Load, high: Load, to_beat: int) -> Relaxation |
     if not totals:
         return None
 
-    gains, scale, within, beyond = price_the_limits(prices, margins, spans, totals, budget)
-    # The best load is the blend of the two that spends the budget, counted in 1/whole SCU.
+    gains, scale, within, beyond = solve_dual(prices, margins, spans, totals, cash)
+    # The best load is the blend of the two that spends the cash, counted in 1/whole SCU.
     spent = sum(map(mul, prices, within))
     whole = sum(map(mul, prices, beyond)) - spent or 1
-    mix = [a * whole + (b - a) * (budget - spent) for a, b in zip(within, beyond, strict=True)]
+    mix = [a * whole + (b - a) * (cash - spent) for a, b in zip(within, beyond, strict=True)]
     point = [least + share // whole for least, share in zip(low, mix, strict=True)]
     cut = [i for i, g in enumerate(goods) if mix[i] % whole or not g.boxes.add_up_to(point[i])]
     value = sum(map(mul, margins, mix)) * scale // whole
@@ -110,11 +116,13 @@ def relax(problem: Problem, low: Load, high: Load, to_beat: int) -> Relaxation |
     bound = base + value // scale // grain * grain  # Whole boxes earn a multiple of the grain.
     if bound <= to_beat:
         return None
-    return Relaxation(low, high, bound, point, cut, scale, base * scale + value, gains)
+    return Relaxation(
+        knapsack, low, high, to_beat, bound, point, cut, scale, base * scale + value, gains
+    )
 
 
 def scu_within(money: int, goods: list[tuple[int, int]]) -> int:
-    """The most SCU that come to no more than this, from (money per SCU, SCU) taken in order."""
+    """Return the most SCU that this money covers, taking (money per SCU, SCU) pairs in order."""
     total = 0
     for rate, span in goods:
         if rate * span > money:
@@ -124,12 +132,12 @@ def scu_within(money: int, goods: list[tuple[int, int]]) -> int:
     return total
 
 
-def price_the_limits(
-    prices: list[int], margins: list[int], spans: Load, totals: range, budget: int
+def solve_dual(
+    prices: list[int], margins: list[int], spans: Load, totals: range, cash: int
 ) -> tuple[list[int], int, Load, Load]:
-    """Charge interest on money, at the rate where the best way to fill the hold crosses the budget.
+    """Find the interest on money at which the best way to fill the hold just spends the cash.
 
-    Gives the gains, their scale, and two loads that are best at that rate: one within the budget
+    Return the gains, their scale, and two loads that are best at that rate: one within the cash
     and one beyond it, or the same twice if money is no limit. This is Newton's method on the
     linear programme's dual, in whole numbers.
     """
@@ -141,11 +149,11 @@ def price_the_limits(
         worths = [m * scale - p * interest for p, m in zip(prices, margins, strict=True)]
         load, rent = fill(worths, spans, totals)
         cost, profit = sum(map(mul, prices, load)), sum(map(mul, margins, load))
-        if cost <= budget and not overspent:
+        if cost <= cash and not overspent:
             return [worth - rent for worth in worths], scale, load, load
         if overspent and (profit - earned) * scale == (cost - spent) * interest:
             return [worth - rent for worth in worths], scale, within, beyond
-        if cost <= budget:
+        if cost <= cash:
             within, spent, earned = load, cost, profit
         else:
             beyond, overspent, overearned = load, cost, profit
@@ -153,7 +161,7 @@ def price_the_limits(
 
 
 def fill(worths: list[int], spans: Load, totals: range) -> tuple[Load, int]:
-    """The worthiest load whose SCU come to one of the totals, and the worth of its room per SCU."""
+    """Return the most valuable load whose SCU is among the totals, and what an SCU of room adds."""
     wanted = sum(span for worth, span in zip(worths, spans, strict=True) if worth > 0)
     load, total = [0] * len(spans), min(max(wanted, totals[0]), totals[-1])
     room = total

@@ -26,12 +26,12 @@ STAYING = Way((), 0, 0)
 
 
 def somewhere_in(system: int) -> int:
-    """Stands in for the orbit of a place that has none."""
+    """Return a number that stands in for the orbit of a place that has none."""
     return -1 - system
 
 
 def settle_rounding(legs: list[Leg], excess: int) -> list[Leg]:
-    """A derived flight takes up what rounding leaves between the sum and a report of the whole."""
+    """Return the legs, with a derived flight shortened so that they add up to a whole report."""
     for position, leg in enumerate(legs):
         if leg.kind == "derived_flight" and (gm := (leg.distance or 0) - excess) > 0:
             return [*legs[:position], leg._replace(distance=gm), *legs[position + 1 :]]
@@ -39,6 +39,8 @@ def settle_rounding(legs: list[Leg], excess: int) -> list[Leg]:
 
 
 class StarMap:
+    """The orbits, flights and jumps that are known, by UEX id."""
+
     def __init__(
         self,
         systems: Mapping[int, int],  # By orbit.
@@ -63,18 +65,18 @@ class StarMap:
         self._arrivals = lru_cache(maxsize=1024)(self._find_arrivals)
 
     def locate(self, orbit: int | None, system: int | None) -> int | None:
-        """Where on the map something with this orbit and system is, if anywhere."""
+        """Return the point on the map of something with this orbit and system, if it has one."""
         if orbit in self.systems:
             return orbit
         adrift = None if system is None else somewhere_in(system)
         return adrift if adrift in self.systems else None
 
     def gates_of(self, system: int) -> list[int]:
-        """The orbits where its jumps leave and arrive."""
+        """Return the orbits where a system's jumps leave and arrive."""
         return [orbit for orbit in self._gates if self.systems[orbit] == system]
 
     def way(self, start: int, end: int, avoid: frozenset[int] = frozenset()) -> Way | None:
-        """None if nothing is known to link the two."""
+        """Return the shortest way between two orbits, or None if nothing is known to link them."""
         return self._ways(start, end, avoid)
 
     def _find_way(self, start: int, end: int, avoid: frozenset[int]) -> Way | None:
@@ -103,19 +105,19 @@ class StarMap:
         return Way(tuple(legs), None if unknown else total, total)
 
     def _cost(self, legs: list[Leg]) -> tuple[int, int, int]:
-        """Lower is better: the estimated length, the number of unknown legs, and that of all."""
+        """Return the estimated length, the number of unknown legs, and the number of all legs."""
         known = [leg.distance for leg in legs if leg.distance is not None]
         unknown = len(legs) - len(known)
         return sum(known) + unknown * self.usual_flight, unknown, len(legs)
 
     def _flight(self, start: int, end: int) -> list[Leg]:
-        """The one straight leg: a detour would only save what rounding took from the reports."""
+        """Return the one straight leg, since a detour would only save what rounding took."""
         if start == end and start >= 0:
             return []
         return [self._flights.get((start, end), Leg(start, end, None))]
 
     def _find_arrivals(self, start: int, avoid: frozenset[int]) -> dict[int, list[list[Leg]]]:
-        """By system, the best legs to each orbit where a jump arrives: Dijkstra's search."""
+        """Return, by system, the best legs to each orbit where a jump arrives (Dijkstra)."""
         arrivals: dict[int, list[list[Leg]]] = defaultdict(list)
         queue: list[tuple[tuple[int, int, int], int, int, list[Leg]]] = [((0, 0, 0), 0, start, [])]
         reached, pushed = set(), 0

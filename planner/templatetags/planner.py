@@ -1,14 +1,15 @@
 from django import template
 
-from planner import flight_plan, hauling, nearest, route, sell, session, session_map, trade, wording
+from planner import itinerary_map, itinerary_text, terms, wording
+from planner.questions import nearest, route, sell, session, trade
 
 register = template.Library()
 for phrase in (
     *(wording.age, wording.boxes, wording.distance, wording.duration, wording.elapsed),
     *(wording.figure, wording.handled, wording.keeping_to, wording.volume),
-    *(route.leg_kind, nearest.search_terms, hauling.timing_terms),
-    *(trade.trade_terms, trade.time_spent, trade.trip),
-    *(session.session_terms, sell.sale_terms, sell.sales_in, session_map.session_map),
-    *(flight_plan.flight_to, flight_plan.goods_list, flight_plan.session_headline),
+    *(route.leg_kind, nearest.search_terms, terms.timing_terms, trade.trade_terms),
+    *(session.session_terms, sell.sale_terms, sell.sales_in, itinerary_map.itinerary_map),
+    *(itinerary_text.way_to, itinerary_text.goods_list),
+    *(itinerary_text.headline, itinerary_text.summary),
 ):
     register.filter(phrase.__name__, phrase)

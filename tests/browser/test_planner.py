@@ -63,7 +63,7 @@ def test_a_flight_plan_fits_a_phone_and_keeps_its_options_in_sight(page):
 
     expect(page.get_by_text("with 8 SCU of Field Medicine aboard")).to_be_visible()
     expect(cargo).to_be_visible()
-    best = page.locator(".plan-session").first
+    best = page.locator(".plan-itinerary").first
     expect(best.get_by_role("img")).to_be_visible()
     expect(best.get_by_role("listitem").last).to_contain_text("empty")
     assert best.evaluate("card => card.scrollWidth <= card.clientWidth")

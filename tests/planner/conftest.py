@@ -4,7 +4,12 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from tests.support.factories import CommodityFactory, CommodityPriceFactory, TerminalFactory
+from tests.support.factories import (
+    CommodityFactory,
+    CommodityPriceFactory,
+    OrbitFactory,
+    TerminalFactory,
+)
 
 
 @pytest.fixture
@@ -27,7 +32,12 @@ class Pair:
     """A seller and a buyer, and the goods between them."""
 
     def __init__(self):
-        self.seller, self.buyer = TerminalFactory(name="Mill"), TerminalFactory(name="Bakery")
+        self.system = OrbitFactory().star_system
+        self.seller, self.buyer = self.terminal(name="Mill"), self.terminal(name="Bakery")
+
+    def terminal(self, **fields):
+        """One more in their system, at no known distance."""
+        return TerminalFactory(star_system=self.system, **fields)
 
     def good(self, price=100, margin=10, supply=(), demand=(), **commodity):
         good = CommodityFactory(**commodity)

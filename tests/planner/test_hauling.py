@@ -62,18 +62,17 @@ def test_every_figure_has_an_option(run, plan, options, minutes, fees):
     assert (trade["minutes"], trade["fees"]) == (minutes, fees)
 
 
-def test_by_the_hour_the_budget_covers_the_sellers_fee_and_otherwise_a_mark_says_so(pair, plan):
-    pair.seller = TerminalFactory(is_auto_load=True)
-    pair.good(1000, 500, supply={"container_sizes": [32]})
+def test_by_the_hour_the_budget_covers_the_sellers_fee_and_by_profit_none_is_paid(pair, plan):
+    pair.seller = pair.terminal(is_auto_load=True)
+    pair.good(1000, 1400, supply={"container_sizes": [8]})
     [hourly] = plan("--budget", 640_000)["trades"]
-    assert (hourly["cost"], hourly["loading"]["fee"]) == (608_000, 150 + 19 * 680)
+    assert (hourly["cost"], hourly["loading"]["fee"]) == (624_000, 150 + 78 * 190)
     [whole] = plan("--budget", 640_000, "--rank", "profit")["trades"]
-    assert whole["cost"] == 640_000
-    assert ["fee over budget" in each["marks"] for each in (hourly, whole)] == [False, True]
+    assert (whole["cost"], whole["fees"], whole["loading"]["by"]) == (640_000, 0, "hand")
 
 
 def test_a_terminal_is_at_the_station_that_it_names_though_that_is_not_listed(pair, plan):
-    pair.seller, pair.buyer = TerminalFactory.create_batch(2, location_type="space_station")
+    pair.seller, pair.buyer = (pair.terminal(location_type="space_station") for _ in "12")
     pair.good()
     [trade] = plan("--stations-only")["trades"]
     assert trade["minutes_parts"]["stops"] == 4 + 4
@@ -146,7 +145,7 @@ def test_what_is_ruled_out_is_named(run, plan, options, cause):
 )
 def test_the_nearest_keeps_to_the_same_stops(run, ask, options, found):
     salt = run.good(name="Salt")
-    CommodityPriceFactory(commodity=salt, terminal=TerminalFactory(name="Stall"), price_sell=120)
+    CommodityPriceFactory(commodity=salt, terminal=run.terminal(name="Stall"), price_sell=120)
     places = ask("nearest", "Farm", "--sell", "Salt", *options)["places"]
     assert [place["name"] for place in places] == found
 
@@ -163,3 +162,27 @@ def test_a_pilot_is_in_a_place_that_is_not_avoided(sample, plan):
         plan("--at", "Halcyon")
     with pytest.raises(CommandError, match="is in Halcyon, which is to be avoided"):
         plan("--at", "Port Larkspur", "--avoid", "Halcyon")
+
+
+@pytest.fixture
+def cheap_bulk(pair):
+    """Two stations in one orbit, where auto-load costs about as much as the goods earn."""
+    at = {"orbit": OrbitFactory(), "is_auto_load": True}
+    pair.seller, pair.buyer = TerminalFactory(name="Yard", **at), TerminalFactory(**at)
+    pair.good(40, 40, name="Dust", supply={"scu_buy": 640})
+    pair.good(19, 1, name="Chaff", supply={"scu_buy": 0})
+
+
+def test_no_fee_is_paid_that_does_not_serve_the_plan(cheap_bulk, ask, plan):
+    session = "plan_session", "--at", "Yard", "--scu", 640, "--budget", "1m", "--minutes"
+    [trade] = plan()["trades"]
+    assert (trade["scu"], trade["net_per_hour"]) == (640, 48_000)
+    assert ask(*session, 32)["sessions"][0]["net_profit"] == 25_600
+    assert ask(*session, 31)["sessions"][0]["net_profit"] == 24_320
+    sale = ask("plan_sell", "--at", "Yard", "Chaff=640")
+    assert (sale["single"]["net_profit"], sale["unsold"]) == (12_800, [])
+
+
+def test_a_fee_is_paid_where_only_auto_load_is_quick_enough(cheap_bulk, ask):
+    sale = ask("plan_sell", "--at", "Yard", "Dust=6400", "--minutes", 68)["single"]
+    assert (sale["unsold"], sale["fees"]) == ([], 150 + 200 * 680)

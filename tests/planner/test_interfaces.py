@@ -9,6 +9,7 @@ from django.db import connection
 from django.utils import timezone
 
 from tests.support.processes import manage
+from toolkit import costly
 
 QUESTIONS = {
     "route": (["plan_route", "Port Larkspur", "Clinker Pit"], "from=Port Larkspur&to=Clinker Pit"),
@@ -61,7 +62,7 @@ def test_every_bad_parameter_is_named_at_once(sample, admin_client):
     page = admin_client.get(f"/plan/trade/?{query}")
     on_page = {fault.name: fault.message for fault in page.context["faults"]}
     assert on_page.pop("from").endswith("matches. Which one?")
-    assert on_page == {name: faults[name] for name in faults.keys() - {"from"}}
+    assert on_page == {name: faults[name] for name in faults.keys() - {"from", "aviod"}}
     assert page.context["plan"] is None
 
 
@@ -142,3 +143,14 @@ def test_a_page_offers_each_meaning_of_an_unclear_name(pair, admin_client, name,
     assert addresses.keys() == {"Oat Flour", "Rye Flour"}
     page = admin_client.get(f"/plan/sell/{addresses['Oat Flour']}")
     assert (page.context["form"][name].value(), page.context["faults"]) == (meant, [])
+
+
+@pytest.mark.parametrize("name", QUESTIONS)
+def test_costly_questions_and_no_others_wait_their_turn(sample, admin_client, monkeypatch, name):
+    def refuse(*call):
+        raise costly.TooBusy
+
+    monkeypatch.setattr(costly, "run", refuse)
+    for address in (f"/api/plan/{name}", f"/plan/{name}/"):
+        status = admin_client.get(f"{address}?{QUESTIONS[name][1]}").status_code
+        assert status == (429 if name in ("trade", "session", "sell") else 200)

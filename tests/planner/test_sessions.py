@@ -12,7 +12,7 @@ from catalog.queries.names import resolve
 from devkit.replay import Replay, Rules, Shelf
 from etl.sync import service
 from etl.uex.folder import FolderSource
-from tests.support.factories import CommodityFactory, TerminalFactory, VehicleFactory
+from tests.support.factories import CommodityFactory, VehicleFactory
 
 SPEEDS = {"XS": 0.165, "S": 0.165, "L": 0.282, "XL": 0.344}
 STOP_SECONDS = {"space_station": 240, "city": 600}
@@ -61,7 +61,12 @@ def fly(session, rules):
 
     flight = Replay(rules)
     for stop in session["stops"]:
-        flight.call_at(stop["terminal"], boxes(stop["sell"]), boxes(stop["buy"]))
+        flight.call_at(
+            stop["terminal"],
+            boxes(stop["sell"]),
+            boxes(stop["buy"]),
+            [stop[each]["by"] == "auto" for each in ("unloading", "loading")],
+        )
         assert stop["cash"] == pytest.approx(flight.cash, abs=0.001)
         assert stop["minute"] == pytest.approx(flight.seconds / 60, abs=0.006)
     assert session["minutes"] == session["stops"][-1]["minute"]
@@ -107,7 +112,7 @@ def test_a_session_keeps_to_its_way(sample, ask):
 
 def test_a_session_may_end_where_nothing_is_traded(pair, ask):
     pair.good()
-    home = TerminalFactory(name="Home")
+    home = pair.terminal(name="Home")
     answer = ask("plan_session", "--at", "Home", "--scu", 8, "--budget", "1k", "--loop")
     last = answer["sessions"][0]["stops"][-1]
     assert (last["terminal"], last["sell"], last["buy"]) == (home.uex_id, [], [])
@@ -125,12 +130,12 @@ def test_a_session_may_end_where_nothing_is_traded(pair, ask):
         (["--cargo", "Flour=0"], "from 1 to"),
         (["--cargo", "Xylophones=1"], "No commodity matches"),
         (["--via", "Ruins"], "--via: Ruins has no live terminal"),
-        (["--to", "Bakery", "--avoid", "Bakery"], "--to: Bakery has no live terminal"),
+        (["--to", "Bakery", "--avoid", "Bakery"], "--to: --avoid rules out Bakery"),
     ],
 )
 def test_a_session_that_cannot_be_is_refused(pair, printed, options, fault):
     pair.good(name="Flour")
-    TerminalFactory(name="Ruins", is_available_live=False)
+    pair.terminal(name="Ruins", is_available_live=False)
     with pytest.raises(CommandError, match=fault):
         printed("plan_session", "--at", "Mill", "--scu", 8, "--budget", "1k", *options)
 
@@ -175,7 +180,7 @@ def test_a_sale_says_what_cannot_be_sold_and_why(pair, ask):
     [stop] = answer["single"]["stops"]
     assert {line["name"]: line["scu"] for line in stop["sell"]} == {"Flour": 6, "Moonshine": 10}
     assert [(each["name"], each["scu"], each["reason"][:32]) for each in answer["unsold"]] == [
-        ("Flour", 4, "No buyer that fits into 2 h has "),
+        ("Flour", 4, "Its buyers have no more room."),
         ("Salt", 10, "Every buyer is left out: 1 full."),
         ("Gravel", 10, "No terminal is known to buy it."),
         ("Slag", 10, "No raw ore prices are loaded."),

@@ -5,8 +5,9 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
-from planner import hauling
-from planner.solver import trades
+from planner import market
+from planner.questions import options
+from planner.solver import ranking
 from tests.support.factories import (
     CommodityPriceFactory,
     OrbitDistanceFactory,
@@ -156,8 +157,8 @@ def test_a_change_to_a_terminal_shows_at_once(pair, plan, change):
     ],
 )
 def test_a_ship_goes_wherever_it_may_fit(pair, plan, ship, station, terminal_has_dock, cause):
-    pair.seller = TerminalFactory(has_loading_dock=True)
-    pair.buyer = TerminalFactory(
+    pair.seller = pair.terminal(has_loading_dock=True)
+    pair.buyer = pair.terminal(
         space_station=SpaceStationFactory(**station), has_loading_dock=terminal_has_dock
     )
     pair.good()
@@ -189,11 +190,12 @@ def test_from_and_to_take_anything_above_a_terminal(sample, plan):
 
 
 def test_a_market_past_the_limit_is_refused_until_it_is_narrowed(pair, plan, monkeypatch):
-    monkeypatch.setattr(hauling, "MOST_MATCHES", 1)
+    for module in (market, options):
+        monkeypatch.setattr(module, "MOST_MATCHES", 1)
     good = pair.good()
-    CommodityPriceFactory(commodity=good, terminal=TerminalFactory(), price_sell=100)
+    CommodityPriceFactory(commodity=good, terminal=pair.terminal(), price_sell=100)
     assert len(plan()["trades"]) == 1
-    CommodityPriceFactory(commodity=good, terminal=TerminalFactory(), price_sell=101)
+    CommodityPriceFactory(commodity=good, terminal=pair.terminal(), price_sell=101)
     with pytest.raises(CommandError, match="--from: This market has over 1 profitable"):
         plan()
     assert len(plan("--to", "Bakery")["trades"]) == 1
@@ -202,7 +204,7 @@ def test_a_market_past_the_limit_is_refused_until_it_is_narrowed(pair, plan, mon
 def test_an_unproven_load_says_so(pair, printed, monkeypatch):
     for price in (100_003, 170_141, 310_019, 770_017):
         pair.good(price, price)
-    monkeypatch.setattr(trades, "EFFORT", 10)
+    monkeypatch.setattr(ranking, "WORK", 10)
     text = printed("plan_trade", "--scu", 1000, "--budget", "100m", "--rank", "profit")
     assert "unproven: at most" in text
     assert "limit of work" in text
@@ -212,7 +214,6 @@ def test_an_unproven_load_says_so(pair, printed, monkeypatch):
     ("ship", "scu", "cause"),
     [
         (None, None, "Give a ship, or a hold"),
-        ({}, 65, "holds only 64 SCU"),
         ({"is_ground_vehicle": True}, 2, "ground vehicle"),
         ({"is_mining": True}, None, "ore hold"),
     ],

@@ -1,5 +1,5 @@
 from planner.management.asking import QuestionCommand
-from planner.nearest import NearestQuestion
+from planner.questions.nearest import NearestQuestion
 
 
 class Command(QuestionCommand):

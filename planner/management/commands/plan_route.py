@@ -1,5 +1,5 @@
 from planner.management.asking import QuestionCommand
-from planner.route import RouteQuestion
+from planner.questions.route import RouteQuestion
 
 
 class Command(QuestionCommand):

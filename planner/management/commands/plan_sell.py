@@ -1,5 +1,5 @@
 from planner.management.asking import QuestionCommand
-from planner.sell import SellQuestion
+from planner.questions.sell import SellQuestion
 
 
 class Command(QuestionCommand):

@@ -1,5 +1,5 @@
 from planner.management.asking import QuestionCommand
-from planner.session import SessionQuestion
+from planner.questions.session import SessionQuestion
 
 
 class Command(QuestionCommand):

@@ -1,5 +1,5 @@
 from planner.management.asking import QuestionCommand
-from planner.trade import TradeQuestion
+from planner.questions.trade import TradeQuestion
 
 
 class Command(QuestionCommand):

@@ -1,5 +1,6 @@
-"""The best cargo for one order of stops if boxes could be cut: a linear programme, for HiGHS."""
+"""The best cargo for one tour if boxes could be cut: a linear programme, for HiGHS."""
 
+from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 from math import inf
@@ -7,109 +8,119 @@ from typing import NamedTuple
 
 import highspy
 
-from planner.solver.boxes import Boxes
-from planner.solver.sessions.board import ABOARD, Board, Order
-from planner.solver.sessions.cargo import Tour, possible_lots
-from planner.solver.sessions.sketches import Lot
-from planner.solver.timing import pile_of, pile_per_scu
+from planner.solver.evaluate import Itinerary
+from planner.solver.model import Lot, Quote, Tour
+from planner.solver.sessions.problem import Problem
 from planner.solver.units import PARTS
 
 MONEY = 1000 * PARTS  # HiGHS's tolerances suit small numbers.
 
 
-class Solution(NamedTuple):
-    order: Order
+class Relaxed(NamedTuple):
+    """A programme's solution, with what one more unit of each limit would add to its score."""
+
+    tour: Tour
     score: float  # About what whole boxes could score.
-    wishes: list[Lot]  # Rounded down to whole boxes, the richest first.
-    # What one more unit of each limit would add to the score:
+    lots: list[Lot]  # Rounded down to whole boxes, the richest first.
     second: float
     hold: list[float]  # On leaving each stop.
-    credit: list[float]  # In hand at each stop, and after the last. It is 1 or more.
-    quotes: dict[int, float]
+    cash: list[float]  # In hand at each stop, and after the last. It is 1 or more.
+    quotes: dict[Quote, float]
+
+
+def possible_lots(problem: Problem, empty: Itinerary) -> Iterator[Lot]:
+    """Yield each lot at its largest. None passes its buyer, or its seller a second time."""
+    tour, hold = empty.tour, problem.ship.hold
+    for sold, buyer in enumerate(tour):
+        sources = [] if buyer in tour[:sold] else [0]
+        for bought in reversed(range(1, sold)[-problem.tuning.longest_carry :]):
+            if tour[bought] == buyer:
+                break
+            if tour[bought] not in tour[bought + 1 : sold]:
+                sources.append(bought)
+        for bought in sources:
+            for spread in problem.spreads.get((tour[bought], buyer), ()):
+                most = min(hold, empty.left(spread.supply), empty.left(spread.demand))
+                if most >= spread.boxes.step:
+                    yield Lot(spread, bought, sold, most)
 
 
 class Programme:
-    def __init__(self, board: Board, example: Tour | None) -> None:
-        """The example shows the time that a stop loses to small boxes and to starting auto-load."""
-        self.board, self.work = board, 0
+    """Solves the programme of any tour of one problem, once."""
+
+    def __init__(self, problem: Problem, start: Itinerary, example: Itinerary | None) -> None:
+        """The example shows how much time a stop loses beyond the estimate, to small boxes."""
+        self.problem, self.start, self.work, self._waste = problem, start, 0, 0.0
         self.highs = highspy.Highs()  # type: ignore[no-untyped-call]
         self.highs.silent()
         self.highs.setOptionValue("presolve", "off")
         self.solve = cache(self._solve)
-        self._handling = cache(self._handling_per_scu)
-        self._waste = 0.0
         if example:
-            ideal = board.seconds_of(example.order)
-            for deal, _, _, scu in example.lots:
-                ideal += scu * sum(self._handling(end, deal.boxes)[0] for end in deal[:2])
-            self._waste = max(example.seconds - ideal, 0) / len(example.order)
+            ideal = problem.clock.empty_tour(example.tour)
+            ideal += sum(lot.scu * self._handling(lot)[0] for lot in example.lots)
+            self._waste = max(example.seconds - ideal, 0) / (len(example.tour) - 1)
 
-    def _handling_per_scu(self, terminal: int, boxes: Boxes) -> tuple[float, float]:
-        """Seconds and fee, in the way that a full hold would be moved."""
-        board, share = self.board, pile_per_scu(boxes)
-        if terminal == ABOARD:
-            return 0, 0
-        if board.handling(terminal, pile_of(boxes, boxes.at_most(board.brief.limits.hold))).is_auto:
-            return share.seconds, share.fee
-        return share.boxes * board.clock.box_seconds, 0
+    def _handling(self, lot: Lot) -> tuple[float, float, float]:
+        """Return the estimated seconds for one SCU of a lot, the seller's fee and the buyer's."""
+        (supply, demand, _, boxes), estimate = lot.spread, self.problem.clock.estimate_per_scu
+        hold, time_value = self.problem.ship.hold, self.start.time_value
+        loading, sellers_fee = estimate(supply.terminal, boxes, hold, time_value)
+        unloading, buyers_fee = estimate(demand.terminal, boxes, hold, time_value)
+        return loading + unloading, sellers_fee, buyers_fee
 
-    def _solve(self, order: Order) -> Solution:
-        board, count = self.board, len(order)
-        lots = list(possible_lots(board, order))
-        unsold = sum(board.penalties[i] * board.amounts[i] for i in board.aboard)
-        if not lots:
-            return Solution(order, -unsold, [], 0, [0] * count, [1] * (count + 1), {})
-        quote_rows = self._pose(order, lots)
+    def _solve(self, tour: Tour) -> Relaxed:
+        empty, count = self.start.along(tour), len(tour)
+        lots, unsold = list(possible_lots(self.problem, empty)), self.problem.score(empty)
+        quote_rows = self._pose(empty, lots)
         self.highs.run()
+        # With no lots the model is empty. Any other failure only costs the search this tour.
+        if self.highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+            return Relaxed(tour, unsold, [], 0, [0] * count, [1] * (count + 1), {})
         solution = self.highs.getSolution()
-        wishes = [
-            lot._replace(scu=lot.deal.boxes.at_most(int(scu + 1e-4)))
-            for lot, scu in zip(lots, solution.col_value, strict=True)
+        amounts, duals = solution.col_value, solution.row_dual
+        lots = [
+            Lot(spread, bought, sold, spread.boxes.at_most(int(scu + 1e-4)))
+            for (spread, bought, sold, _), scu in zip(lots, amounts, strict=True)
             if scu > 0.5
         ]
-        wishes.sort(key=lambda lot: -lot.deal.margin)
-        duals = solution.row_dual
-        return Solution(
-            order,
-            self.highs.getObjectiveValue() * MONEY - unsold,
-            wishes,
+        return Relaxed(
+            tour,
+            (self.highs.getObjectiveValue() - duals[0] * self._waste * (count - 1)) * MONEY
+            + unsold,
+            sorted(lots, key=lambda lot: -lot.spread.margin),
             duals[0] * MONEY,
             [dual * MONEY for dual in duals[1 : 1 + count]],
             list(accumulate(reversed(duals[1 + count : 1 + 2 * count]), initial=1))[::-1],
             {quote: duals[row] * MONEY for quote, row in quote_rows.items()},
         )
 
-    def _pose(self, order: Order, lots: list[Lot]) -> dict[int, int]:
-        """Rows: the time, the hold and then the cash on leaving each stop, and the quotes."""
-        board, count = self.board, len(order)
-        hold, budget, _ = board.brief.limits
-        time_left = max(board.brief.seconds - board.seconds_of(order), 0)
-        limits = [max(time_left - self._waste * count, time_left / 2)]
-        limits += [hold - sum(board.brief.cargo.values())] * count
-        limits += [budget / MONEY] * count
+    def _pose(self, empty: Itinerary, lots: list[Lot]) -> dict[Quote, int]:
+        """Give HiGHS a row for the time, each stop's hold, each stop's cash, and each quote."""
+        count, time_left = len(empty.tour), max(self.problem.rules.seconds - empty.seconds, 0)
+        limits = [time_left, *empty.free]
+        limits += [cash / MONEY for cash in empty.cash]
         holds, purses = range(1, 1 + count), range(1 + count, 1 + 2 * count)
-        quote_rows: dict[int, int] = {}
-        starts, gains = [], []
-        rows: list[int] = []
-        values: list[float] = []
-        for (seller, buyer, stock, room, price, margin, boxes), bought, sold, _ in lots:
-            loading, loading_fee = self._handling(seller, boxes)
-            unloading, unloading_fee = self._handling(buyer, boxes)
-            net = (margin - loading_fee - unloading_fee) / MONEY
-            for quote in (stock, room):
+        quote_rows: dict[Quote, int] = {}
+        starts, gains, rows, values = [], [], list[int](), list[float]()
+        for lot in lots:
+            (supply, demand, margin, _), bought, sold, _ = lot
+            seconds, sellers_fee, buyers_fee = self._handling(lot)
+            net = (margin - sellers_fee - buyers_fee) / MONEY
+            for quote in (supply, demand):
                 if quote not in quote_rows:
                     quote_rows[quote] = len(limits)
-                    limits.append(board.amounts[quote])
+                    limits.append(empty.left(quote))
             starts.append(len(rows))
-            rows += (0, quote_rows[stock], quote_rows[room], *purses[sold:])
-            values += (loading + unloading, 1, 1, *[-net] * (count - sold))
-            if bought == ABOARD:
+            rows += (0, quote_rows[supply], quote_rows[demand], *purses[sold:])
+            values += (seconds, 1, 1, *[-net] * (count - sold))
+            if bought:
+                rows += (*holds[bought:sold], *purses[bought:sold])
+                outlay = (supply.price + sellers_fee) / MONEY
+                values += [1] * (sold - bought) + [outlay] * (sold - bought)
+            else:
                 rows += holds[sold:]
                 values += [-1] * (count - sold)
-                net += board.penalties[stock] / MONEY
-            else:
-                rows += (*holds[bought:sold], *purses[bought:sold])
-                values += [1] * (sold - bought) + [(price + loading_fee) / MONEY] * (sold - bought)
+                net += self.problem.penalties.get(supply, 0) / MONEY
             gains.append(net)
 
         model = highspy.HighsLp()
@@ -119,6 +130,7 @@ class Programme:
         model.row_lower_, model.row_upper_ = [-inf] * len(limits), limits
         model.a_matrix_.start_ = [*starts, len(rows)]
         model.a_matrix_.index_, model.a_matrix_.value_ = rows, values
-        self.highs.passModel(model)
+        if self.highs.passModel(model) == highspy.HighsStatus.kError:
+            raise RuntimeError("HiGHS refused a session's programme.")
         self.work += 220 + 5 * len(lots) + len(rows) // 3
         return quote_rows

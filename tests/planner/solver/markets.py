@@ -4,9 +4,10 @@ import random
 from typing import NamedTuple
 
 from devkit.replay import Rules, Shelf
-from planner.solver.sessions.board import Brief
-from planner.solver.timing import Berth, Clock, Pace, Passage
-from planner.solver.trades import Limits, OrderBook, Quote
+from planner.solver.clock import Clock, Passage, Site, Timing
+from planner.solver.model import START, UNLIMITED, OrderBook, Quote, Ship
+from planner.solver.sessions.parameters import Parameters
+from planner.solver.sessions.problem import Constraints, Problem
 from planner.solver.units import PARTS
 
 STOPS = {"space_station": 240, "city": 600, "other": 360}
@@ -17,21 +18,29 @@ class Invented(NamedTuple):
     supply: list[Quote]
     demand: list[Quote]
     clock: Clock
-    brief: Brief
+    ship: Ship
     rules: Rules
 
     @property
     def book(self):
         return OrderBook(self.supply, self.demand)
 
+    def problem(self, effort=1, **constraints):
+        rules = Constraints(**{"seconds": self.rules.seconds} | constraints)
+        return Problem(self.book, self.clock, self.ship, rules, Parameters(effort=effort))
+
+
+def aboard(cargo):
+    return tuple(Quote(START, good, 0, scu) for good, scu in cargo.items())
+
 
 def invent(
-    seed, *, terminals, goods, hold, budget, minutes, price=3000, sizes=SIZES, cargo=None, **pace
+    seed, *, terminals, goods, hold, budget, minutes, price=3000, sizes=SIZES, cargo=None, **timing
 ):
     """Terminals lie along a line, with a jump at 100 Gm. The pilot starts at 0."""
     chance = random.Random(seed)
-    berths = {
-        10 + n: Berth(
+    sites = {
+        10 + n: Site(
             chance.randrange(0, 130, 10), chance.choice(list(STOPS)), chance.random() < 0.5
         )
         for n in range(terminals)
@@ -39,7 +48,7 @@ def invent(
     supply, demand = {}, {}
     for good in range(goods):
         usual = chance.randint(price // 10, price)
-        for terminal in berths:
+        for terminal in sites:
             side, low, high = chance.choice([(supply, 0.6, 1), (demand, 0.9, 1.5), ({}, 1, 1)])
             scu = chance.randint(1, 2 * hold)
             side[terminal, good] = Shelf(
@@ -49,29 +58,31 @@ def invent(
             )
 
     def passage(start, end):
-        return Passage(abs(start - end), int((start < 100) != (end < 100)))
+        return Passage(abs(start - end) * PARTS, int((start < 100) != (end < 100)))
 
     def travel(start, end):
-        gm, jumps, _ = passage(berths[start].position if start else 0, berths[end].position)
-        return gm / 0.231 + 300 * jumps
+        gm, jumps, _ = passage(sites[start].position if start else 0, sites[end].position)
+        return gm / PARTS / 0.231 + 300 * jumps
 
     def quotes(shelves):
-        return [Quote(*key, each.price * PARTS, *each[1:]) for key, each in shelves.items()]
+        return [
+            Quote(*key, price * PARTS, scu or UNLIMITED, sizes)
+            for key, (price, scu, sizes) in shelves.items()
+        ]
 
-    loading = pace.get("loading", "auto")
+    loading = timing.get("loading", "auto")
     rules = Rules(
         supply,
         demand,
         travel,
-        {terminal: STOPS[berth.setting] for terminal, berth in berths.items()},
-        {terminal for terminal, each in berths.items() if each.is_auto_load and loading == "auto"},
+        {terminal: STOPS[site.kind] for terminal, site in sites.items()},
+        {terminal for terminal, each in sites.items() if each.is_auto_load and loading == "auto"},
         hold,
         budget,
         minutes * 60,
-        0 if loading == "ignore" else pace.get("box_seconds", 30),
+        0 if loading == "ignore" else timing.get("box_seconds", 30),
         cargo=cargo or {},
     )
-    brief = Brief(0, Limits(hold, budget * PARTS), minutes * 60, cargo or {})
-    return Invented(
-        quotes(supply), quotes(demand), Clock(Pace(**pace), berths, passage), brief, rules
-    )
+    ship = Ship(hold, budget * PARTS, cargo=aboard(cargo or {}))
+    clock = Clock(Timing(**timing), sites | {START: Site(0)}, passage)
+    return Invented(quotes(supply), quotes(demand), clock, ship, rules)

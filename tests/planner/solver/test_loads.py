@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from devkit.highs import exact_profit, highs_profit
 from planner.solver.boxes import STANDARD_SIZES, accepted_by
-from planner.solver.relaxation import Good, Problem
-from planner.solver.search import LoadSearch
-from planner.solver.trades import EFFORT
+from planner.solver.load import LoadSearch, MostProfit
+from planner.solver.ranking import WORK
+from planner.solver.relaxation import Good, Knapsack
 
 SIZES = [(1, 2), (2,), (4, 8), (8, 16, 24, 32), (16, 24), (24, 32), (32,), (3, 5)]
 # Margins from prices. All but the first leave a bound little to tell the goods apart by.
@@ -34,31 +34,31 @@ def quantities(sizes, most):
     return found
 
 
-def brute_force(problem):
-    loads = product(*(quantities(good.boxes.sizes, good.most) for good in problem.goods))
+def brute_force(knapsack):
+    loads = product(*(quantities(good.boxes.sizes, good.most) for good in knapsack.goods))
     return max(
-        problem.profit(load)
+        knapsack.profit(load)
         for load in loads
-        if sum(load) <= problem.hold and problem.cost(load) <= problem.budget
+        if sum(load) <= knapsack.hold and knapsack.cost(load) <= knapsack.cash
     )
 
 
-def solved(problem):
+def solved(knapsack):
     """The profit, of a load that is checked against every limit."""
-    search = LoadSearch(problem)
-    search.run(EFFORT)
+    search = LoadSearch(MostProfit(knapsack))
+    search.run(WORK)
     assert search.is_solved
-    assert sum(search.load) <= problem.hold
-    assert problem.cost(search.load) <= problem.budget
-    for good, scu in zip(problem.goods, search.load, strict=True):
+    assert sum(search.load) <= knapsack.hold
+    assert knapsack.cost(search.load) <= knapsack.cash
+    for good, scu in zip(knapsack.goods, search.load, strict=True):
         assert scu <= good.most
         assert sum(size * count for size, count in good.boxes.pack(scu).items()) == scu
-    assert search.profit == problem.profit(search.load)
-    return search.profit
+    assert search.score == knapsack.profit(search.load)
+    return search.score
 
 
 def invent(seed, margins, *, goods, stock, dearest):
-    """A problem in which both limits tend to bind."""
+    """A knapsack in which both limits tend to bind."""
     chance = random.Random(f"{seed} {margins}")
     sizes = chance.choice([[(1,)], SIZES, [(16, 24), (24, 32)]])
     prices = [chance.randint(dearest // 30 + 1, dearest) for _ in range(goods)]
@@ -68,49 +68,49 @@ def invent(seed, margins, *, goods, stock, dearest):
         for price, each in zip(prices, boxes, strict=True)
     ]
     hold = int(sum(good.most for good in offered) * chance.uniform(0.1, 1))
-    return Problem(offered, hold, int(hold * sum(prices) / goods * chance.uniform(0.4, 1.1)))
+    return Knapsack(offered, hold, int(hold * sum(prices) / goods * chance.uniform(0.4, 1.1)))
 
 
 @pytest.mark.parametrize("margins", MARGINS)
 def test_small_loads_agree_with_brute_force(margins):
     for seed in range(40):
-        problem = invent(seed, margins, goods=1 + seed % 4, stock=8, dearest=300)
-        assert solved(problem) == brute_force(problem), seed
+        knapsack = invent(seed, margins, goods=1 + seed % 4, stock=8, dearest=300)
+        assert solved(knapsack) == brute_force(knapsack), seed
 
 
 @pytest.mark.parametrize("margins", MARGINS)
 def test_large_loads_agree_with_a_milp_solver(margins):
     for seed in range(4):
         goods = 22 if "SCU" in margins or margins == "unrelated" else 6
-        problem = invent(seed, margins, goods=goods, stock=60, dearest=900)
-        assert solved(problem) == highs_profit(problem), seed
+        knapsack = invent(seed, margins, goods=goods, stock=60, dearest=900)
+        assert solved(knapsack) == highs_profit(knapsack), seed
 
 
 @pytest.mark.parametrize("margins", MARGINS)
 def test_many_like_goods_in_large_holds_are_proven_or_all_but(margins):
     for seed in range(2):
-        search = LoadSearch(invent(seed, margins, goods=22, stock=3000, dearest=30_000))
-        search.run(EFFORT)
+        search = LoadSearch(MostProfit(invent(seed, margins, goods=22, stock=3000, dearest=30_000)))
+        search.run(WORK)
         may_stay_open = "credit" in margins or "markup" in margins
-        assert search.bound - search.profit <= (search.profit // 10**6 if may_stay_open else 0)
+        assert search.bound - search.score <= (search.score // 10**6 if may_stay_open else 0)
 
 
 @settings(max_examples=60)
 @given(st.integers(0, 10**6), st.sampled_from(list(MARGINS)), st.integers(1, 40))
 def test_profit_never_falls_as_hold_or_budget_grows(seed, margins, more):
-    problem = invent(seed, margins, goods=5, stock=40, dearest=500)
-    profit = exact_profit(problem)
+    knapsack = invent(seed, margins, goods=5, stock=40, dearest=500)
+    profit = exact_profit(knapsack)
     for step in (1, more):
-        assert exact_profit(problem._replace(hold=problem.hold + step)) >= profit
-        assert exact_profit(problem._replace(budget=problem.budget + step)) >= profit
+        assert exact_profit(knapsack._replace(hold=knapsack.hold + step)) >= profit
+        assert exact_profit(knapsack._replace(cash=knapsack.cash + step)) >= profit
 
 
 def test_a_search_cut_short_brackets_the_best_profit():
-    problem = invent(1, "nearly equal per credit", goods=12, stock=60, dearest=30_000)
-    search = LoadSearch(problem)
+    knapsack = invent(1, "nearly equal per credit", goods=12, stock=60, dearest=30_000)
+    search = LoadSearch(MostProfit(knapsack))
     search.run(300)
     assert not search.is_solved
-    assert search.profit <= exact_profit(problem) <= search.bound
+    assert search.score <= exact_profit(knapsack) <= search.bound
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 7])

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 from catalog.models import StarSystem, Terminal
 from catalog.queries.atlas import LocationNode, atlas
 from planner.fields import NamesField
-from planner.question import Question, location_field
+from planner.question import Answer, Question, answer_with, location_field
 from planner.solver.legs import ROUNDING, Kind, Leg
 from planner.solver.routes import StarMap, Way
 from planner.travel import Navigator, Number, Waypoint, length_of, waypoint, waypoint_name
@@ -32,10 +32,9 @@ class RouteLeg(Journey):
     kind: Kind
 
 
-class RoutePlan(Journey):
+class RoutePlan(Journey, Answer):
     legs: list[RouteLeg]
     avoid: list[str]
-    note: str | None
 
 
 class RouteQuestion(Question):
@@ -49,7 +48,7 @@ class RouteQuestion(Question):
         [StarSystem], "star system", help_text="star systems to stay out of, between commas"
     )
 
-    def answer(self) -> RoutePlan:
+    def work_out(self) -> RoutePlan:
         start, end = self.cleaned_data["origin"], self.cleaned_data["destination"]
         navigator = Navigator(self.cleaned_data["avoid"])
         if "star_system" in (start.kind, end.kind) and start.system is end.system:
@@ -66,7 +65,7 @@ class RouteQuestion(Question):
             **length_of(way),
             "legs": [described(leg, navigator.star_map) for leg in way.legs] if way else [],
             "avoid": [system.name for system in navigator.avoid],
-            "note": " ".join([*closed, note]).strip() or None,
+            **answer_with(*closed, note),
         }
 
     def lines(self, answer: RoutePlan) -> Iterator[str]:

@@ -1,10 +1,10 @@
-"""A session's small map. UEX gives no coordinates, so its orbits stand in a ring, by system."""
+"""An itinerary's small map. UEX gives no coordinates, so orbits stand in a ring, by system."""
 
 from itertools import pairwise
 from math import cos, hypot, pi, sin
 from typing import NamedTuple
 
-from planner.flight_plan import PlannedSession
+from planner.itinerary import PlannedItinerary
 
 CENTRE, RADII = (180, 100), (118, 58)  # In the template's viewBox.
 CLEARANCE = 11  # Between an arrow and the middle of a dot.
@@ -25,17 +25,17 @@ class MapArrow(NamedTuple):
     is_jump: bool
 
 
-class SessionMap(NamedTuple):
+class ItineraryMap(NamedTuple):
     dots: list[MapDot]
     arrows: list[MapArrow]
 
 
-def session_map(session: PlannedSession) -> SessionMap | None:
-    """None if it never leaves one orbit."""
-    places = [(stop["system"] or "", stop["orbit"] or stop["name"]) for stop in session["stops"]]
+def itinerary_map(plan: PlannedItinerary) -> ItineraryMap | None:
+    """Return the map of a plan, unless it has only two stops or never leaves one orbit."""
+    places = [(stop["system"] or "", stop["orbit"] or stop["name"]) for stop in plan["stops"]]
     systems = [system for system, _ in places]
     ring = sorted(dict.fromkeys(places), key=lambda place: systems.index(place[0]))
-    if len(ring) == 1:
+    if len(ring) == 1 or len(places) <= 2:
         return None
     dots = {}
     for turn, (system, name) in enumerate(ring):
@@ -48,11 +48,11 @@ def session_map(session: PlannedSession) -> SessionMap | None:
         dots[system, name] = MapDot(x, y, y - 25 if y < CENTRE[1] else y + 20, *shown, stops)
     hops = dict.fromkeys((start, end) for start, end in pairwise(places) if start != end)
     arrows = [MapArrow(arc(dots[start], dots[end]), start[0] != end[0]) for start, end in hops]
-    return SessionMap(list(dots.values()), arrows)
+    return ItineraryMap(list(dots.values()), arrows)
 
 
 def arc(start: MapDot, end: MapDot) -> str:
-    """Bowed to its right, so that the way back does not lie on the way out."""
+    """Return a path that bows to its right, so that the way back does not lie on the way out."""
     length = hypot(end.x - start.x, end.y - start.y)
     dx, dy = (CLEARANCE * (b - a) / length for a, b in zip(start[:2], end[:2], strict=True))
     bend = (start.x + end.x) / 2 - dy, (start.y + end.y) / 2 + dx

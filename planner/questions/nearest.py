@@ -21,8 +21,9 @@ from catalog.queries.offers import (
     missing_prices,
 )
 from planner.fields import ChoiceField, FacilitiesField, NameField, NamesField, SwitchField
-from planner.question import StopsQuestion, max_age_field, place_field, top_field
-from planner.reservations import Claimed
+from planner.question import Answer, Question, answer_with, place_field, top_field
+from planner.questions.options import StopOptions
+from planner.reservations import Claimed, reservations_binding
 from planner.solver.routes import Way
 from planner.solver.units import from_parts, to_parts
 from planner.travel import Length, Number, Waypoint, length_of, waypoint, waypoint_name
@@ -40,24 +41,21 @@ class NearbyPlace(Waypoint, Length):
     basis: Basis | None
 
 
-NearestPlan = TypedDict(
-    "NearestPlan",
-    {
-        "from": Waypoint,
-        "good": str | None,
-        "side": Side | None,
-        "pad": str | None,
-        "facilities": list[str],
-        "avoid": list[str],
-        "only": list[str],
-        "places": list[NearbyPlace],
-        "claimed": list[Claimed],
-        "note": str | None,
-    },
-)
+Start = TypedDict("Start", {"from": Waypoint})  # "from" is a keyword.
 
 
-class NearestQuestion(StopsQuestion):
+class NearestPlan(Start, Answer):
+    good: str | None
+    side: Side | None
+    pad: str | None
+    facilities: list[str]
+    avoid: list[str]
+    only: list[str]
+    places: list[NearbyPlace]
+    claimed: list[Claimed]
+
+
+class NearestQuestion(StopOptions, Question):
     name, title, icon = "nearest", "Find the nearest", "near_me"
     purpose = "The closest places with a pad or a facility, or that sell or buy something."
     answer_type, needs, positional = NearestPlan, (Terminal,), ("from",)
@@ -80,7 +78,6 @@ class NearestQuestion(StopsQuestion):
         "place or terminal",
         help_text="star systems, places and terminals to keep away from, between commas",
     )
-    max_age = max_age_field()
     top = top_field()
 
     @property
@@ -103,14 +100,15 @@ class NearestQuestion(StopsQuestion):
         if self.cleaned_data.get("commodity") and self.cleaned_data.get("sell"):
             self.add_error("sell", "Give something to buy or something to sell, not both.")
 
-    def answer(self) -> NearestPlan:
+    def work_out(self) -> NearestPlan:
         given, good = self.cleaned_data, self.good
-        start, navigator = given["origin"], self.navigator
+        start, navigator = given["origin"], self.stop_limits.navigator
+        reserved = reservations_binding(self.asker)
         offers: dict[LocationNode, Offer] = {}
         left_out: list[str] = []
         listed = best_prices(good)[self.side] if good else []
         for offer in listed:
-            left = self.reserved.left_of(offer)
+            left = reserved.left_of(offer)
             if reason := left.left_out(given["max_age"]):
                 left_out.append(reason)
             else:
@@ -120,8 +118,9 @@ class NearestQuestion(StopsQuestion):
         ways = {node: navigator.way(start, node) for node in suiting}
         found = [node for node in suiting if ways[node] or not navigator.avoid]
         found.sort(key=lambda node: remoteness(start, node, ways[node]))
+        found = found[: int(given["top"])]
 
-        notes = [missing_prices(good) if good else None]
+        notes = [missing_prices(good) if good else None, on_order([ways[node] for node in found])]
         if left_out:
             notes.append(f"Offers left out: {tally(left_out)}.")
         if not suiting:
@@ -135,20 +134,21 @@ class NearestQuestion(StopsQuestion):
             "pad": given["pad"],
             "facilities": [facility_label(flag) for flag in given["facility"]],
             "avoid": [each.name for each in given["avoid"]],
-            "only": self.only,
-            "places": [described(n, ways[n], offers.get(n)) for n in found[: int(given["top"])]],
-            "claimed": self.reserved.described(listed) if listed else [],
-            "note": " ".join(filter(None, notes)) or None,
+            "only": list(self.stop_limits.only),
+            "places": [described(n, ways[n], offers.get(n)) for n in found],
+            "claimed": reserved.described(listed) if listed else [],
+            **answer_with(*notes),
         }
 
     def suits(self, node: LocationNode) -> bool:
         given = self.cleaned_data
         if given["known_pads"] and not node.pads:
             return False
-        if not all(rule.allows(node) for rule in self.stop_rules):
+        if not all(rule.allows(node) for rule in self.stop_limits.rules):
             return False
         may_land = not given["pad"] or node.may_land(given["pad"])
-        return node.is_live and may_land and node.facilities.issuperset(given["facility"])
+        is_open = node.is_live and node.is_reachable
+        return is_open and may_land and node.facilities.issuperset(given["facility"])
 
     def why_none(self, *, has_offers: bool) -> str:
         given = self.cleaned_data
@@ -156,8 +156,10 @@ class NearestQuestion(StopsQuestion):
         if given["pad"] or given["known_pads"]:
             needs.append(f"a pad of size {given['pad'] or PAD_SIZES[0]} or larger")
         having = f"is known to have {' and '.join(needs)}" if needs else "is known"
-        if self.stop_rules:
-            having += f", but for any that is {' or '.join(r.reason for r in self.stop_rules)}"
+        if self.stop_limits.rules:
+            having += (
+                f", but for any that is {' or '.join(r.reason for r in self.stop_limits.rules)}"
+            )
         if not self.good:
             return f"No live place {having}."
         name = self.good.name
@@ -186,6 +188,14 @@ def remoteness(start: LocationNode, node: LocationNode, way: Way | None) -> tupl
     return not way, way.estimate if way else 0, -shared, not node.pads, node.name, node.uex_id
 
 
+def on_order(ways: list[Way | None]) -> str | None:
+    """Return a warning if some of the places that are listed have no known distance."""
+    unknown = sum(way is None or way.distance is None for way in ways)
+    if unknown and len(ways) > 1:
+        return f"UEX has no distance to {unknown} of these places, so their order is unknown."
+    return None
+
+
 def described(node: LocationNode, way: Way | None, offer: Offer | None) -> NearbyPlace:
     return {
         **waypoint(node),
@@ -200,7 +210,7 @@ def described(node: LocationNode, way: Way | None, offer: Offer | None) -> Nearb
 
 
 def search_terms(answer: NearestPlan) -> str:
-    """The question as it was understood."""
+    """Return the question as it was understood."""
     parts = [f"Nearest to {waypoint_name(answer['from'])}"]
     if answer["good"]:
         parts.append(f"to {answer['side']} {answer['good']}")

@@ -1,0 +1,16 @@
+"""Every question, in the order that menus list them."""
+
+from planner.question import Question
+from planner.questions.nearest import NearestQuestion
+from planner.questions.route import RouteQuestion
+from planner.questions.sell import SellQuestion
+from planner.questions.session import SessionQuestion
+from planner.questions.trade import TradeQuestion
+
+QUESTIONS: list[type[Question]] = [
+    TradeQuestion,
+    SessionQuestion,
+    SellQuestion,
+    RouteQuestion,
+    NearestQuestion,
+]

@@ -1,0 +1,197 @@
+"""The groups of fields that several questions have, and reading them into plain values."""
+
+from decimal import Decimal
+from functools import cached_property, partial
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from catalog.models import Commodity, CommodityPrice, Vehicle
+from catalog.queries.kinds import LOCATIONS
+from catalog.queries.ships import pad_needed, why_no_haul
+from planner.fields import (
+    AmountField,
+    CargoField,
+    ChoiceField,
+    MinutesField,
+    NameField,
+    NamesField,
+    SwitchField,
+)
+from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD, Cargo, Haul
+from planner.market import MOST_MATCHES, Market
+from planner.question import Question, place_field
+from planner.reservations import reservations_binding
+from planner.solver.clock import SPEEDS, Timing
+from planner.solver.sessions.problem import MOST_STOPS
+from planner.stops import ONLY, StopLimits
+
+MOST_MINUTES = 480
+USUAL = Timing()
+
+at_field = partial(place_field, required=True, label="I am at", help_text="where you are")
+hold_field = partial(
+    AmountField,
+    most=LARGEST_HOLD,
+    units=["scu"],
+    label="Hold (SCU)",
+    hint="All of the ship's",
+    help_text="a hold with no ship, or how much of the ship's you can use",
+)
+budget_field = partial(
+    AmountField,
+    most=LARGEST_BUDGET,
+    units=["auec", "uec", "credits"],
+    required=True,
+    hint="Such as 250k",
+    help_text="such as 250000, 250,000 or 250k",
+)
+cargo_field = partial(CargoField, most=LARGEST_HOLD, label="Cargo aboard")
+illegal_field = partial(SwitchField, label="Illegal goods", help_text="carry illegal goods too")
+minutes_field = partial(
+    MinutesField,
+    least=1,
+    most=MOST_MINUTES,
+    initial=120,
+    help_text="the time that you have, such as 90 or 2h",
+)
+stops_field = partial(
+    AmountField,
+    least=1,
+    most=MOST_STOPS,
+    initial=MOST_STOPS,
+    label="Most stops",
+    help_text="the most terminals to call at",
+)
+
+
+class StopOptions(forms.Form):
+    """The fields that say where to stop, and how old a price may be."""
+
+    avoid = NamesField(
+        [*LOCATIONS.values(), Commodity],
+        "place or commodity",
+        help_text="star systems, places, terminals and goods to keep away from, between commas",
+    )
+    stations_only = SwitchField(help_text="stop only at space stations")
+    auto_load_only = SwitchField(label="Auto-load only", help_text="stop only where it is offered")
+    monitored_only = SwitchField(help_text="stop only in monitored space")
+    max_age = AmountField(
+        most=1_000_000,
+        units=["d", "day", "days"],
+        label="Max age (days)",
+        help_text="leave out prices this many days older than the newest "
+        "(default: 15, or 60 for items and ships)",
+    )
+
+    @cached_property
+    def stop_limits(self) -> StopLimits:
+        only = [kind for kind, rule in ONLY.items() if self.cleaned_data.get(rule.option)]
+        return StopLimits(self.cleaned_data.get("avoid", ()), only)
+
+
+class TimingOptions(forms.Form):
+    """The fields that change the assumptions about time."""
+
+    loading = ChoiceField(
+        {"auto": "Auto, where it pays", "hand": "By hand", "ignore": "Not counted"},
+        initial=USUAL.loading,
+        help_text="auto, hand or ignore",
+    )
+    box_seconds = AmountField(
+        most=3_600,
+        initial=USUAL.box_seconds,
+        label="Seconds a box",
+        help_text="to move one box by hand",
+    )
+    stop_minutes = AmountField(
+        most=600,
+        label="Minutes a stop",
+        help_text="for each terminal visited (default: 4 at a station, 10 in a city, else 6)",
+    )
+    jump_minutes = AmountField(
+        most=600, initial=USUAL.jump_minutes, label="Minutes a jump", help_text="for each jump"
+    )
+    speed = AmountField(
+        least=Decimal("0.001"),
+        most=1_000,
+        label="Speed (Gm/s)",
+        help_text="in Gm a second (default: 0.165 to 0.344, by the ship's pad size)",
+    )
+
+    def timing_for(self, ship: Vehicle | None) -> Timing:
+        given = self.cleaned_data
+        return Timing(
+            float(given["speed"] or SPEEDS[(ship and pad_needed(ship)) or "M"]),
+            float(given["jump_minutes"]),
+            None if given["stop_minutes"] is None else float(given["stop_minutes"]),
+            float(given["box_seconds"]),
+            given["loading"],
+        )
+
+
+class HaulQuestion(TimingOptions, StopOptions, Question):
+    """A question about cargo. It reads whichever of the usual fields it has into a `market`."""
+
+    needs, is_costly = (CommodityPrice,), True
+
+    ship = NameField(
+        [Vehicle],
+        "ship",
+        help_text="sets the hold, box sizes, pad size, speed and need for a loading dock",
+    )
+    known_demand = SwitchField(
+        label="Known demand only", help_text="sell only where the room was reported"
+    )
+
+    def clean_ship(self) -> Vehicle | None:
+        named = self.cleaned_data["ship"]
+        ship = Vehicle.objects.get(pk=named.id) if named else None
+        if ship and ship.scu > LARGEST_HOLD:
+            raise ValidationError(f"The {ship}'s hold is over the limit of {LARGEST_HOLD:,} SCU.")
+        return ship
+
+    def clean(self) -> None:
+        given, navigator = self.cleaned_data, self.stop_limits.navigator
+        if "ship" in given and "scu" not in self.errors:
+            is_hold_given = given.get("scu") is not None or "scu" not in self.fields
+            if given["ship"] and (fault := why_no_haul(given["ship"], is_hold_given=is_hold_given)):
+                self.add_error("ship", fault)
+            elif not given["ship"] and not is_hold_given:
+                self.add_error("ship", "Give a ship, or a hold in SCU.")
+        if (at := given.get("at")) and not at.is_reachable:
+            self.add_error("at", f"UEX does not say which star system {at.name} is in.")
+        elif at and navigator.is_avoided(at):
+            self.add_error("avoid", navigator.why_no_way(at))
+
+    def check_size(self, field: str, advice: str) -> None:
+        if not self.errors and self.market.is_too_large():
+            self.add_error(
+                field,
+                f"This market has over {MOST_MATCHES:,} profitable matches of a seller, a buyer "
+                f"and a good, which is the limit. {advice}",
+            )
+
+    def haul(self, **more: Any) -> Haul:
+        given, ship = self.cleaned_data, self.cleaned_data["ship"]
+        cargo = [Cargo(good, scu) for good, scu in given.get("cargo", ())]
+        # UEX's figure for a hold can be too small, and what is aboard evidently fits.
+        listed = max(int(ship.scu) if ship else 0, sum(each.scu for each in cargo))
+        return Haul(
+            hold=listed if given.get("scu") is None else int(given["scu"]),
+            budget=given.get("budget", Decimal(0)),
+            vehicle=ship,
+            at=given["at"],
+            cargo=cargo,
+            stops=self.stop_limits,
+            timing=self.timing_for(ship),
+            max_age=given["max_age"],
+            illegal=given.get("illegal", False),
+            known_demand=given["known_demand"],
+            **more,
+        )
+
+    @cached_property
+    def market(self) -> Market:
+        return Market(self.haul(), reservations_binding(self.asker))

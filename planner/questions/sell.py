@@ -1,0 +1,72 @@
+"""Where do I sell what I have?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from planner.hauling import Haul, Schedule
+from planner.itinerary import PlannedItinerary, planned
+from planner.itinerary_text import goods_list, itinerary_lines
+from planner.questions.options import (
+    HaulQuestion,
+    at_field,
+    cargo_field,
+    minutes_field,
+    stops_field,
+)
+from planner.terms import CargoTerms, cargo_terms, timing_terms
+from planner.wording import duration, keeping_to
+
+
+class SalePlan(CargoTerms):
+    single: PlannedItinerary | None
+    quick: PlannedItinerary | None  # Only if it is quicker than `single`, and earns more an hour.
+    split: PlannedItinerary | None  # Only if it fetches more than `single`.
+
+
+class SellQuestion(HaulQuestion):
+    name, title, icon = "sell", "Sell my cargo", "sell"
+    purpose = (
+        "The best stop, the quickest sale and the best split, for cargo, salvage, loot or ore."
+    )
+    answer_type, positional = SalePlan, ("cargo",)
+    field_order = ["at", "cargo", "ship", "minutes"]
+    usual = 3
+
+    at = at_field()
+    cargo = cargo_field(required=True, help_text="what is aboard, such as Gold=20")
+    minutes = minutes_field()
+    stops = stops_field()
+
+    def haul(self, **more: Any) -> Haul:
+        haul = super().haul(may_buy=False)
+        return replace(haul, hold=sum(each.scu for each in haul.cargo))
+
+    def work_out(self) -> SalePlan:
+        # Only this needs NumPy and HiGHS, which every command would otherwise wait for.
+        from planner.solver.sessions.sales import best_sales
+
+        market, given = self.market, self.cleaned_data
+        schedule = Schedule(float(given["minutes"]), int(given["stops"]))
+        sales = best_sales(problem := market.session(schedule))
+        single, quick, split = (each and planned(each, market) for each in sales)
+        terms = cargo_terms(market, schedule, problem, sales.split or sales.single, None)
+        return {"single": single, "quick": quick, "split": split, **terms}
+
+    def lines(self, answer: SalePlan) -> Iterator[str]:
+        yield sale_terms(answer)
+        yield timing_terms(answer)
+        for heading, sale in sales_in(answer):
+            yield from itinerary_lines(heading, sale)
+
+
+def sales_in(plan: SalePlan) -> list[tuple[str, PlannedItinerary]]:
+    sales = [("One stop:", plan["single"]), ("Quick:", plan["quick"]), ("Split:", plan["split"])]
+    return [(heading, sale) for heading, sale in sales if sale]
+
+
+def sale_terms(plan: SalePlan) -> str:
+    """Return the question as it was understood."""
+    ship = f" by {plan['ship']}" if plan["ship"] else ""
+    time = f"within {duration(plan['minutes'])} of {plan['at']}"
+    return f"Selling {goods_list(plan['cargo'])}, {time}{ship}{keeping_to(plan)}."

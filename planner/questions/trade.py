@@ -1,0 +1,131 @@
+"""What do I haul?"""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from planner.fields import AmountField, ChoiceField
+from planner.hauling import Haul
+from planner.itinerary_text import itinerary_lines
+from planner.question import location_field, top_field
+from planner.questions.options import (
+    HaulQuestion,
+    at_field,
+    budget_field,
+    hold_field,
+    illegal_field,
+)
+from planner.reasons import why_no_trade
+from planner.solver.ranking import ByProfit, ByRate, TradeRanking
+from planner.solver.units import from_parts, to_parts
+from planner.terms import HaulTerms, haul_terms, timing_terms
+from planner.trades import PlannedTrade, planned_trade
+from planner.travel import Number
+from planner.wording import figure, keeping_to
+
+INEXACT = (
+    "These goods are so alike that the search reached its limit of work. Each load is the best "
+    "found, beside the most that any load could earn, and a close trade may be missing."
+)
+NO_WAY = "No known way links a seller here to a buyer who pays more."
+
+
+class TradePlan(HaulTerms):
+    trades: list[PlannedTrade]
+    exact: bool
+    rank: str
+    origin: str | None
+    destination: str | None
+    stop_gm: Number
+
+
+class TradeQuestion(HaulQuestion):
+    name, title, icon = "trade", "Plan a trade", "local_shipping"
+    purpose = "The mixed loads that earn the most, for a ship or a hold, and a budget."
+    answer_type = TradePlan
+    field_order = ["at", "ship", "scu", "budget", "origin", "destination", "rank"]
+    usual = 7
+
+    at = at_field(
+        required=False,
+        hint="Wherever the seller is",
+        help_text="where you are, to count the flight to the seller",
+    )
+    scu = hold_field()
+    budget = budget_field()
+    origin = location_field(
+        label="Buy in", hint="Anywhere", help_text="buy at this terminal, or in this place"
+    )
+    destination = location_field(label="Sell in", hint="Anywhere", help_text="sell there")
+    rank = ChoiceField(
+        {"per-hour": "Profit per hour", "profit": "Profit", "per-gm": "Profit per Gm"},
+        initial="per-hour",
+        label="Rank by",
+        help_text="per-hour, profit or per-gm",
+    )
+    stop_gm = AmountField(
+        least=Decimal("0.01"),
+        most=1_000_000,
+        units=["gm"],
+        initial=5,
+        label="A stop costs (Gm)",
+        help_text="what each of the two stops adds to the distance, for profit per Gm",
+    )
+    illegal = illegal_field()
+    top = top_field()
+
+    def clean(self) -> None:
+        super().clean()
+        self.check_size("origin", "Say where to buy or to sell.")
+
+    def haul(self, **more: Any) -> Haul:
+        return super().haul(
+            buy_in=self.cleaned_data["origin"], sell_in=self.cleaned_data["destination"]
+        )
+
+    def aim(self) -> ByProfit | ByRate:
+        given, clock = self.cleaned_data, self.market.clock()
+        if given["rank"] == "per-hour":
+            return ByRate(clock)
+        stop_cost = 2 * to_parts(given["stop_gm"]) if given["rank"] == "per-gm" else None
+        # A pair with no known way is still listed, unless the way was asked about.
+        return ByProfit(
+            clock, stop_cost, needs_way=bool(given["at"] or self.stop_limits.navigator.avoid)
+        )
+
+    def work_out(self) -> TradePlan:
+        given, market, stop_cost = (
+            self.cleaned_data,
+            self.market,
+            to_parts(self.cleaned_data["stop_gm"]),
+        )
+        trades, is_exact = TradeRanking(market.book, market.ship, self.aim()).best(
+            int(given["top"])
+        )
+        note = (None if is_exact else INEXACT) if trades else why_no_trade(market) or NO_WAY
+        return {
+            "trades": [planned_trade(trade, market, 2 * stop_cost) for trade in trades],
+            "exact": is_exact,
+            **haul_terms(market, note),
+            "rank": given["rank"],
+            "origin": given["origin"].name if given["origin"] else None,
+            "destination": given["destination"].name if given["destination"] else None,
+            "stop_gm": from_parts(stop_cost),
+        }
+
+    def lines(self, answer: TradePlan) -> Iterator[str]:
+        yield trade_terms(answer)
+        yield timing_terms(answer)
+        for place, trade in enumerate(answer["trades"], 1):
+            yield from itinerary_lines(f"{place}.", trade)
+
+
+def trade_terms(plan: TradePlan) -> str:
+    """Return the question as it was understood."""
+    parts = [plan["ship"], f"{plan['hold']:,} SCU", f"budget {figure(plan['budget'])}"]
+    parts += [plan["at"] and f"starting at {plan['at']}"]
+    parts += [plan["origin"] and f"from {plan['origin']}"]
+    parts += [plan["destination"] and f"to {plan['destination']}"]
+    is_per_gm = plan["rank"] == "per-gm" and plan["trades"]
+    stops = f" Profit per Gm counts each of the two stops as {figure(plan['stop_gm'])} Gm."
+    return f"{', '.join(filter(None, parts))}{keeping_to(plan)}.{stops if is_per_gm else ''}"

@@ -1,0 +1,88 @@
+"""The rules that keep an offer out of a plan, each with the words for when it is to blame."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+from typing import NamedTuple, get_args
+from uuid import UUID
+
+from catalog.queries.atlas import LocationNode, atlas
+from catalog.queries.offers import LeftOut, Offer, Side
+from planner.hauling import Haul
+from planner.stops import ship_rules
+
+Test = Callable[[Offer], bool]
+
+EVERY_TRADE = "Every profitable trade here"
+LEFT_OUT_BLAME: dict[LeftOut, str] = {
+    "not live": f"{EVERY_TRADE} needs a terminal that is not live.",
+    "unlisted": f"{EVERY_TRADE} has an offer that UEX no longer lists.",
+    "repriced": f"{EVERY_TRADE} has a price from before its good was repriced.",
+    "suspect": f"{EVERY_TRADE} rests on a suspect price.",
+    "sold out": "Every profitable good here is out of stock.",
+    "full": "Every buyer who pays more here has no room.",
+    "stale": f"{EVERY_TRADE} has a price over the max age.",
+}
+
+
+class Restriction(NamedTuple):
+    reason: str  # What an offer that it rules out is.
+    blame: str  # What to say if it rules out the last trade.
+    allows: Test
+
+
+def restrictions_of(
+    haul: Haul, illegal: Collection[UUID], left_of: Callable[[Offer], Offer]
+) -> Iterator[Restriction]:
+    """Yield a haul's restrictions, from the least to the most useful to blame. Claims are last."""
+    aboard = {each.good.id for each in haul.cargo}
+    if not haul.may_buy:
+        blame = "No terminal is known to buy this cargo."
+        yield Restriction(
+            "for other goods", blame, lambda o: o.side == "sell" and o.good.id in aboard
+        )
+    if origin := haul.buy_in:
+        blame = f"Nothing on sale in {origin.name} sells for more elsewhere."
+        yield Restriction("elsewhere", blame, only_in(origin, "buy"))
+    if end := haul.sell_in:
+        blame = (
+            f"Nothing on sale{f' in {origin.name}' if origin else ''} sells for more in {end.name}."
+        )
+        yield Restriction("elsewhere", blame, only_in(end, "sell"))
+    blame = f"{EVERY_TRADE} needs a terminal that is in no known star system."
+    yield Restriction("in no known star system", blame, at_stops(lambda stop: stop.is_reachable))
+
+    def unless(reason: LeftOut) -> Test:
+        return lambda offer: offer.left_out(haul.max_age) != reason
+
+    for reason in get_args(LeftOut):
+        yield Restriction(reason, LEFT_OUT_BLAME[reason], unless(reason))
+    if not haul.illegal:
+
+        def is_allowed(offer: Offer) -> bool:
+            return offer.good.id not in illegal or (
+                offer.side == "sell" and offer.good.id in aboard
+            )
+
+        blame = "Every profitable good here is illegal, and those are left out."
+        yield Restriction("illegal", blame, is_allowed)
+    for _, why, allows in (*ship_rules(haul.vehicle), *haul.stops.rules):
+        blame = f"{EVERY_TRADE} has a stop that is {why}."
+        yield Restriction(why.partition(":")[0], blame, at_stops(allows))
+    if avoided := {each.id for each in haul.stops.avoid if each.kind == "commodity"}:
+        blame = "Every profitable good here is to be avoided."
+        yield Restriction("avoided", blame, lambda offer: offer.good.id not in avoided)
+    if haul.known_demand:
+        blame = "No buyer who pays more here has known demand, and the rest are left out."
+        yield Restriction("of unreported room", blame, lambda o: o.side == "buy" or o.is_scu_known)
+    blame = f"{EVERY_TRADE} is used up by other members' claims and marks."
+    yield Restriction("used up by other members", blame, lambda offer: left_of(offer).scu != 0)
+
+
+def at_stops(allows: Callable[[LocationNode], bool]) -> Test:
+    once = cache(allows)
+    return lambda offer: once(offer.terminal)
+
+
+def only_in(location: LocationNode, side: Side) -> Test:
+    terminals = atlas().terminals_in(location)
+    return lambda offer: offer.side != side or offer.terminal in terminals

@@ -1,0 +1,119 @@
+"""A question about cargo as it was understood, which its answer repeats."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from typing_extensions import TypedDict
+
+from catalog.queries.ships import has_ore_hold
+from planner.hauling import Haul, Schedule
+from planner.itinerary import GoodAboard, good_aboard, unsold_by
+from planner.itinerary_text import goods_list
+from planner.market import Market
+from planner.question import Answer, answer_with
+from planner.reasons import why_unsold
+from planner.reservations import Claimed
+from planner.solver.clock import STOP_MINUTES, Loading
+from planner.solver.evaluate import Itinerary
+from planner.solver.sessions.problem import Problem
+from planner.solver.units import from_parts
+from planner.travel import Number
+from planner.wording import figure
+
+
+class TimingTerms(TypedDict):
+    """The figures that an answer's times and fees rest on."""
+
+    speed: float
+    jump_minutes: float
+    stop_minutes: dict[str, float]  # By the kind of place.
+    box_seconds: float
+    loading: Loading
+
+
+class HaulTerms(Answer):
+    ship: str | None
+    hold: int
+    budget: Number
+    at: str | None
+    avoid: list[str]
+    only: list[str]
+    timing: TimingTerms
+    claimed: list[Claimed]
+
+
+class UnsoldGood(GoodAboard):
+    reason: str
+
+
+class CargoTerms(HaulTerms):
+    """The terms of a question that has a time limit, and may start with cargo."""
+
+    minutes: float
+    cargo: list[GoodAboard]
+    unsold: list[UnsoldGood]  # Of that cargo, by the best plan.
+
+
+def haul_terms(market: Market, *notes: str | None) -> HaulTerms:
+    haul, timing = market.haul, market.haul.timing
+    return {
+        "ship": haul.vehicle.name if haul.vehicle else None,
+        "hold": haul.hold,
+        "budget": from_parts(market.ship.cash),
+        "at": haul.at.name if haul.at else None,
+        "avoid": [each.name for each in haul.stops.avoid],
+        "only": list(haul.stops.only),
+        "timing": {
+            "speed": timing.speed,
+            "jump_minutes": timing.jump_minutes,
+            "stop_minutes": {kind: timing.minutes_at(kind) for kind in STOP_MINUTES},
+            "box_seconds": timing.box_seconds,
+            "loading": timing.loading,
+        },
+        "claimed": market.reserved.described(market.spoken_for()),
+        **answer_with(*remarks_on(haul), *notes),
+    }
+
+
+def remarks_on(haul: Haul) -> Iterator[str]:
+    """Yield whatever is odd about the ship or the start, though it does not stop the plan."""
+    if haul.at and not haul.at.is_live:
+        yield f"{haul.at.name} is not in the live game."
+    if (ship := haul.vehicle) and ship.is_concept:
+        yield f"The {ship} is a concept ship, which cannot be flown yet."
+    if ship and haul.hold > ship.scu and not has_ore_hold(ship):
+        yield f"UEX lists {figure(ship.scu)} SCU for the {ship}, but this plan uses {haul.hold:,}."
+
+
+def cargo_terms(
+    market: Market, schedule: Schedule, problem: Problem, best: Itinerary | None, note: str | None
+) -> CargoTerms:
+    goods = {each.good.uex_id: each.good for each in market.haul.cargo}
+    unsold: list[UnsoldGood] = [
+        {**each, "reason": why_unsold(market, problem, best, goods[each["commodity"]])}
+        for each in unsold_by(best, market)
+    ]
+    notes = (f"{goods_list([each])} cannot be sold. {each['reason']}" for each in unsold)
+    return {
+        **haul_terms(market, note, *notes),
+        "minutes": schedule.minutes,
+        "cargo": [good_aboard(each.good, each.scu) for each in market.haul.cargo],
+        "unsold": unsold,
+    }
+
+
+def timing_terms(plan: Mapping[str, Any]) -> str:
+    """Return the assumptions about time that an answer rests on, as a sentence."""
+    timing = plan["timing"]
+    station, city, other = map(figure, timing["stop_minutes"].values())
+    stops = f"{station} min a stop"
+    if len({station, city, other}) > 1:
+        stops = f"stops of {station} min at a station, {city} in a city and {other} elsewhere"
+    by_hand = f"{figure(timing['box_seconds'])} s a box by hand"
+    loading = {
+        "auto": f"{by_hand} or auto-load where it pays",
+        "hand": by_hand,
+        "ignore": "no time or fees for loading",
+    }
+    flying = f"{figure(timing['speed'])} Gm/s, {figure(timing['jump_minutes'])} min a jump"
+    return f"Timed at {flying}, {stops}, and {loading[timing['loading']]}."
