@@ -49,7 +49,7 @@ def metrics(request: HttpRequest) -> HttpResponse:
             last.completed_at.timestamp() if last and last.completed_at else 0
         )
         duration.labels(name).set(last.seconds if last else 0)
-        rows.labels(name).set(last.rows if last else 0)
+        rows.labels(name).set(status.rows)
         warnings.labels(name).set(status.open_warnings)
     return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
 
@@ -58,7 +58,7 @@ MONITORS: dict[str, View] = {"/health": health, "/metrics": metrics}
 
 
 def monitors_answer_any_host(get_response: View) -> View:
-    """A middleware. Probes ask by an address that ALLOWED_HOSTS cannot foresee."""
+    """Answer the monitors first, since probes use addresses that ALLOWED_HOSTS cannot foresee."""
 
     def respond(request: HttpRequest) -> HttpResponse:
         return MONITORS.get(request.path_info, get_response)(request)

@@ -6,13 +6,13 @@ runs on a few other threads, each with a database connection, and these never wa
 
 import os
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from io import BytesIO
 from tempfile import TemporaryFile
 from threading import BoundedSemaphore
 from typing import Any
-from wsgiref.types import InputStream, StartResponse, WSGIEnvironment
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
 from django.http import FileResponse
@@ -135,12 +135,12 @@ def receive_body(environ: WSGIEnvironment) -> bytes:
     return body
 
 
-def read_in_time(source: InputStream, size: int) -> bytes:
-    """Read on another thread, as granian's read has no timeout. It ends with the connection."""
-    reader = ThreadPoolExecutor(1)
+def read_in_time(source: Any, size: int) -> bytes:
+    """Read with the call that granian has for gevent, since its plain `read` cannot time out."""
+    arrived: Future[bytes] = Future()
+    cancel = source._read_cb(size, arrived.set_result)
     try:
-        return reader.submit(source.read, size).result(SECONDS_TO_SEND)
+        return arrived.result(SECONDS_TO_SEND)
     except TimeoutError:
+        cancel()  # A read that outlived its request would freeze the process.
         raise Refusal("408 Request Timeout", detail="The request took too long to send.") from None
-    finally:
-        reader.shutdown(wait=False)

@@ -10,9 +10,9 @@ from tests.support.processes import finish, start
 
 
 @contextmanager
-def serving(*arguments, **overrides):
+def serving(*arguments, command=("serve", "--port", 0), **overrides):
     """Serve on a free port. Yield its process, url and password; `log` is set at the end."""
-    process = start("serve", "--port", 0, *arguments, **overrides)
+    process = start(*command, *arguments, **overrides)
     server = SimpleNamespace(process=process)
     try:
         said = ""
