@@ -32,7 +32,7 @@ def update_groups() -> None:
 
 
 def free_name(role: str) -> str:
-    """A group that has the role's name already is someone's own, and is left as it is."""
+    """Return an unused name for the role's group, since someone's own may have the usual one."""
     taken = set(Group.objects.values_list("name", flat=True))
     name, numbers = role, count(2)
     if name in taken:

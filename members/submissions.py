@@ -1,8 +1,8 @@
 """Carrying out each form once, however often a double tap or a reload sends it.
 
 Django writes `{% csrf_token %}` differently each time that it renders a page. Two requests with
-the same address, body and cookies therefore come from one form on one showing of a page, and
-the second is given the response to the first.
+the same address, body and CSRF cookie therefore come from one form on one showing of a page,
+and the second is given the response to the first.
 
 That response can hold a new token, an invitation link or a session cookie, so it is stored
 encrypted. The key is derived from the request, which is not stored.
@@ -14,7 +14,7 @@ from base64 import b64decode, b64encode, urlsafe_b64encode
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from cryptography.fernet import Fernet
 from django.conf import settings
@@ -31,7 +31,7 @@ FORM_TYPES = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 
 class AlreadySentError(Exception):
-    """The form was carried out earlier, and its response is too old to show again."""
+    """The form was carried out earlier, and its response may no longer be shown."""
 
 
 class UnfinishedError(Exception):
@@ -75,9 +75,13 @@ class SentForm:
             session_cookie=cookies.get(settings.SESSION_COOKIE_NAME, self.session_cookie),
         )
 
+    def digest(self, purpose: str) -> bytes:
+        """Hash the form without its session, so that it is still a repeat in another session."""
+        return keyed_hash(purpose, (self.address, self.body, self.csrf_cookie))
+
     @cached_property
     def id(self) -> str:
-        return keyed_hash("id", self).hex()
+        return self.digest("id").hex()
 
     @property
     def origin(self) -> dict[str, str]:
@@ -88,7 +92,7 @@ class SentForm:
 
     @property
     def cipher(self) -> Fernet:
-        return Fernet(urlsafe_b64encode(keyed_hash("key", self)))
+        return Fernet(urlsafe_b64encode(self.digest("key")))
 
 
 def start(form: SentForm) -> HttpResponse | None:
@@ -103,7 +107,9 @@ def start(form: SentForm) -> HttpResponse | None:
             return None
         is_recent = submission.sent_at > timezone.now() - REPLAYED_FOR
         if submission.response and is_recent:
-            return deserialize(form.cipher.decrypt(submission.response))
+            stored = json.loads(form.cipher.decrypt(submission.response))
+            if form.session_cookie in stored["sessions"]:  # Not after signing out.
+                return deserialize(stored["response"])
         if submission.response is not None:
             raise AlreadySentError
         if time.monotonic() > deadline or not is_recent:
@@ -114,9 +120,12 @@ def start(form: SentForm) -> HttpResponse | None:
 def finish(form: SentForm, response: HttpResponse) -> None:
     """Store the response for any repeat of the form."""
     # Signing in changes the cookies, and a second tap can come before or after they arrive.
-    for repeat in {form, form.after(response)}:
-        stored = repeat.origin | {"response": repeat.cipher.encrypt(serialize(response)).decode()}
-        Submission.objects.update_or_create(id=repeat.id, defaults=stored)
+    repeats = {form, form.after(response)}
+    sessions = [repeat.session_cookie for repeat in repeats]
+    stored = json.dumps({"sessions": sessions, "response": serialize(response)}).encode()
+    for repeat in repeats:
+        columns = repeat.origin | {"response": repeat.cipher.encrypt(stored).decode()}
+        Submission.objects.update_or_create(id=repeat.id, defaults=columns)
     forget_outdated(form)
 
 
@@ -136,18 +145,16 @@ def forget_outdated(latest: SentForm) -> None:
     Submission.objects.filter(sent_at__lt=now - session_age).delete()
 
 
-def serialize(response: HttpResponse) -> bytes:
-    parts = {
+def serialize(response: HttpResponse) -> dict[str, Any]:
+    return {
         "status": response.status_code,
         "headers": dict(response.headers),
         "cookies": [cookie.OutputString() for cookie in response.cookies.values()],
         "content": b64encode(response.content).decode(),
     }
-    return json.dumps(parts).encode()
 
 
-def deserialize(serialized: bytes) -> HttpResponse:
-    parts = json.loads(serialized)
+def deserialize(parts: dict[str, Any]) -> HttpResponse:
     location = parts["headers"].get("Location")
     response = HttpResponseRedirect(location) if location else HttpResponse()
     response.status_code, response.content = parts["status"], b64decode(parts["content"])

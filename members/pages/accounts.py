@@ -86,7 +86,7 @@ class ResetPassword(views.PasswordResetConfirmView):
     success_url = reverse_lazy("members:home")
 
     def get_user(self, uidb64: str) -> Any:
-        """A link is dead once its member has been given more rights."""
+        """Return the link's member, or None if they have since been given more rights."""
         user = super().get_user(uidb64)
         return user if user and Member.objects.filter(pk=user.pk, is_active=True).exists() else None
 

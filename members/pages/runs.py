@@ -86,7 +86,7 @@ def remove(request: HttpRequest, model: type[Claim] | type[Mark], pk: int) -> Ht
 
 
 def remarks(request: HttpRequest, about: Q) -> Remark:
-    """Beside each offer: who has claimed or marked it, and the button that marks it."""
+    """Return a function that shows who claimed or marked an offer, and the button to mark it."""
     reserved = Reservations(runs.reservations(about))
     may_mark = request.user.has_perm(TAKE_PART)
 

@@ -125,7 +125,18 @@ def test_a_reload_after_signing_out_shows_no_secret(member):
     form = form_on(browser, "/account/", name="bot")
     browser.post("/account/", form)
     browser.post("/logout/", form)
-    assert browser.post("/account/", form).url == "/login/"
+    assert "already sent" in browser.post("/account/", form).text
+
+
+def test_a_new_password_is_set_once_and_does_not_make_an_earlier_form_new(member):
+    browser, address = browser_of(member), "/account/password/"
+    token_form = form_on(browser, "/account/", name="bot")
+    browser.post("/account/", token_form)
+    new = dict.fromkeys(["new_password1", "new_password2"], "quite another phrase")
+    form, lost = form_on(browser, address, old_password=PASSWORD, **new), copy_of(browser)
+    for each in (browser, browser, lost):
+        assert "It is changed" in each.post(address, form, follow=True).text
+    assert (browser.post("/account/", token_form).status_code, Token.objects.count()) == (409, 1)
 
 
 def test_a_late_reload_neither_repeats_the_form_nor_shows_its_secret(member):
