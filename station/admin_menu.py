@@ -37,7 +37,7 @@ def navigation(request: HttpRequest) -> list[Item]:
         url = reverse(f"members:plan-{question.name}")
         pages += item(question.title, url, question.icon, *question.needs)
     pages += item("Members' site", reverse("members:home"), "groups")
-    pages += item("API", "/api/docs", "data_object")
+    pages += item("API", reverse("api:openapi-view"), "data_object")
     tables: dict[str, list[Item]] = {title: [] for title in SECTIONS}
     for model in filter(admin.site.is_registered, apps.get_models()):
         table: Any = admin.site.get_model_admin(model)

@@ -24,7 +24,7 @@ def faults_in(form: Form, query: QueryDict, anchor: str = "") -> Iterator[Fault]
         for error in bound.errors.as_data():
             message, choices = error.messages[0], []
             if isinstance(error, UnclearName) and isinstance(bound.field, NameField):
-                message = f"“{error.typed}” has {len(error.found):,} matches. Which one?"
+                message = error.question
                 for choice in bound.field.choices_for(error, bound.data):
                     settled = query.copy()
                     settled[bound.html_name] = choice.value
