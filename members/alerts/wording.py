@@ -25,7 +25,7 @@ def standing_of(watch: Watch, offers: list[Offer]) -> str:
     now = read(watch, offers)
     if watch.kind == Watch.Kind.IN_STOCK:
         if now.best and now.figure:
-            return f"Stock is {figure(now.figure)} SCU, most of it at {now.best.terminal.name}."
+            return f"Stock is {figure(now.figure)} SCU, with the most at {now.best.terminal.name}."
         return "Stock is unknown." if now.figure is None else "It is sold out."
     if now.best:
         return f"The best price is {figure(now.figure)} aUEC, at {now.best.terminal.name}."
@@ -44,11 +44,11 @@ def obstacle_to(watch: Watch, offers: list[Offer]) -> str | None:
     if place:
         within = f" {'at' if place.kind == 'terminal' else 'in'} {place.name}"
     if not offers:
+        if missing := missing_prices(named(good)):
+            return f"Station knows of nobody{within} who {verb}s {good.name}. {missing}"
         if place and place.kind == "terminal":
-            nobody = f"{place.name} does not {verb} {good.name}."
-        else:
-            nobody = f"Nobody{within} {verb}s {good.name}."
-        return " ".join(filter(None, [nobody, missing_prices(named(good))]))
+            return f"{place.name} does not {verb} {good.name}."
+        return f"Nobody{within} {verb}s {good.name}."
     live = [offer for offer in offers if offer.left_out() != "not live"]
     if not live:
         return f"No terminal that {verb}s {good.name}{within} is live."
@@ -64,7 +64,7 @@ def alert_for(watch: Watch, now: Reading) -> Alert:
     if place := place_of(watch):
         title += f" in {plain(place.name)}"
     if watch.kind == Watch.Kind.IN_STOCK:
-        subject, unit, figures = "Stock", " SCU", f"{figure(now.figure)} SCU, most of it"
+        subject, unit, figures = "Stock", " SCU", f"{figure(now.figure)} SCU, with the most"
     else:
         subject, unit, figures = "The best price", "", f"{figure(now.figure)} aUEC,"
     if watch.figure is not None:

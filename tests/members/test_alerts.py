@@ -14,6 +14,7 @@ from etl.sync.signals import step_committed
 from members import apps, tasks
 from members.alerts import delivery, watches
 from members.models import Alert, Channel, Watch
+from tests.etl.records import named, price
 from tests.members.conftest import CAMP, DOCK, TOWN
 from tests.members.rows import add_channel, signed_in, words_of
 from tests.support.receiver import SECRET
@@ -51,7 +52,7 @@ def test_back_in_stock(watch, market):
     for stock in (50, 0, 70, 80):
         market.report(DOCK, scu_buy=stock)
     [body] = said()
-    assert body.startswith("Stock was 0 SCU and is now 70 SCU, most of it at Dock Office.")
+    assert body.startswith("Stock was 0 SCU and is now 70 SCU, with the most at Dock Office.")
 
 
 def test_only_the_place_counts(watch, market):
@@ -110,7 +111,29 @@ def test_a_stale_offer_does_not_hide_news_from_another_terminal(watch, market):
     let_go_stale(market, DOCK)
     with time_machine.travel(timedelta(days=20)):
         market.report(CAMP, price_buy=11, scu_buy=40)
-    assert said() == ["Stock is now 40 SCU, most of it at Camp Store. Watched by wren."]
+    assert said() == ["Stock is now 40 SCU, with the most at Camp Store. Watched by wren."]
+
+
+def test_an_unlisted_offer_that_comes_back_unchanged_is_no_news(watch, market, member):
+    terminals = [named(n, f"Stall {n}", is_available_live=1) for n in range(10, 40)]
+    stalls = [price(each["id"], terminal=each["id"], scu_buy=0) for each in terminals]
+    whole = [*market.prices.values(), *stalls]
+    market.sync(terminals=market.world["terminals"] + terminals, commodities_prices_all=whole)
+    watch(kind="stock")
+    market.sync(commodities_prices_all=[market.prices[TOWN], market.prices[CAMP]])
+    assert "Stock is unknown" in words_of(signed_in(member).get("/alerts/"))
+    market.sync(commodities_prices_all=whole)
+    assert (said(), Watch.objects.get().is_met) == ([], True)
+
+
+def test_a_repriced_offer_counts_again_only_when_it_is_reported_again(watch, market):
+    watch(kind="below", price="11")
+    later = market.prices[DOCK]["date_modified"] + 60
+    market.report(TOWN, price_sell=40, date_modified=later)
+    market.report(CAMP, price_sell=36, date_modified=later)
+    assert Watch.objects.get().figure is None
+    market.report(DOCK, date_modified=later + 60)
+    assert (said(), Watch.objects.get().is_met) == ([], True)
 
 
 def test_an_unclear_name_offers_links_that_keep_the_rest_of_the_form(market, member):
