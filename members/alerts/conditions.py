@@ -1,8 +1,10 @@
 """How a watch's condition stands, by the offers of the moment."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
+from uuid import UUID
 
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.offers import Offer, Side, shelf_of
@@ -31,7 +33,7 @@ def with_offers(watches: list[Watch]) -> Iterator[tuple[Watch, list[Offer]]]:
     """Yield each watch with the offers for its good, on its side and within its place."""
     if not watches:
         return
-    known, by_good = atlas(), {}
+    known, by_good = atlas(), dict[UUID, list[Offer]]()
     for kind in {watch.good_kind for watch in watches}:
         shelf, goods = shelf_of(kind), {each.good_id for each in watches if each.good_kind == kind}
         shelf.of(list(goods))  # One query for them all.
@@ -44,6 +46,18 @@ def with_offers(watches: list[Watch]) -> Iterator[tuple[Watch, list[Offer]]]:
         if watch.place:
             offers = [offer for offer in offers if offer.terminal in within.get(watch.place, ())]
         yield watch, offers
+
+
+def with_readings(watches: list[Watch]) -> Iterator[tuple[Watch, Reading]]:
+    """Yield each watch with how its condition stands. Watches that are alike are judged once."""
+    alike = defaultdict(list)
+    for watch in watches:
+        alike[watch.good_id, watch.kind, watch.price, watch.place].append(watch)
+    groups = list(alike.values())
+    judged = with_offers([group[0] for group in groups])
+    for group, (first, offers) in zip(groups, judged, strict=True):
+        reading = read(first, offers)
+        yield from ((watch, reading) for watch in group)
 
 
 def read(watch: Watch, offers: list[Offer]) -> Reading:

@@ -27,7 +27,7 @@ class AddressError(Exception):
 def service_for(address: str) -> NotifyBase:
     """Return the service that the address names, unable to read a file or to download one."""
     address = PASTED_DISCORD_WEBHOOK.sub("discord://", address)
-    arguments = url_to_dict(address)
+    arguments = url_to_dict(address)  # type: ignore[no-untyped-call]
     if arguments and arguments["schema"] in LOCAL_SCHEMES:
         raise AddressError("This address acts on the server itself, so it cannot be a channel.")
     service = Apprise.instantiate(address, asset=AppriseAsset(allow_path="", allow_url=""))

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from catalog.models import Price
 from catalog.queries.offers import MARKETS
 from members.accounts import LimitError, take_turn
-from members.alerts.conditions import Reading, read, with_offers
+from members.alerts.conditions import Reading, with_readings
 from members.alerts.delivery import send_soon
 from members.alerts.wording import alert_for
 from members.models import Alert, Watch, participants
@@ -26,8 +26,7 @@ def start(watch: Watch) -> None:
     take_turn(watch.owner)
     if watch.owner.watches.count() >= MOST_WATCHES:
         raise LimitError(f"You may have {MOST_WATCHES} watches. Remove one first.")
-    [(_, offers)] = with_offers([watch])
-    now = read(watch, offers)
+    [(_, now)] = with_readings([watch])
     watch.is_met, watch.figure, watch.met_at = bool(now.meeting), now.figure, sorted(now.meeting)
     watch.save()
 
@@ -48,8 +47,7 @@ def alerts_made(chosen: QuerySet[Watch]) -> list[Alert]:
     """Bring the watches up to date, and return the alerts that this made."""
     live = chosen.filter(owner__in=participants(), channel__for_members=True)
     fired, changed = {}, defaultdict(list)
-    for watch, offers in with_offers(list(live.order_by("pk").select_for_update(of=["self"]))):
-        now = read(watch, offers)
+    for watch, now in with_readings(list(live.order_by("pk").select_for_update(of=["self"]))):
         if has_fired(watch, now):
             fired[watch.pk] = now
         met_at = sorted(now.meeting | now.unknown.intersection(watch.met_at))
