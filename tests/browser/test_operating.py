@@ -88,7 +88,7 @@ def test_fixing_a_warning_with_a_mapping(page, worker):
     expect(page.get_by_label("Where it is")).to_contain_text("Hollowdeep")
 
 
-def test_the_mapping_form_keeps_what_was_typed_and_patches_only_what_it_shows(page):
+def test_the_mapping_form_keeps_what_was_typed_and_patches_only_what_it_shows(page, faults):
     outpost = Outpost.objects.get(uex_id=1)
     page.goto("/admin/etl/mapping/add/")
     page.get_by_label("Step").select_option("outposts-sync")
@@ -101,7 +101,12 @@ def test_the_mapping_form_keeps_what_was_typed_and_patches_only_what_it_shows(pa
     expect(key).to_be_focused()
     key.select_option("name")
 
+    page.context.set_offline(True)
     page.get_by_label("Step").select_option("terminals-sync")
+    expect(page.get_by_role("alert")).to_contain_text("may be for another step")
+    page.context.set_offline(False)
+    page.get_by_role("button", name="Try again").press("Enter")
+    forgive_being_offline(faults)
     expect(page.get_by_text("The terminal's name or UEX id")).to_be_visible()
     expect(key).to_have_value("name")
     page.get_by_label("Value").press("Enter")

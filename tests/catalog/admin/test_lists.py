@@ -92,7 +92,7 @@ def test_a_history_too_long_to_sort_says_so_until_it_is_narrowed(admin_client, m
     monkeypatch.setattr(table, "most_sorted", sunsteel.count())
     whole = admin_client.get(list_url(CommodityPriceHistory, o="-3"))
     assert "too many to sort" in text_of(whole)
-    assert "aria-sort" not in whole.text
+    assert re.findall(r"aria-sort=.*?<a .*?>(.*?)<", whole.text, re.DOTALL) == ["Reported (UTC)"]
     assert listed(whole) == list(history.order_by("-reported_at", "-id")[:50])
 
     narrowed = admin_client.get(list_url(CommodityPriceHistory, o="-3", commodity="Sunsteel"))
