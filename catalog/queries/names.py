@@ -42,6 +42,7 @@ SLANG = {
     "cat": "caterpillar",
     "connie": "constellation",
     "cutty": "cutlass",
+    "ghex": "grim hex",
     "mats": "materials",
     "msr": "mercury star runner",
     "mt": "microtech",
