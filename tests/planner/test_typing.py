@@ -5,8 +5,8 @@ from decimal import Decimal
 import pytest
 from django.core.exceptions import ValidationError
 
-from planner.sell import SellQuestion
-from planner.trade import TradeQuestion
+from planner.questions.sell import SellQuestion
+from planner.questions.trade import TradeQuestion
 
 budget = TradeQuestion.base_fields["budget"].clean
 
