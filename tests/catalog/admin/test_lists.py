@@ -3,9 +3,9 @@
 import re
 
 import pytest
-from django.contrib import admin
 from django.utils import timezone
 
+from catalog.admin.price_lists import HistoryAdmin
 from catalog.models import (
     City,
     Commodity,
@@ -88,8 +88,7 @@ def test_one_heading_shows_the_order_and_each_sorts_by_itself_alone(admin_client
 def test_a_history_too_long_to_sort_says_so_until_it_is_narrowed(admin_client, monkeypatch):
     history = CommodityPriceHistory.objects
     sunsteel = history.filter(commodity__name="Sunsteel")
-    table = admin.site.get_model_admin(CommodityPriceHistory)
-    monkeypatch.setattr(table, "most_sorted", sunsteel.count())
+    monkeypatch.setattr(HistoryAdmin, "most_sorted", sunsteel.count())
     whole = admin_client.get(list_url(CommodityPriceHistory, o="-3"))
     assert "too many to sort" in text_of(whole)
     assert re.findall(r"aria-sort=.*?<a .*?>(.*?)<", whole.text, re.DOTALL) == ["Reported (UTC)"]
