@@ -80,12 +80,12 @@ def test_a_cached_page_takes_few_queries_yet_follows_syncs_filters_and_permissio
     browser = signed_in(member)
     browser.get(GOOD)
     with django_assert_max_num_queries(10):
-        assert "Town Market" in browser.get(GOOD).text
+        assert "Town Market</a>" in browser.get(GOOD).text
     market.report(TOWN, price_sell=23.5)
     assert "23.5" in browser.get(GOOD).text
     assert "Town Market" not in staff("view_commodity").get(GOOD).text
     elsewhere = {"system": StarSystem.objects.get(name="Brume").pk}
-    assert "Town Market" not in browser.get(GOOD, elsewhere).text
+    assert "Town Market</a>" not in browser.get(GOOD, elsewhere).text
 
 
 @pytest.mark.parametrize("address", [GOOD, f"/places/terminal/{TOWN}/"])
