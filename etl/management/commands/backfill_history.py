@@ -70,10 +70,10 @@ class Command(BaseCommand):
 
 @contextmanager
 def progress_bar() -> Iterator[Watcher]:
-    from rich import progress  # Slow to import, and only a terminal needs it.
+    from rich import progress, table  # Slow to import, and only a terminal needs them.
 
-    columns = [progress.BarColumn(16), progress.TextColumn("{task.description}", markup=False)]
-    with progress.Progress(*columns, transient=True) as bar:
+    wrapping = progress.TextColumn("{task.description}", table_column=table.Column())
+    with progress.Progress(progress.BarColumn(16), wrapping, transient=True) as bar:
         task = bar.add_task("starting", total=None)
         yield lambda running: bar.update(
             task,
