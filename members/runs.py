@@ -91,7 +91,7 @@ def reservations(about: Q | None = None, *, except_of: User | None = None) -> li
         for terminal, commodity, side, scu, by, until in cargo
     ]
     marked = [
-        Reservation(key_of_mark(mark), None, mark.owner.username, mark.ends_at)
+        Reservation(key_of_mark(mark), 0, mark.owner.username, mark.ends_at, "mark")
         for mark in current_marks(about)
     ]
     return claimed + marked
