@@ -9,6 +9,7 @@ import os
 import signal
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from multiprocessing.util import Finalize
 from threading import BoundedSemaphore, Thread
 from typing import TypeVar, TypeVarTuple
 
@@ -60,6 +61,9 @@ def start_background_process() -> None:
     global _background
     pool = ProcessPoolExecutor(1, multiprocessing.get_context("fork"), initializer=_prepare)
     pool.submit(int).result()  # The pool forks at its first call.
+    # At its exit a web process waits for its children, so end this one first: before its queue,
+    # whose priority is 10.
+    Finalize(None, pool.shutdown, exitpriority=20)
     _background = pool
 
 

@@ -12,17 +12,11 @@ import requests
 from django.http import StreamingHttpResponse
 
 from station import limits
-from tests.support.server import serving
+from tests.support.server import serving, serving_with
 
 MB = 2**20
 UNFINISHED_FORM = b"POST /login/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n1"
 LARGE_FILE = b"GET /static/ninja/swagger-ui-bundle.js HTTP/1.1\r\nHost: localhost\r\n\r\n"
-SERVE_IN_A_HURRY = """
-from django.core.management import call_command
-from station import limits
-limits.SECONDS_TO_SEND = 0.1
-call_command("serve", port=0, no_worker=True)
-"""
 
 
 def one_process(settings):
@@ -87,7 +81,7 @@ def test_a_form_that_is_cut_short_never_reaches_django():
 
 @pytest.mark.django_db(transaction=True)
 def test_a_body_that_stalls_is_refused_and_its_connection_closed():
-    with serving(command=("shell", "-c", SERVE_IN_A_HURRY), STATION_WEB_PROCESSES=1) as server:
+    with serving_with("station.limits.SECONDS_TO_SEND", 0.1) as server:
         with connect(server, UNFINISHED_FORM) as client, client.makefile("rb") as reply:
             assert reply.read().startswith(b"HTTP/1.1 408")
         assert requests.get(f"{server.url}login/", timeout=30).ok

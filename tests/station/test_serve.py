@@ -16,7 +16,7 @@ from station import limits
 from station.postgres.address import private_url
 from station.postgres.cluster import Cluster
 from tests.support.processes import family_of, has_ended, manage, wait_until
-from tests.support.server import answers, serving
+from tests.support.server import answers, serving, serving_with
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -40,6 +40,14 @@ def test_ctrl_c_stops_the_server_and_its_worker():
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(30) == 0
         wait_until(lambda: not worker.is_running())
+
+
+def test_a_server_with_no_request_under_way_stops_without_being_killed():
+    patient = serving_with("station.supervisor.SECONDS_TO_FINISH", 60)
+    with patient as server, requests.Session() as browser:
+        assert browser.get(f"{server.url}login/").ok
+        server.process.terminate()
+        assert server.process.wait(30) == 0
 
 
 def test_sigterm_stops_both_even_while_a_sync_hangs(uex):

@@ -9,10 +9,24 @@ import requests
 from tests.support.processes import finish, start
 
 
-@contextmanager
-def serving(*arguments, command=("serve", "--port", 0), **overrides):
+def serving(*arguments, **overrides):
     """Serve on a free port. Yield its process, url and password; `log` is set at the end."""
-    process = start(*command, *arguments, **overrides)
+    return running(start("serve", "--port", 0, *arguments, **overrides))
+
+
+def serving_with(constant, value):
+    """Serve from one process, with a constant such as "station.limits.BLOCK_SIZE" changed."""
+    code = f"""
+from unittest.mock import patch
+from django.core.management import call_command
+with patch({constant!r}, {value!r}):
+    call_command("serve", port=0, no_worker=True)
+"""
+    return running(start("shell", "-c", code, STATION_WEB_PROCESSES=1))
+
+
+@contextmanager
+def running(process):
     server = SimpleNamespace(process=process)
     try:
         said = ""
