@@ -2,14 +2,20 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.text import capfirst, get_text_list
 
-from catalog.models import Commodity, CommodityPrice, GameRelease, GameVersion, Terminal
-from catalog.models.base import UnlistedRow
+from catalog.models import (
+    Commodity,
+    CommodityPrice,
+    GameRelease,
+    GameVersion,
+    Terminal,
+    UnlistedRow,
+)
 from catalog.queries.cache import until_changed
 from catalog.queries.kinds import GOODS
 from catalog.queries.offers import MARKETS
@@ -53,9 +59,8 @@ class MarketStatus:
 def market_status() -> MarketStatus:
     """Return how things stand now. This takes two small queries, unless a sync has just written."""
     version, share, unlisted = catalog_facts()
-    syncs: dict[type, PriceSync] = {}
-    for _, found in price_syncs_wanted.send(None, models=[market.model for market in MARKETS]):
-        syncs |= found
+    answers: list[Any] = price_syncs_wanted.send(None, models=[m.model for m in MARKETS])
+    syncs = {model: sync for _, answer in answers for model, sync in answer.items()}
     commodities = syncs.get(CommodityPrice)
     synced_at = commodities.synced_at if commodities else None
     return MarketStatus(
@@ -137,10 +142,11 @@ def reported_share(since: datetime) -> float | None:
 def unlisted_warning() -> str | None:
     """Return a sentence on the terminals, goods and prices whose removal is held, if any."""
     counts = dict(UnlistedRow.objects.values_list("table_name").annotate(Count("row_id")))
+    models: list[Any] = [Terminal, *GOODS.values(), *(market.model for market in MARKETS)]
     parts = [
         f"{count:,} {opts.verbose_name if count == 1 else opts.verbose_name_plural}"
-        for model in (Terminal, *GOODS.values(), *(market.model for market in MARKETS))
-        if (count := counts.get((opts := model._meta).db_table))
+        for opts in (model._meta for model in models)
+        if (count := counts.get(opts.db_table))
     ]
     if not parts:
         return None

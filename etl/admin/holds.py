@@ -23,8 +23,7 @@ from etl import worker
 from etl.admin.display import old_beside_new
 from etl.engine.gate import PATIENCE
 from etl.engine.results import PASSES_IN_A_DAY, Reason
-from etl.models import Hold
-from etl.models.held_values import HeldValue
+from etl.models import HeldValue, Hold
 from etl.steps import STEPS
 from etl.sync.holds import ABOUT_RETIREMENT, erased_by, rows_of
 from etl.sync.lock import sync_holder

@@ -7,13 +7,12 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Count, QuerySet
 
-from catalog.models.base import UnlistedRow
+from catalog.models import UnlistedRow
 from etl.engine import tables
 from etl.engine.gate import PATIENCE, Precedent
 from etl.engine.results import PASSES_IN_A_DAY, Code, Doubt, Finding, Reason, Severity, StepResult
 from etl.engine.step import Step
-from etl.models import Absence, Hold, Run
-from etl.models.held_values import HeldValue
+from etl.models import Absence, HeldValue, Hold, Run
 from etl.steps import STEPS
 from etl.uex.source import Source
 
