@@ -6,6 +6,9 @@ from django.db import connection
 from etl.models import DataWarning
 from etl.steps import STEPS
 
+# These depend on the database and on when it synced, not only on what UEX last sent.
+LOCAL_COLUMNS = ("id", "updated_at", "live_changed_at")
+
 
 def row_versions():
     """Where each catalog row lies on disk. PostgreSQL moves a row whenever it is written."""
@@ -21,7 +24,7 @@ def current_rows():
     """Each table's current rows, with UEX's ids in place of UUIDs, which differ by database."""
     tables = {}
     for step in STEPS.values():
-        fields = [f for f in step.model._meta.concrete_fields if f.name not in ("id", "updated_at")]
+        fields = [f for f in step.model._meta.concrete_fields if f.name not in LOCAL_COLUMNS]
         names = [f"{f.name}__uex_id" if f.is_relation else f.name for f in fields]
         rows = step.model.objects.current() if step.endpoint else step.model.objects.all()
         tables[step.name] = sorted(rows.values(*names), key=repr)
