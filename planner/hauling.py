@@ -1,13 +1,17 @@
 """A pilot's situation, as plain values: the ship, the money, the cargo and the limits."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from math import ceil
 from typing import NamedTuple
 
 from catalog.models import Vehicle
 from catalog.queries.atlas import LocationNode
 from catalog.queries.kinds import Named
+from planner.ores import is_ore
+from planner.solver.boxes import IN_PODS
 from planner.solver.clock import Timing
 from planner.solver.model import START, Quote, Ship
 from planner.solver.sessions.problem import MOST_STOPS
@@ -18,19 +22,29 @@ LARGEST_HOLD, LARGEST_BUDGET = 1_000_000, 10**12
 
 
 class Cargo(NamedTuple):
-    """One good that is aboard."""
+    """One good that is aboard. A fraction of an SCU is in a box of 1 SCU, unless it is ore."""
 
     good: Named
-    scu: int
+    scu: Decimal | int  # In whole hundredths.
     boxes: Mapping[int, int] | None = None  # Counts by size. None is whatever a buyer accepts.
+    paid: Decimal | None = None  # For each SCU. None is unknown, and counts as free.
 
-    def stocks(self) -> list[Quote]:
-        """Return the cargo as the solver takes it, which is apart for each size of box."""
-        if self.boxes is None:
-            return [Quote(START, self.good.uex_id, 0, self.scu)]
-        return [
-            Quote(START, self.good.uex_id, 0, size * n, (size,)) for size, n in self.boxes.items()
-        ]
+    def stocks(self) -> Iterator[Quote]:
+        """Yield the cargo as the solver takes it: apart for each size of box, and the fraction."""
+        good, (whole, cscu) = self.good.uex_id, divmod(int(self.scu * 100), 100)
+        sizes = IN_PODS if not self.boxes and is_ore(self.good) else ()
+        if self.boxes:
+            full = Counter(self.boxes) - Counter({1: bool(cscu)})
+            yield from (Quote(START, good, 0, size * n, (size,)) for size, n in full.items())
+        elif whole:
+            yield Quote(START, good, 0, whole, sizes)
+        if cscu:
+            yield Quote(START, good, 0, 1, sizes or (1,), cscu)
+
+
+def space_for(cargo: Iterable[Cargo]) -> int:
+    """Return how many SCU of a hold this cargo takes up."""
+    return sum(ceil(each.scu) for each in cargo)
 
 
 @dataclass(frozen=True)
@@ -38,7 +52,7 @@ class Haul:
     """Everything that decides which offers a plan may use, and how long it takes."""
 
     hold: int
-    budget: Decimal = Decimal(0)
+    budget: Decimal = Decimal(0)  # All of the pilot's cash, with the reserve.
     vehicle: Vehicle | None = None
     at: LocationNode | None = None  # None is wherever the first seller is.
     is_docked: bool = False  # `at` is a terminal, and the pilot already stands at its kiosk.
@@ -51,11 +65,13 @@ class Haul:
     may_buy: bool = True
     buy_in: LocationNode | None = None
     sell_in: LocationNode | None = None
+    reserve: Decimal = Decimal(0)  # Cash that is never spent.
+    only_goods: Sequence[Named] = ()  # If there are any, nothing else is bought.
 
     def ship(self) -> Ship:
         sizes = tuple(self.vehicle.container_sizes) if self.vehicle else ()
         stocks = tuple(stock for each in self.cargo for stock in each.stocks())
-        return Ship(self.hold, to_parts(self.budget), sizes, stocks)
+        return Ship(self.hold, to_parts(max(self.budget - self.reserve, 0)), sizes, stocks)
 
 
 class Schedule(NamedTuple):

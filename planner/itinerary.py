@@ -1,8 +1,10 @@
 """An itinerary as every answer gives it: stops in order, with time and cash as they run."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
+from decimal import Decimal
+from itertools import pairwise
 from math import inf
 from typing import Literal
 
@@ -11,10 +13,12 @@ from typing_extensions import TypedDict
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import Named
 from catalog.queries.offers import Basis, Offer, age_in_days
+from planner.hauling import Cargo
+from planner.lean import on_a_lean_day
 from planner.market import Market
 from planner.solver.clock import SHORTEST_TRIP, Handling
 from planner.solver.evaluate import Itinerary, Parcel, Visit
-from planner.solver.units import PARTS, from_parts
+from planner.solver.units import PARTS, from_parts, to_parts
 from planner.travel import Length, Number
 
 OLD_AFTER_DAYS = 7
@@ -23,11 +27,11 @@ OLD_AFTER_DAYS = 7
 class GoodAboard(TypedDict):
     commodity: int
     name: str
-    scu: int
+    scu: Number  # Only cargo that was aboard at the start can have a fraction.
 
 
 class ParcelLine(GoodAboard):
-    boxes: dict[int, int]
+    boxes: dict[int, int]  # Empty for ore in pods.
     price: Number
     total: Number
     available: int | None  # The stock or the room, less what earlier stops here have used.
@@ -56,6 +60,7 @@ class PlannedStop(Length):
     system: str | None
     pads: list[str]  # Empty is unknown.
     jumps: int
+    at_risk: Number | None  # The cargo's cost, if most of the money comes here unmonitored.
     arrival_minute: float | None
     sell: list[ParcelLine]
     unloading: HandlingLine
@@ -64,15 +69,19 @@ class PlannedStop(Length):
     # On leaving:
     minute: float | None
     cash: Number
-    aboard: int
+    aboard: Number
 
 
 class PlannedItinerary(TypedDict):
     """A trade, a session or a sale."""
 
-    profit: Number
+    profit: Number  # The takings, less what the goods that are sold cost.
     fees: Number
     net_profit: Number
+    lean_profit: Number  # What `net_profit` would be on a lean day.
+    takings: Number
+    cargo_cost: Number  # What was paid for as much of the starting cargo as is sold.
+    unpriced: list[str]  # The goods of that cargo with no price paid, which count as free.
     net_per_hour: int | None
     minutes: float | None
     price_age_days: float | None
@@ -81,8 +90,12 @@ class PlannedItinerary(TypedDict):
     unsold: list[GoodAboard]
 
 
-def good_aboard(good: Named, scu: int) -> GoodAboard:
-    return {"commodity": good.uex_id, "name": good.name, "scu": scu}
+def number(amount: Decimal | int) -> Number:
+    return from_parts(to_parts(amount))
+
+
+def good_aboard(good: Named, scu: Decimal | int) -> GoodAboard:
+    return {"commodity": good.uex_id, "name": good.name, "scu": number(scu)}
 
 
 def minutes_of(seconds: float) -> float | None:
@@ -91,14 +104,23 @@ def minutes_of(seconds: float) -> float | None:
 
 def planned(itinerary: Itinerary, market: Market) -> PlannedItinerary:
     visits, known = list(itinerary.visits()), atlas().by_kind["terminal"]
-    stops = [planned_stop(visit, known[visit.terminal], market) for visit in visits]
+    stops, aboard = [], sum(Decimal(each.scu) for each in market.haul.cargo)
+    for visit, at_risk in zip(visits, money_at_risk(itinerary, market), strict=True):
+        aboard += sum(map(scu_of, visit.buy)) - sum(map(scu_of, visit.sell))
+        stops.append(planned_stop(visit, known[visit.terminal], market, aboard, at_risk))
     offers = [market.offer_behind(each.quote) for v in visits for each in (*v.sell, *v.buy)]
-    days, seconds = age_in_days(offers), itinerary.seconds
-    per_hour = round(itinerary.net / PARTS * 3600 / max(seconds, SHORTEST_TRIP))
+    days, seconds, sold = age_in_days(offers), itinerary.seconds, cargo_sold(itinerary, market)
+    cost = cost_of(sold)
+    net, lean = itinerary.net - cost, on_a_lean_day(itinerary, market)
+    per_hour = round(net / PARTS * 3600 / max(seconds, SHORTEST_TRIP))
     return {
-        "profit": from_parts(itinerary.net + itinerary.fees),
+        "profit": from_parts(net + itinerary.fees),
         "fees": from_parts(itinerary.fees),
-        "net_profit": from_parts(itinerary.net),
+        "net_profit": from_parts(net),
+        "lean_profit": from_parts(lean.net - cost),
+        "takings": from_parts(sum(total_of(each) for visit in visits for each in visit.sell)),
+        "cargo_cost": from_parts(cost),
+        "unpriced": [each.good.name for each in sold if each.scu and each.paid is None],
         "net_per_hour": per_hour if seconds < inf else None,
         "minutes": minutes_of(seconds),
         "price_age_days": days,
@@ -108,16 +130,55 @@ def planned(itinerary: Itinerary, market: Market) -> PlannedItinerary:
     }
 
 
+def scu_of(parcel: Parcel) -> Decimal:
+    return Decimal(parcel.cscu) / 100
+
+
+def total_of(parcel: Parcel) -> int:
+    return parcel.quote.price * parcel.cscu // 100
+
+
+def cargo_sold(itinerary: Itinerary | None, market: Market) -> list[Cargo]:
+    """Return each good of the starting cargo, with as many SCU as the itinerary sells."""
+    cscu: Counter[int] = Counter()
+    for stock in market.ship.cargo:
+        cscu[stock.commodity] += itinerary.traded.get(stock, 0) * stock.cscu if itinerary else 0
+    return [each._replace(scu=Decimal(cscu[each.good.uex_id]) / 100) for each in market.haul.cargo]
+
+
+def cost_of(cargo: Iterable[Cargo]) -> int:
+    return round(sum(each.scu * (each.paid or 0) for each in cargo) * PARTS)
+
+
 def unsold_by(itinerary: Itinerary | None, market: Market) -> list[GoodAboard]:
     """Return what is left of the starting cargo after an itinerary, or with none."""
-    left: Counter[int] = Counter()
-    for stock in market.ship.cargo:
-        left[stock.commodity] += itinerary.left(stock) if itinerary else stock.scu
-    goods = (each.good for each in market.haul.cargo)
-    return [good_aboard(good, left[good.uex_id]) for good in goods if left[good.uex_id]]
+    pairs = zip(market.haul.cargo, cargo_sold(itinerary, market), strict=True)
+    return [good_aboard(had.good, had.scu - sold.scu) for had, sold in pairs if had.scu > sold.scu]
 
 
-def planned_stop(visit: Visit, terminal: LocationNode, market: Market) -> PlannedStop:
+def money_at_risk(itinerary: Itinerary, market: Market) -> Iterator[int | None]:
+    """Yield for each leg its cargo's cost, if that is most of the money and an end is unmonitored.
+
+    Cargo with no price paid counts at what it sells for. A sale does not know the pilot's money.
+    """
+    haul, known = market.haul, atlas().by_kind["terminal"]
+    paid = {each.good.uex_id: to_parts(each.paid) for each in haul.cargo if each.paid}
+    costs = []
+    for (supply, _, margin, _), bought, sold, scu in itinerary.lots:
+        price = paid.get(supply.commodity, 0) * supply.cscu // 100 or margin
+        costs.append((range(bought, sold), scu * (supply.price if bought else price)))
+    # Only places and their terminals say whether they are monitored.
+    start = haul.at if haul.at and (haul.at.place or haul.at.kind == "terminal") else None
+    for leg, ends in enumerate(pairwise([start, *(known[each] for each in itinerary.tour[1:])])):
+        cost = sum(cost for legs, cost in costs if leg in legs)
+        is_unmonitored = any(end and not end.is_monitored for end in ends)
+        is_most = haul.may_buy and cost > itinerary.cash[leg] + market.kept
+        yield cost if is_unmonitored and is_most else None
+
+
+def planned_stop(
+    visit: Visit, terminal: LocationNode, market: Market, aboard: Decimal, at_risk: int | None
+) -> PlannedStop:
     def handling_line(handling: Handling) -> HandlingLine:
         is_counted = handling.pile.boxes and market.haul.timing.loading != "ignore"
         return {
@@ -137,24 +198,25 @@ def planned_stop(visit: Visit, terminal: LocationNode, market: Market) -> Planne
         "distance_gm": from_parts(way.distance) if way and not way.is_estimated else None,
         "estimated_gm": from_parts(way.distance) if way and way.is_estimated else None,
         "jumps": way.jumps if way else 0,
+        "at_risk": from_parts(at_risk) if at_risk else None,
         "arrival_minute": minutes_of(visit.arrives),
         "sell": [parcel_line(parcel, market) for parcel in visit.sell],
         "unloading": handling_line(visit.unloading),
         "buy": [parcel_line(parcel, market) for parcel in visit.buy],
         "loading": handling_line(visit.loading),
         "minute": minutes_of(visit.leaves),
-        "cash": from_parts(visit.cash),
-        "aboard": visit.aboard,
+        "cash": from_parts(visit.cash + market.kept),
+        "aboard": number(aboard),
     }
 
 
 def parcel_line(parcel: Parcel, market: Market) -> ParcelLine:
     offer = market.offer_behind(parcel.quote)
     return {
-        **good_aboard(offer.good, parcel.scu),
+        **good_aboard(offer.good, scu_of(parcel)),
         "boxes": dict(parcel.boxes),
         "price": from_parts(parcel.quote.price),
-        "total": from_parts(parcel.quote.price * parcel.scu),
+        "total": from_parts(total_of(parcel)),
         "available": None if offer.scu is None else offer.scu - parcel.traded_before,
         "basis": offer.basis,
         "illegal": offer.good.id in market.catalog.illegal,
@@ -171,6 +233,7 @@ def cautions(
     bases = {offer.basis for offer in offers if offer.side == "sell"}
     handlings = [each["by"] for stop in stops for each in (stop["loading"], stop["unloading"])]
     applies = {
+        "most of your money unmonitored": any(stop["at_risk"] for stop in stops),
         "hand loading": "hand" in handlings,
         "pads unknown": not all(stop["pads"] for stop in stops),
         "estimated room": "estimated" in bases,

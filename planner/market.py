@@ -3,7 +3,9 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from decimal import Decimal
 from functools import cached_property, lru_cache
+from statistics import median
 from typing import cast
 
 from catalog.models import Commodity
@@ -33,6 +35,15 @@ class CargoOffers:
         self.by_key = {OfferKey(o.terminal.uex_id, o.good.uex_id, o.side): o for o in self.offers}
         self.matches = count_matches(self.offers)
 
+    @cached_property
+    def median_bids(self) -> dict[int, Decimal]:
+        """The median selling price of each good, among the offers that are not left out."""
+        bids = defaultdict(list)
+        for offer in self.offers:
+            if offer.side == "sell" and not offer.left_out():
+                bids[offer.good.uex_id].append(offer.price)
+        return {good: median(prices) for good, prices in bids.items()}
+
 
 cargo_offers_on = lru_cache(maxsize=1)(CargoOffers)
 
@@ -42,6 +53,9 @@ class Market:
 
     def __init__(self, haul: Haul, reserved: Reservations) -> None:
         self.haul, self.reserved, self.ship = haul, reserved, haul.ship()
+        self.kept = (
+            to_parts(haul.budget) - self.ship.cash
+        )  # The reserve, which the solver never sees.
         self.catalog = cargo_offers_on(shelf_of("commodity"))
         spoken_for = filter(None, map(self.catalog.by_key.get, reserved.by_key))
         self._left = {offer: reserved.left_of(offer) for offer in spoken_for}

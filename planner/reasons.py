@@ -80,7 +80,8 @@ def why_no_box(market: Market, book: OrderBook) -> str | None:
         return f"The hold is too small: the smallest profitable box here is {min(boxes)[0]} SCU."
     if min(costs) > ship.cash:
         cheapest = from_parts(min(costs))
-        return f"The budget is too small: the cheapest profitable box here costs {cheapest:,}."
+        budget = "budget, less the reserve," if market.haul.reserve else "budget"
+        return f"The {budget} is too small: the cheapest profitable box here costs {cheapest:,}."
     return None
 
 

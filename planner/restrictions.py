@@ -71,6 +71,13 @@ def restrictions_of(
     if avoided := {each.id for each in haul.stops.avoid if each.kind == "commodity"}:
         blame = "Every profitable good here is to be avoided."
         yield Restriction("avoided", blame, lambda offer: offer.good.id not in avoided)
+    if wanted := {each.id for each in haul.only_goods}:
+        names = " or ".join(each.name for each in haul.only_goods)
+        yield Restriction(
+            "for other goods",
+            f"There is no profitable trade in {names} here, though there is in other goods.",
+            lambda o: o.good.id in wanted or (o.side == "sell" and o.good.id in aboard),
+        )
     if haul.known_demand:
         blame = "No buyer who pays more here has known demand, and the rest are left out."
         yield Restriction("of unreported room", blame, lambda o: o.side == "buy" or o.is_scu_known)

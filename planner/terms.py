@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from catalog.queries.ships import has_ore_hold
 from planner.hauling import Haul, Schedule
-from planner.itinerary import GoodAboard, good_aboard, unsold_by
+from planner.itinerary import GoodAboard, good_aboard, number, unsold_by
 from planner.itinerary_text import goods_list
 from planner.market import Market
 from planner.question import Answer, answer_with
@@ -16,7 +16,6 @@ from planner.reservations import Claimed
 from planner.solver.clock import STOP_MINUTES, Loading
 from planner.solver.evaluate import Itinerary
 from planner.solver.sessions.problem import Problem
-from planner.solver.units import from_parts
 from planner.travel import Number
 from planner.wording import figure
 
@@ -35,11 +34,17 @@ class HaulTerms(Answer):
     ship: str | None
     hold: int
     budget: Number
+    reserve: Number
     at: str | None
     avoid: list[str]
-    only: list[str]
+    only: list[str]  # Kinds of stop.
+    only_goods: list[str]
     timing: TimingTerms
     claimed: list[Claimed]
+
+
+class StartingGood(GoodAboard):
+    paid: Number | None  # For each SCU.
 
 
 class UnsoldGood(GoodAboard):
@@ -50,7 +55,7 @@ class CargoTerms(HaulTerms):
     """The terms of a question that has a time limit, and may start with cargo."""
 
     minutes: float
-    cargo: list[GoodAboard]
+    cargo: list[StartingGood]
     unsold: list[UnsoldGood]  # Of that cargo, by the best plan.
 
 
@@ -59,10 +64,12 @@ def haul_terms(market: Market, *notes: str | None) -> HaulTerms:
     return {
         "ship": haul.vehicle.name if haul.vehicle else None,
         "hold": haul.hold,
-        "budget": from_parts(market.ship.cash),
+        "budget": number(haul.budget),
+        "reserve": number(haul.reserve),
         "at": haul.at.name if haul.at else None,
         "avoid": [each.name for each in haul.stops.avoid],
         "only": list(haul.stops.only),
+        "only_goods": [each.name for each in haul.only_goods],
         "timing": {
             "speed": timing.speed,
             "jump_minutes": timing.jump_minutes,
@@ -86,20 +93,35 @@ def remarks_on(haul: Haul) -> Iterator[str]:
 
 
 def cargo_terms(
-    market: Market, schedule: Schedule, problem: Problem, best: Itinerary | None, note: str | None
+    market: Market, schedule: Schedule, problem: Problem, best: Itinerary | None, *notes: str | None
 ) -> CargoTerms:
     goods = {each.good.uex_id: each.good for each in market.haul.cargo}
     unsold: list[UnsoldGood] = [
         {**each, "reason": why_unsold(market, problem, best, goods[each["commodity"]])}
         for each in unsold_by(best, market)
     ]
-    notes = (f"{goods_list([each])} cannot be sold. {each['reason']}" for each in unsold)
+    reasons = (f"{goods_list([each])} cannot be sold. {each['reason']}" for each in unsold)
     return {
-        **haul_terms(market, note, *notes),
+        **haul_terms(market, *notes, *reasons),
         "minutes": schedule.minutes,
-        "cargo": [good_aboard(each.good, each.scu) for each in market.haul.cargo],
+        "cargo": [
+            {**good_aboard(good, scu), "paid": None if paid is None else number(paid)}
+            for good, scu, _, paid in market.haul.cargo
+        ],
         "unsold": unsold,
     }
+
+
+def means_of(plan: HaulTerms) -> list[str | None]:
+    """Return the ship, the hold, the money and the goods that a plan could use, as phrases."""
+    reserve = f" with {figure(plan['reserve'])} in reserve" if plan["reserve"] else ""
+    goods = f"buying only {' or '.join(plan['only_goods'])}" if plan["only_goods"] else None
+    return [
+        plan["ship"],
+        f"{plan['hold']:,} SCU",
+        f"budget {figure(plan['budget'])}{reserve}",
+        goods,
+    ]
 
 
 def timing_terms(plan: Mapping[str, Any]) -> str:

@@ -39,7 +39,7 @@ class PlannedTrade(PlannedItinerary, TerminalPair, Length):
     to_system: str | None
     from_pads: list[str]  # Empty is unknown.
     to_pads: list[str]
-    scu: int
+    scu: Number
     cost: Number
     profit_at_most: Number
     profit_per_gm: float | None

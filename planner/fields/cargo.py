@@ -67,19 +67,18 @@ class Reading(NamedTuple):
 class CargoField(NamesField):
     """This field takes cargo such as "Gold=20@5,800, Iron=8" or "120 RMC and 300 CMAT".
 
-    With `as_lines` it gives a CargoLine for each good, and otherwise a good and its whole SCU.
+    It gives a CargoLine for each good.
     """
 
     longest = 1_000
 
-    def __init__(self, *, most: int, as_lines: bool = False, **options: Any) -> None:
+    def __init__(self, *, most: int, **options: Any) -> None:
         super().__init__([Commodity], "commodity", hint="Such as Gold=20, Iron=8", **options)
-        self.as_lines = as_lines
-        self.scu = AmountField(least=CSCU if as_lines else 1, most=most)
-        self.cscu = AmountField(least=1 if as_lines else 100, most=most * 100)
+        self.scu = AmountField(least=CSCU, most=most)
+        self.cscu = AmountField(least=1, most=most * 100)
         self.price = AmountField(most=HIGHEST_PRICE)
 
-    def read(self, typed: str) -> tuple[CargoLine, ...] | tuple[tuple[Named, int], ...]:
+    def read(self, typed: str) -> tuple[CargoLine, ...]:
         if len(DIGITS.findall(typed)) > MOST_NUMBERS:
             raise ValidationError(f"This has over {MOST_NUMBERS} numbers, which is too many.")
         good_named = cache(self.good_or_error)
@@ -100,8 +99,7 @@ class CargoField(NamesField):
             raise ValidationError(faults)
         if not 1 <= len(by_good) <= MOST_GOODS:
             raise ValidationError(f"Give from 1 to {MOST_GOODS} goods.")
-        cargo = tuple(map(merged, by_good.values()))
-        return cargo if self.as_lines else tuple((line.good, int(line.scu)) for line in cargo)
+        return tuple(map(merged, by_good.values()))
 
     def good_or_error(self, name: str) -> Named | ValueError:
         try:

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 
 from catalog.models import Commodity, CommodityPrice, Vehicle
 from catalog.queries.kinds import LOCATIONS
-from catalog.queries.ships import pad_needed, why_no_haul
+from catalog.queries.ships import has_ore_hold, pad_needed, why_no_haul
 from planner.fields import (
     AmountField,
     CargoField,
@@ -19,8 +19,9 @@ from planner.fields import (
     NamesField,
     SwitchField,
 )
-from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD, Cargo, Haul
+from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD, Cargo, Haul, space_for
 from planner.market import MOST_MATCHES, Market
+from planner.ores import as_ore
 from planner.question import Question, place_field
 from planner.reservations import reservations_binding
 from planner.solver.clock import SPEEDS, Timing
@@ -46,6 +47,20 @@ budget_field = partial(
     required=True,
     hint="Such as 250k",
     help_text="such as 250000, 250,000 or 250k",
+)
+reserve_field = partial(
+    budget_field,
+    required=False,
+    label="Keep in reserve",
+    hint="Nothing",
+    help_text="how much of the budget is never to be spent",
+)
+only_field = partial(
+    NamesField,
+    [Commodity],
+    "commodity",
+    label="Only these goods",
+    help_text="buy nothing but these goods, between commas",
 )
 cargo_field = partial(CargoField, most=LARGEST_HOLD, label="Cargo aboard")
 illegal_field = partial(SwitchField, label="Illegal goods", help_text="carry illegal goods too")
@@ -135,6 +150,7 @@ class HaulQuestion(TimingOptions, StopOptions, Question):
     """A question about cargo. It reads whichever of the usual fields it has into a `market`."""
 
     needs, is_costly = (CommodityPrice,), True
+    ore_note: str | None = None  # Says which names in the cargo were read as ore.
 
     ship = NameField(
         [Vehicle],
@@ -164,6 +180,18 @@ class HaulQuestion(TimingOptions, StopOptions, Question):
             self.add_error("at", f"UEX does not say which star system {at.name} is in.")
         elif at and navigator.is_avoided(at):
             self.add_error("avoid", navigator.why_no_way(at))
+        if "budget" in given and (given.get("reserve") or 0) > given["budget"]:
+            self.add_error(
+                "reserve", f"This is part of {self.option('budget')}, so it cannot be more."
+            )
+        for good in given.get("only") or ():
+            if good.id in {each.id for each in self.stop_limits.avoid}:
+                self.add_error("only", f"{self.option('avoid')} rules out {good.name}.")
+        if given.get("cargo") and given.get("ship") and has_ore_hold(given["ship"]):
+            try:
+                given["cargo"], self.ore_note = as_ore(given["cargo"])
+            except ValidationError as error:
+                self.add_error("cargo", error)
 
     def check_size(self, field: str, advice: str) -> None:
         if not self.errors and self.market.is_too_large():
@@ -175,9 +203,9 @@ class HaulQuestion(TimingOptions, StopOptions, Question):
 
     def haul(self, **more: Any) -> Haul:
         given, ship = self.cleaned_data, self.cleaned_data["ship"]
-        cargo = [Cargo(good, scu) for good, scu in given.get("cargo", ())]
+        cargo = [Cargo(good, scu, paid=paid) for good, scu, paid in given.get("cargo") or ()]
         # UEX's figure for a hold can be too small, and what is aboard evidently fits.
-        listed = max(int(ship.scu) if ship else 0, sum(each.scu for each in cargo))
+        listed = max(int(ship.scu) if ship else 0, space_for(cargo))
         return Haul(
             hold=listed if given.get("scu") is None else int(given["scu"]),
             budget=given.get("budget", Decimal(0)),
@@ -189,6 +217,8 @@ class HaulQuestion(TimingOptions, StopOptions, Question):
             max_age=given["max_age"],
             illegal=given.get("illegal", False),
             known_demand=given["known_demand"],
+            reserve=given.get("reserve") or Decimal(0),
+            only_goods=tuple(dict.fromkeys(given.get("only") or ())),
             **more,
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from planner.hauling import Haul, Schedule
+from planner.hauling import Haul, Schedule, space_for
 from planner.itinerary import PlannedItinerary, planned
 from planner.itinerary_text import goods_list, itinerary_lines
 from planner.questions.options import (
@@ -34,13 +34,16 @@ class SellQuestion(HaulQuestion):
     usual = 3
 
     at = at_field()
-    cargo = cargo_field(required=True, help_text="what is aboard, such as Gold=20")
+    cargo = cargo_field(
+        required=True,
+        help_text="what is aboard, such as Gold=20, or Gold=20@5,800 with what you paid",
+    )
     minutes = minutes_field()
     stops = stops_field()
 
     def haul(self, **more: Any) -> Haul:
         haul = super().haul(may_buy=False)
-        return replace(haul, hold=sum(each.scu for each in haul.cargo))
+        return replace(haul, hold=space_for(haul.cargo))
 
     def work_out(self) -> SalePlan:
         # Only this needs NumPy and HiGHS, which every command would otherwise wait for.
@@ -50,7 +53,7 @@ class SellQuestion(HaulQuestion):
         schedule = Schedule(float(given["minutes"]), int(given["stops"]))
         sales = best_sales(problem := market.session(schedule))
         single, quick, split = (each and planned(each, market) for each in sales)
-        terms = cargo_terms(market, schedule, problem, sales.split or sales.single, None)
+        terms = cargo_terms(market, schedule, problem, sales.split or sales.single, self.ore_note)
         return {"single": single, "quick": quick, "split": split, **terms}
 
     def lines(self, answer: SalePlan) -> Iterator[str]:

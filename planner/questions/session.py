@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from catalog.queries.atlas import LocationNode
 from catalog.queries.kinds import LOCATIONS
 from planner.fields import NamesField, SwitchField
-from planner.hauling import Schedule
+from planner.hauling import Schedule, space_for
 from planner.itinerary import PlannedItinerary, planned
 from planner.itinerary_text import goods_list, itinerary_lines
 from planner.market import live_terminals
@@ -21,12 +21,14 @@ from planner.questions.options import (
     hold_field,
     illegal_field,
     minutes_field,
+    only_field,
+    reserve_field,
     stops_field,
 )
 from planner.reasons import why_no_session
 from planner.stops import ship_rules
-from planner.terms import CargoTerms, cargo_terms, timing_terms
-from planner.wording import duration, figure, keeping_to
+from planner.terms import CargoTerms, cargo_terms, means_of, timing_terms
+from planner.wording import duration, keeping_to
 
 MOST_VIAS, MOST_SESSIONS = 4, 10
 
@@ -42,6 +44,7 @@ class SessionQuestion(HaulQuestion):
     purpose = "The best sequences of stops from where you are, for a ship, a budget and a time."
     answer_type = SessionPlan
     field_order = ["at", "ship", "scu", "budget", "minutes", "loop", "destination", "via", "cargo"]
+    field_order += ["reserve", "only"]
     usual = 6
 
     at = at_field()
@@ -53,7 +56,9 @@ class SessionQuestion(HaulQuestion):
     via = NamesField(
         LOCATIONS.values(), "place or terminal", help_text="places to call at, in any order"
     )
-    cargo = cargo_field(help_text="what is aboard at the start, such as Gold=20")
+    cargo = cargo_field(help_text="what is aboard at the start, such as Gold=20 or Gold=20@5,800")
+    reserve = reserve_field()
+    only = only_field()
     illegal = illegal_field()
     stops = stops_field()
     top = top_field(most=MOST_SESSIONS, initial=3)
@@ -75,7 +80,7 @@ class SessionQuestion(HaulQuestion):
     def conflicts(self) -> Iterator[tuple[str, str]]:
         """Yield each field that the rest of the question makes impossible, and why."""
         haul, schedule = self.market.haul, self.schedule()
-        if (aboard := sum(each.scu for each in haul.cargo)) > haul.hold:
+        if (aboard := space_for(haul.cargo)) > haul.hold:
             yield "cargo", f"{aboard:,} SCU do not fit in a hold of {haul.hold:,}."
         musts = [("via", place) for place in schedule.via]
         if schedule.end:
@@ -112,7 +117,7 @@ class SessionQuestion(HaulQuestion):
         note = None if found else why_no_session(market, schedule, problem)
         return {
             "sessions": [planned(each, market) for each in found],
-            **cargo_terms(market, schedule, problem, next(iter(found), None), note),
+            **cargo_terms(market, schedule, problem, next(iter(found), None), self.ore_note, note),
             "destination": schedule.end.name if schedule.end else None,
             "via": [place.name for place in schedule.via],
         }
@@ -138,7 +143,7 @@ def fewest_stops(places: list[set[LocationNode]]) -> int:
 
 def session_terms(plan: SessionPlan) -> str:
     """Return the question as it was understood."""
-    parts = [plan["ship"], f"{plan['hold']:,} SCU", f"budget {figure(plan['budget'])}"]
+    parts = means_of(plan)
     parts += [f"{duration(plan['minutes'])} from {plan['at']}"]
     parts += [f"by way of {' and '.join(plan['via'])}" if plan["via"] else None]
     parts += [plan["destination"] and f"ending at {plan['destination']}"]

@@ -14,11 +14,13 @@ from planner.questions.options import (
     budget_field,
     hold_field,
     illegal_field,
+    only_field,
+    reserve_field,
 )
 from planner.reasons import why_no_trade
 from planner.solver.ranking import ByProfit, ByRate, TradeRanking
 from planner.solver.units import from_parts, to_parts
-from planner.terms import HaulTerms, haul_terms, timing_terms
+from planner.terms import HaulTerms, haul_terms, means_of, timing_terms
 from planner.trades import PlannedTrade, planned_trade
 from planner.travel import Number
 from planner.wording import figure, keeping_to
@@ -43,7 +45,17 @@ class TradeQuestion(HaulQuestion):
     name, title, icon = "trade", "Plan a trade", "local_shipping"
     purpose = "The mixed loads that earn the most, for a ship or a hold, and a budget."
     answer_type = TradePlan
-    field_order = ["at", "ship", "scu", "budget", "origin", "destination", "rank"]
+    field_order = [
+        "at",
+        "ship",
+        "scu",
+        "budget",
+        "origin",
+        "destination",
+        "rank",
+        "reserve",
+        "only",
+    ]
     usual = 7
 
     at = at_field(
@@ -71,6 +83,8 @@ class TradeQuestion(HaulQuestion):
         label="A stop costs (Gm)",
         help_text="what each of the two stops adds to the distance, for profit per Gm",
     )
+    reserve = reserve_field()
+    only = only_field()
     illegal = illegal_field()
     top = top_field()
 
@@ -122,7 +136,7 @@ class TradeQuestion(HaulQuestion):
 
 def trade_terms(plan: TradePlan) -> str:
     """Return the question as it was understood."""
-    parts = [plan["ship"], f"{plan['hold']:,} SCU", f"budget {figure(plan['budget'])}"]
+    parts = means_of(plan)
     parts += [plan["at"] and f"starting at {plan['at']}"]
     parts += [plan["origin"] and f"from {plan['origin']}"]
     parts += [plan["destination"] and f"to {plan['destination']}"]

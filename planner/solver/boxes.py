@@ -9,6 +9,7 @@ STANDARD_SIZES = (1, 2, 4, 8, 16, 24, 32)
 LARGEST_BOX = 64  # Twice the game's largest. A larger size in a list is a slip, and is passed over.
 
 Sizes = tuple[int, ...]  # Empty accepts any size.
+IN_PODS: Sizes = (-1,)  # The sizes of ore that is in no boxes, which every buyer accepts.
 
 
 def round_up(number: int, step: int) -> int:
@@ -74,11 +75,14 @@ class Boxes:
 
 
 boxes_of = lru_cache(maxsize=256)(Boxes)
+NO_BOXES = Boxes((1,))  # Ore in pods goes in any quantity, and there is nothing to unload.
 
 
 @lru_cache(maxsize=4096)
 def accepted_by(*parties: Sizes) -> Boxes | None:
     """Return the box sizes that every party accepts, or None if there are none."""
+    if IN_PODS in parties:
+        return NO_BOXES
     lists = [set(sizes) for sizes in parties if sizes] or [set(STANDARD_SIZES)]
     shared = sorted(size for size in set.intersection(*lists) if 0 < size <= LARGEST_BOX)
     return boxes_of(tuple(shared)) if shared else None

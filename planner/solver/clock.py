@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import inf
 from typing import Literal, NamedTuple
 
-from planner.solver.boxes import Boxes
+from planner.solver.boxes import NO_BOXES, Boxes
 from planner.solver.model import START, Tour
 from planner.solver.units import PARTS
 
@@ -81,6 +81,8 @@ def box_pile(size: int) -> Pile:
 @lru_cache(maxsize=1 << 16)
 def pile_of(boxes: Boxes, scu: int) -> Pile:
     """Return this much of one good in the fewest boxes, with auto-load's fee for the good."""
+    if boxes is NO_BOXES:
+        return Pile()
     counts = boxes.pack(scu).items()
     piles = [Pile(*(count * part for part in box_pile(size))) for size, count in counts]
     return total_of([*piles, Pile(fee=FEE_PER_GOOD if scu else 0)])
@@ -89,6 +91,8 @@ def pile_of(boxes: Boxes, scu: int) -> Pile:
 @lru_cache(maxsize=256)
 def pile_per_scu(boxes: Boxes) -> Pile:
     """Return one SCU's share of the largest box."""
+    if boxes is NO_BOXES:
+        return Pile()
     return Pile(*(part / boxes.sizes[0] for part in box_pile(boxes.sizes[0])))
 
 

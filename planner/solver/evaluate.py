@@ -1,11 +1,11 @@
 """The exact time, fees, cash and hold of any itinerary. Every plan is built and checked here."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from math import inf
 from typing import NamedTuple
 
-from planner.solver.boxes import Boxes
+from planner.solver.boxes import NO_BOXES, Boxes
 from planner.solver.clock import FEE_PER_GOOD, Clock, Handling, Passage, Pile, pile_of
 from planner.solver.model import START, UNLIMITED, Lot, Quote, Ship, Spread, Tour
 
@@ -16,7 +16,8 @@ class Parcel(NamedTuple):
     """All of one good that is sold at a stop, or bought."""
 
     quote: Quote
-    scu: int
+    scu: int  # A part-full SCU counts as one.
+    cscu: int  # The exact quantity, in hundredths of an SCU.
     boxes: Mapping[int, int]  # Counts by size, largest first.
     traded_before: int  # SCU, on earlier visits to this terminal.
 
@@ -99,7 +100,7 @@ class Itinerary:
 
     def add(self, spread: Spread, bought: int, sold: int, scu: int, deadline: float = inf) -> int:
         """Add as much of a lot as every limit allows, and return how many SCU that is."""
-        supply, demand, _, boxes = spread
+        supply, demand, margin, boxes = spread
         scu = self.capacity(spread, bought, sold, scu)
         was_on, was_off = self.loading[bought], self.unloading[sold]
         while scu:
@@ -108,7 +109,7 @@ class Itinerary:
             off = self._joined(was_off, sold, demand, pile)
             seconds = on.seconds - was_on.seconds + off.seconds - was_off.seconds
             outlay = supply.price * scu + int(on.fee - was_on.fee)
-            net = demand.price * scu - int(off.fee - was_off.fee) - outlay
+            net = margin * scu - int(on.fee - was_on.fee + off.fee - was_off.fee)
             if outlay > (cash := min(self.cash[bought:sold])):
                 scu = boxes.at_most(scu * cash // outlay)
             elif seconds > 0 and self.seconds + seconds > deadline:
@@ -132,6 +133,8 @@ class Itinerary:
         return scu
 
     def _joined(self, handling: Handling, stop: int, quote: Quote, more: Pile) -> Handling:
+        if not more.boxes:
+            return handling
         if handling is not NO_HANDLING:
             boxes, seconds, fee = handling.pile
             fee -= FEE_PER_GOOD * ((stop, quote) in self._parcels)
@@ -162,15 +165,16 @@ class Itinerary:
         traded: Counter[Quote] = Counter()
 
         def parcels(lots: list[tuple[Quote, Lot]]) -> list[Parcel]:
-            counts: dict[Quote, Counter[int]] = defaultdict(Counter)
-            for quote, lot in lots:
-                counts[quote].update(lot.spread.boxes.pack(lot.scu))
             found = []
-            for quote, boxes in counts.items():
-                scu = sum(size * count for size, count in boxes.items())
-                found.append(Parcel(quote, scu, dict(sorted(boxes.items())[::-1]), traded[quote]))
+            for quote in dict(lots):
+                scu, cscu, counts = 0, 0, Counter[int]()
+                for (supply, _, _, boxes), _, _, more in (lot for q, lot in lots if q is quote):
+                    scu, cscu = scu + more, cscu + more * supply.cscu
+                    counts.update(None if boxes is NO_BOXES else boxes.pack(more))
+                largest_first = dict(sorted(counts.items(), reverse=True))
+                found.append(Parcel(quote, scu, cscu, largest_first, traded[quote]))
                 traded[quote] += scu
-            return sorted(found, key=lambda parcel: -parcel.scu * parcel.quote.price)
+            return sorted(found, key=lambda parcel: -parcel.cscu * parcel.quote.price)
 
         seconds, before = 0.0, START
         for stop, terminal in enumerate(self.tour[1:], 1):

@@ -22,6 +22,7 @@ class Quote:
     price: int
     scu: int = UNLIMITED  # The seller's stock or the buyer's room.
     sizes: Sizes = ()
+    cscu: int = 100  # The hundredths in each SCU. A fraction aboard is one SCU that is part full.
 
 
 class Ship(NamedTuple):
@@ -40,6 +41,10 @@ class Spread(NamedTuple):
     demand: Quote
     margin: int
     boxes: Boxes  # Those that both terminals and the ship accept.
+
+
+def spread_of(supply: Quote, demand: Quote, boxes: Boxes) -> Spread:
+    return Spread(supply, demand, demand.price * supply.cscu // 100 - supply.price, boxes)
 
 
 class Lot(NamedTuple):
@@ -77,6 +82,5 @@ class OrderBook:
         for supply in stocks:
             for demand in self.bids_for(supply):
                 if boxes := accepted_by(supply.sizes, demand.sizes, sizes):
-                    margin = demand.price - supply.price
-                    spreads[demand.terminal].append(Spread(supply, demand, margin, boxes))
+                    spreads[demand.terminal].append(spread_of(supply, demand, boxes))
         return spreads

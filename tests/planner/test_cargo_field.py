@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from planner.fields import CargoField
 from tests.support.factories import CommodityFactory
 
-FIELD = CargoField(most=10_000, as_lines=True)
+FIELD = CargoField(most=10_000)
 
 
 @pytest.fixture(autouse=True)
@@ -116,8 +116,3 @@ def test_choosing_for_an_unclear_name_keeps_the_rest():
 )
 def test_only_the_last_name_is_completed(typed, values):
     assert [each.value for each in FIELD.suggestions(typed)] == values
-
-
-def test_the_field_can_give_goods_with_whole_scu():
-    [(good, scu)] = CargoField(most=100).clean("20.5 srn @ 7")
-    assert (good.name, scu) == ("Scrap Resin", 20)

@@ -5,6 +5,7 @@ from math import ceil, inf
 from operator import attrgetter
 from random import Random
 
+from planner.solver.boxes import NO_BOXES
 from planner.solver.evaluate import Itinerary
 from planner.solver.model import Lot, Tour
 from planner.solver.sessions.problem import Problem
@@ -34,7 +35,7 @@ def lightened(problem: Problem, late: Itinerary, interest: Sequence[float]) -> l
     for index, (spread, bought, sold, scu) in enumerate(lots):
         ends = [late.unloading[sold], late.loading[bought]][: 2 if bought else 1]
         worth = spread.margin * interest[sold] + problem.penalties.get(spread.supply, 0)
-        for size, count in spread.boxes.pack(scu).items():
+        for size, count in () if spread.boxes is NO_BOXES else spread.boxes.pack(scu).items():
             if seconds := sum(clock.seconds_a_box(size, each.is_auto) for each in ends):
                 boxes.append((worth * size / seconds, size, index, count, seconds))
     excess = late.seconds - problem.rules.seconds

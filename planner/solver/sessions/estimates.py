@@ -47,8 +47,9 @@ class SpreadTable:
         self.stock = np.array([self.number[spread.supply] for spread in self.spreads])
         self.room = np.array([self.number[spread.demand] for spread in self.spreads])
         at = np.array([self.column[quote.terminal] for quote in quotes])
-        self.prices = np.array([quote.price for quote in quotes], dtype=float)
-        self.seller, self.buyer, self.price = at[self.stock], at[self.room], self.prices[self.stock]
+        self.seller, self.buyer = at[self.stock], at[self.room]
+        self.price = np.array([spread.supply.price for spread in self.spreads], dtype=float)
+        self.gross = np.array([spread.margin for spread in self.spreads], dtype=float)
         self.step = np.array([spread.boxes.step for spread in self.spreads])
         self.for_sale = np.flatnonzero(self.seller != START)
         self.for_cargo = np.flatnonzero(self.seller == START)
@@ -64,7 +65,7 @@ class SpreadTable:
             [[estimate(t, boxes, self.hold, time_value) for boxes in sizes] for t in ends]
         )
         self.per_scu, fees = (costs[self.seller, size] + costs[self.buyer, size]).T
-        self.margin = self.prices[self.room] - self.price - fees
+        self.margin = self.gross - fees
 
     def without(self, quotes: Collection[Quote]) -> "SpreadTable":
         """Return a table in which these quotes are used up."""
