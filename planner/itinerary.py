@@ -23,11 +23,21 @@ from planner.travel import Length, Number
 
 OLD_AFTER_DAYS = 7
 
+Figure = Literal["price", "stock", "room"]
+
 
 class GoodAboard(TypedDict):
     commodity: int
     name: str
     scu: Number  # Only cargo that was aboard at the start can have a fraction.
+
+
+class SeenFigure(TypedDict):
+    """A figure that a member saw at the kiosk, which the plan uses in place of UEX's."""
+
+    figure: Figure
+    by: str | None  # None if the asker may not know.
+    at: datetime | None
 
 
 class ParcelLine(GoodAboard):
@@ -40,6 +50,7 @@ class ParcelLine(GoodAboard):
     risks: list[str]
     reported_at: datetime | None
     before_patch: bool
+    seen: list[SeenFigure]
 
 
 class HandlingLine(TypedDict):
@@ -212,6 +223,8 @@ def planned_stop(
 
 def parcel_line(parcel: Parcel, market: Market) -> ParcelLine:
     offer = market.offer_behind(parcel.quote)
+    figures: tuple[Figure, Figure] = "price", "stock" if offer.side == "buy" else "room"
+    marks = zip(figures, market.reserved.seen(offer), strict=True)
     return {
         **good_aboard(offer.good, scu_of(parcel)),
         "boxes": dict(parcel.boxes),
@@ -223,6 +236,7 @@ def parcel_line(parcel: Parcel, market: Market) -> ParcelLine:
         "risks": [risk.label for risk in market.risks.get(offer.good.id, ())],
         "reported_at": offer.reported_at,
         "before_patch": offer.is_before_patch,
+        "seen": [{"figure": figure, "by": m.by, "at": m.at} for figure, m in marks if m],
     }
 
 

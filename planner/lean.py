@@ -21,6 +21,9 @@ def on_a_lean_day(plan: Itinerary, market: Market) -> Itinerary:
         if quote.terminal == START:
             return quote
         offer = market.offer_behind(quote)
+        seen = market.reserved.seen(offer)
+        if seen.price if offer.side == "sell" else seen.scu:
+            return quote
         if offer.side == "sell":
             usual = to_parts(market.catalog.median_bids.get(quote.commodity, offer.price))
             return replace(quote, price=min(quote.price, (quote.price + usual) // 2))

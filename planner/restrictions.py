@@ -34,7 +34,7 @@ def restrictions_of(
     haul: Haul, illegal: Collection[UUID], left_of: Callable[[Offer], Offer]
 ) -> Iterator[Restriction]:
     """Yield a haul's restrictions, from the least to the most useful to blame. Claims are last."""
-    aboard = {each.good.id for each in haul.cargo}
+    aboard, age = {each.good.id for each in haul.cargo}, haul.max_age
     if not haul.may_buy:
         blame = "No terminal is known to buy this cargo."
         yield Restriction(
@@ -52,7 +52,8 @@ def restrictions_of(
     yield Restriction("in no known star system", blame, at_stops(lambda stop: stop.is_reachable))
 
     def unless(reason: LeftOut) -> Test:
-        return lambda offer: offer.left_out(haul.max_age) != reason
+        # A member's mark can bring back an offer that UEX's own figures leave out.
+        return lambda o: o.left_out(age) != reason or left_of(o).left_out(age) != reason
 
     for reason in get_args(LeftOut):
         yield Restriction(reason, LEFT_OUT_BLAME[reason], unless(reason))
@@ -80,7 +81,9 @@ def restrictions_of(
         )
     if haul.known_demand:
         blame = "No buyer who pays more here has known demand, and the rest are left out."
-        yield Restriction("of unreported room", blame, lambda o: o.side == "buy" or o.is_scu_known)
+        yield Restriction(
+            "of unreported room", blame, lambda o: o.side == "buy" or left_of(o).is_scu_known
+        )
     blame = f"{EVERY_TRADE} is used up by other members' claims and marks."
     yield Restriction("used up by other members", blame, lambda offer: left_of(offer).scu != 0)
 

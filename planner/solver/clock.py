@@ -152,7 +152,7 @@ class Clock:
     def best_handling(self, terminal: int, pile: Pile, time_value: float) -> Handling:
         """Auto-load where that is offered, and the time saved is worth more than the fee.
 
-        `time_value` is what a second is worth: 0 always loads by hand, and infinity the quicker way.
+        `time_value` is what a second is worth: 0 loads by hand, and infinity the quicker way.
         """
         by_hand = self.handling(pile, False)
         if terminal in self.auto_loaders and by_hand.seconds > AUTO_LOAD_SECONDS:

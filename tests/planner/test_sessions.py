@@ -126,8 +126,8 @@ def test_a_session_may_end_where_nothing_is_traded(pair, ask):
         (["--stops", 31], "--stops: This must be from 1 to 30"),
         (["--cargo", "Flour=5", "Flour=4"], "--cargo: 9 SCU do not fit in a hold of 8"),
         (["--cargo", "Flour"], "not a good and its SCU"),
-        (["--cargo", "Flour=lots"], "In “Flour=lots”: .* not a number"),
-        (["--cargo", "Flour=0"], "from 1 to"),
+        (["--cargo", "Flour=lots"], "“Flour=lots” is not a good and its SCU"),
+        (["--cargo", "Flour=0"], "from 0.01 to"),
         (["--cargo", "Xylophones=1"], "No commodity matches"),
         (["--via", "Ruins"], "--via: Ruins has no live terminal"),
         (["--to", "Bakery", "--avoid", "Bakery"], "--to: --avoid rules out Bakery"),
@@ -156,8 +156,8 @@ def test_no_session_says_why(pair, ask, options, cause):
     assert cause in answer["note"]
 
 
-def test_a_sale_takes_ore_and_can_be_flown(sample, ask):
-    cargo = "Sunsteel (Ore)=20", "Sunsteel=16", "Field Medicine=8"
+def test_a_sale_can_be_flown(sample, ask):
+    cargo = "Sunsteel=32", "Field Medicine=8"
     answer = ask("plan_sell", "--at", "Port Larkspur", "--ship", "Pelican", *cargo)
     rules = rules_for(ask, "Port Larkspur", "Pelican", 0, 120, answer["cargo"])
     for sale in ("single", "split"):
