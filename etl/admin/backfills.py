@@ -8,6 +8,7 @@ from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from catalog.models import CommodityPrice
@@ -35,7 +36,7 @@ class BackfillAdmin(ReadOnlyAdmin):
 
     @admin.display(ordering="started_at", description="started (UTC)")
     def started(self, row: Backfill) -> str:
-        return f"{row.started_at:%Y-%m-%d %H:%M:%S}"
+        return format_html('<span class="whitespace-nowrap">{}</span>', f"{row.started_at:%F %T}")
 
     @admin.display(ordering="status", description="status")
     def outcome(self, row: Backfill) -> str:

@@ -73,8 +73,10 @@ def add_earlier_reports(reports: list[CommodityPriceHistory]) -> int:
         CommodityPriceHistory.objects.bulk_create(lacking[key] for key in sorted(lacking))
         # A sync passes over a price that repeats the last row. It may now follow another.
         _, terminals, goods = map(list, zip(*lacking, strict=True))
-        pairs = {"terminals": terminals, "goods": goods, "credible": timezone.now() + LEEWAY}
-        cursor.execute(ADD_CURRENT.format(which=OF_PAIRS), pairs)
+        cursor.execute(
+            ADD_CURRENT.format(which=OF_PAIRS),
+            {"terminals": terminals, "goods": goods, "credible": timezone.now() + LEEWAY},
+        )
         rebuild_from_history(set(goods))
         return len(lacking) + int(cursor.rowcount)
 

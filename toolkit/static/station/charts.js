@@ -37,6 +37,8 @@ function eventLines(events) {
       ctx.save();
       ctx.strokeStyle = ctx.fillStyle = TEXT_COLOUR;
       ctx.font = `11px ${FONT}`;
+      ctx.textAlign = "left";
+      ctx.textBaseline = "bottom";
       ctx.lineWidth = 1;
       ctx.setLineDash([2, 3]);
       let free = right; // From the right, so that of two labels with no room, the later is shown.
@@ -49,7 +51,7 @@ function eventLines(events) {
         const { width } = ctx.measureText(label);
         const left = Math.min(at - width / 2, right - width);
         if (left + width <= free) {
-          ctx.fillText(label, left, top - 4);
+          ctx.fillText(label, left, top - 2);
           free = left - 6;
         }
       }
@@ -77,11 +79,12 @@ function steps({ times, lines, events }) {
   const [min, max] = [times[0] - margin, end + margin];
   const gap = TICK_GAPS.find((gap) => (max - min) / gap < 7) ?? TICK_GAPS.at(-1);
   const clock = gap < DAY ? { hour: "2-digit", minute: "2-digit" } : {};
+  const figures = lines.flatMap(({ values }) => values).filter(Boolean);
   return {
     type: "line",
     data: { datasets },
     plugins: [eventLines(events)],
-    layout: { padding: { top: events.length ? 18 : 0 } },
+    layout: { padding: { top: events.length ? 24 : 0 } },
     x: {
       type: "linear",
       min,
@@ -92,6 +95,8 @@ function steps({ times, lines, events }) {
       },
       ticks: { maxRotation: 0, callback: (time) => utc(time, { day: "numeric", month: "short", ...clock }) },
     },
+    // Without room around them, a change of a thousandth would fill the chart's height.
+    y: { suggestedMin: Math.min(...figures) * 0.95, suggestedMax: Math.max(...figures) * 1.05 },
     legend: { position: "bottom", labels: { boxWidth: 16, boxHeight: 0 } },
     tooltip: {
       filter: ({ raw }) => !raw.ended,
