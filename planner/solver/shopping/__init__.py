@@ -1,0 +1,1 @@
+"""The best tour that buys a list, which is known as the travelling purchaser problem."""

@@ -1,0 +1,177 @@
+"""A beam search over tours, which widens until its best is proven or its work is used up."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from planner.solver.boxes import NO_BOXES
+from planner.solver.shopping.bounds import (
+    NO_WAY,
+    Integers,
+    Network,
+    SplitBound,
+    cover_tables,
+    score_of,
+)
+from planner.solver.shopping.purchases import Problem, Trip
+
+WIDTHS = (4, 64, 512, 4096)
+TIE_WIDTH = 512  # No wider beam is tried just to choose between tours that tie.
+MOST_WORK = 12_000_000  # In bounds worked out. Looking at a tour and pricing one count as:
+TOUR_WORK, TRIP_WORK = 100, 3_000
+TOLERANCE = 50  # Scores this close are a tie, since each leg is rounded to a millisecond.
+
+
+class Result(NamedTuple):
+    trip: Trip | None  # None if no known way links the sellers.
+    is_exact: bool  # Whether it is proven that no trip is better by the rank.
+
+
+class Partial(NamedTuple):
+    """A tour so far."""
+
+    calls: tuple[int, ...]
+    visited: int  # A bit for each call.
+    score: int
+
+
+class Beam(NamedTuple):
+    """Tours with the same number of calls. Each array has a row for each of them."""
+
+    tours: list[Partial]
+    landing: Integers
+    lacking: Integers  # By line.
+    unmet: list[Integers]  # The covers of each table, as bits.
+
+
+class Search:
+    def __init__(self, problem: Problem) -> None:
+        demands = problem.at_lowest_prices() if problem.rank == "price" else problem.demands
+        self.problem, self.network = problem, Network(problem, demands)
+        stock, wanted = self.network.stock, self.network.wanted
+        self.tables = cover_tables(self.network)
+        is_split = ((stock > 0) & (stock < wanted)).any(axis=0)
+        self.splits = [SplitBound(self.network, int(line)) for line in np.flatnonzero(is_split)]
+        self.least_loading = score_of(problem.least_loading())
+        # Which sellers of boxes were visited decides the loading, and what stock is left.
+        is_boxed = [line.supplies[0].boxes is not NO_BOXES for line in demands]
+        self.sells_boxes = stock[:, is_split | is_boxed].any(axis=1)
+        self.box_sellers = sum(1 << int(call) for call in np.flatnonzero(self.sells_boxes))
+        self.best: Trip | None = None
+        self.best_score, self.work = NO_WAY // 2, 0
+
+    def run(self) -> Result:
+        is_exact, spent = False, 0
+        for width, before in zip(WIDTHS, (1, *WIDTHS), strict=False):
+            # A wider beam is narrowed to what the work that is left should pay for.
+            width = min(width, before * (MOST_WORK - self.work) // max(spent, 1))
+            if self.best and (width <= before or (is_exact and width > TIE_WIDTH)):
+                break
+            started = self.work
+            dropped = self._sweep(max(width, 1))
+            spent, is_exact = self.work - started, is_exact or self._is_proven(dropped)
+            if dropped > self.best_score + TOLERANCE:
+                break
+        return Result(self.best, is_exact)
+
+    def _is_proven(self, dropped: int) -> bool:
+        """Return whether no tour is better by the rank, if none that was dropped scores lower."""
+        problem, unit = self.problem, self.network.terminal_score
+        if problem.rank == "price":
+            return all(problem.split(*line).is_exact for line in problem.demands)
+        if problem.rank == "stops":
+            return dropped // unit >= self.best_score // unit
+        return dropped >= self.best_score - TOLERANCE
+
+    def _sweep(self, width: int) -> int:
+        """Search with one width, and return the lowest bound of a tour that did not fit."""
+        unmet = [np.array([table.all_covers]) for table in self.tables]
+        beam = Beam([Partial((), 0, 0)], np.array([0]), self.network.wanted[None, :], unmet)
+        dropped = NO_WAY
+        while beam.tours:
+            beam, lowest = self._extend(beam, width)
+            dropped = min(dropped, lowest)
+            for row in np.flatnonzero(~beam.lacking.any(axis=1)):
+                self._consider(beam.tours[row])
+        return dropped
+
+    def _extend(self, beam: Beam, width: int) -> tuple[Beam, int]:
+        """Return the most promising tours with one more call, and the lowest bound of the rest."""
+        network = self.network
+        scores = np.array([tour.score for tour in beam.tours])[:, None] + network.step[beam.landing]
+        to_finish = np.array(list(self._bounds(beam)))
+        self.work += to_finish.size
+        bounds = scores + to_finish.max(axis=0) + self.least_loading
+        # Each bound sees only part of the list, so their sum helps to tell which tour is ahead.
+        promise = bounds + (to_finish.sum(axis=0) - to_finish.max(axis=0)) // 2
+        is_useful = ((beam.lacking > 0) @ (network.stock > 0).T) | self.sells_boxes
+        for row, tour in enumerate(beam.tours):
+            is_useful[row, tour.calls] = False
+        rows, calls = np.nonzero(is_useful & (bounds <= self.best_score + TOLERANCE))
+        order = np.argsort(promise[rows, calls], kind="stable")
+        rows, calls = rows[order], calls[order]
+
+        tours, kept, looked_at = self._distinct(beam, rows, calls, scores, width)
+        lowest = int(bounds[rows[looked_at:], calls[looked_at:]].min(initial=NO_WAY))
+        rows, calls = rows[kept], calls[kept]
+        lacking = np.maximum(beam.lacking[rows] - network.stock[calls], 0)
+        unmet = [
+            covers[rows] & ~table.met_by[calls]
+            for table, covers in zip(self.tables, beam.unmet, strict=True)
+        ]
+        return Beam(tours, network.landing[calls], lacking, unmet), lowest
+
+    def _bounds(self, beam: Beam) -> Iterator[Integers]:
+        """Yield lower bounds on finishing each tour after each call."""
+        network = self.network
+        for table, unmet in zip(self.tables, beam.unmet, strict=True):
+            yield table.scores[network.landing, unmet[:, None] & ~table.met_by]
+        if self.splits:
+            lacking = (beam.lacking[:, s.line, None] - network.stock[:, s.line] for s in self.splits)
+            self.work += len(self.splits) * len(beam.tours) * len(network.calls)
+            yield np.max(list(map(SplitBound.after_each_call, self.splits, lacking)), axis=0)
+
+    def _distinct(
+        self, beam: Beam, rows: Integers, calls: Integers, scores: Integers, width: int
+    ) -> tuple[list[Partial], list[int], int]:
+        """Return the first longer tours that no earlier one beats, their indexes and how many
+        were looked at. Tours that tie are all kept, since their prices may differ.
+        """
+        network, tours, kept = self.network, list[Partial](), list[int]()
+        lowest: dict[tuple[int, bytes, int], int] = {}
+        seen: dict[tuple[int, int], int] = {}
+        rows, calls = rows[: width * 8], calls[: width * 8]
+        is_lacking = np.packbits(beam.lacking[rows] > network.stock[calls], axis=1)
+        columns = (rows, calls, network.landing[calls], scores[rows, calls])
+        for index, (row, call, landing, score) in enumerate(np.transpose(columns).tolist()):
+            if len(tours) == width:
+                return tours, kept, index
+            self.work += TOUR_WORK
+            visited = beam.tours[row].visited | 1 << call
+            state = landing, is_lacking[index].tobytes(), visited & self.box_sellers
+            is_beaten = score > lowest.get(state, NO_WAY) + TOLERANCE
+            if not is_beaten and score < seen.get((landing, visited), NO_WAY):
+                seen[landing, visited] = score
+                lowest[state] = min(score, lowest.get(state, NO_WAY))
+                tours.append(Partial((*beam.tours[row].calls, call), visited, score))
+                kept.append(index)
+        return tours, kept, len(rows)
+
+    def _consider(self, tour: Partial) -> None:
+        """Keep a whole tour if it is the best so far. A tie goes to the lower bill."""
+        if tour.score + self.least_loading > self.best_score + TOLERANCE:
+            return
+        self.work += TRIP_WORK
+        trip = self.problem.trip([each for call in tour.calls for each in self.network.calls[call]])
+        score = score_of(trip.seconds) + len(trip.stops) * self.network.terminal_score
+        if self.best and abs(score - self.best_score) <= TOLERANCE:
+            is_better = (trip.cost, len(trip.stops)) < (self.best.cost, len(self.best.stops))
+        else:
+            is_better = score < self.best_score
+        if is_better:
+            self.best, self.best_score = trip, score
+
+
+def best_trip(problem: Problem) -> Result:
+    return Search(problem).run() if problem.demands else Result(None, True)
