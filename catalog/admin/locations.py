@@ -10,6 +10,7 @@ from catalog.admin.tables import CatalogAdmin, size_rank
 from catalog.pages.jump_map import jump_widgets
 from catalog.pages.offers import terminal_widgets
 from catalog.pages.places import Facilities, surroundings, trail_of
+from catalog.pages.refineries import bonus_widgets
 from catalog.queries.atlas import atlas
 from catalog.queries.kinds import named
 from toolkit.pages.widgets import Widget
@@ -28,6 +29,7 @@ class LocationAdmin(CatalogAdmin):
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
         if node := atlas().nodes.get(row.pk):
+            yield from bonus_widgets(request, node, ADMIN)
             yield surroundings(request, node, ADMIN)
 
 

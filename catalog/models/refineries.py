@@ -10,7 +10,9 @@ from catalog.models.terminals import Terminal
 
 @published
 class RefineryMethod(Entity):
-    """Each rating runs from 1, low, to 3, high."""
+    """A way to refine ore. Each rating runs from 1, low, to 3, high."""
+
+    SEARCHED = True
 
     code = text(50)
     rating_yield = number("yield")

@@ -1,0 +1,129 @@
+"""How the refining question's answer reads: phrases for its page, and all of it for a terminal."""
+
+from collections.abc import Iterator
+
+from catalog.queries.refineries import ratio_words
+from planner.itinerary_text import goods_list, itinerary_lines
+from planner.refining.answer import MethodLine, OreLine, RefineryOption, RefiningPlan
+from planner.terms import timing_terms
+from planner.wording import counted, distance, duration, figure, indented_table, keeping_to, placed
+
+
+def refining_terms(plan: RefiningPlan) -> str:
+    """Return the question as it was understood."""
+    ship = f" in a {plan['ship']}" if plan["ship"] else ""
+    terms = f"With {goods_list(plan['cargo'])} at {plan['at']}{ship}{keeping_to(plan)}."
+    if plan["hauler"] == plan["ship"] or not plan["options"]:
+        return terms
+    hauler = f"a {plan['hauler']}" if plan["hauler"] else "any hauler"
+    return f"{terms} The metal goes in {hauler}, at {figure(plan['hauler_speed'])} Gm/s."
+
+
+def verdict(plan: RefiningPlan) -> str:
+    raw = plan["raw"]
+    if plan["best"] is None:
+        return "Nothing in this load has a buyer, raw or refined."
+    if plan["best"] == "raw":
+        compared = " Refining it would fetch no more." if plan["options"] else ""
+        return f"Sell it raw for {figure(raw['value'])}.{compared}"
+    best = plan["options"][0]
+    refine = f"Refine at {placed(best['name'], best['system'])} for {figure(best['value'])}"
+    if raw["value"] is None:
+        return f"{refine}. Its raw value is unknown."
+    if raw["unsold"]:
+        return f"{refine}. Only part of it can be sold raw, for {figure(raw['value'])}."
+    gain = figure((best["value"] or 0) - raw["value"])
+    return f"{refine}, which is {gain} more than raw, before the refinery's fee."
+
+
+def value_words(option: RefineryOption) -> str:
+    """Return an option's value, and say if it leaves something out."""
+    return figure(option["value"]) + (" (part)" if option["value"] and option["unsold"] else "")
+
+
+def time_words(minutes: float | None) -> str:
+    return "unknown" if minutes is None else duration(minutes)
+
+
+def flight_to(option: RefineryOption) -> str:
+    if option["distance_gm"] == 0 and not option["jumps"]:
+        return "same orbit"
+    jumps = [counted(option["jumps"], "jump")] if option["jumps"] else []
+    return ", ".join([distance(option), *jumps, time_words(option["flight_minutes"])])
+
+
+def bonus_words(ore: OreLine) -> str:
+    return "no report" if ore["bonus"] is None else f"{ore['bonus']:+}%"
+
+
+def outcome(ore: OreLine) -> str:
+    return goods_list([ore["metal"]]) if ore["is_refined"] else "sell it raw"
+
+
+def metal_words(option: RefineryOption) -> str:
+    metals = (f"{figure(each['scu'])} {each['name']}" for each in option["refined"])
+    return ", ".join(metals) or "none, all sold raw"
+
+
+def wait_words(method: MethodLine) -> str:
+    return ratio_words(method["wait"], method["rating_speed"], "speed")
+
+
+def fee_words(method: MethodLine) -> str:
+    return ratio_words(method["fee"], method["rating_cost"], "cost")
+
+
+def refining_lines(plan: RefiningPlan) -> Iterator[str]:
+    yield from (refining_terms(plan), timing_terms(plan), "", verdict(plan))
+    if (options := plan["options"]) and options[0]["refined"]:
+        yield from option_lines(options[0])
+    if sale := plan["raw"]["sale"]:
+        yield from itinerary_lines("All of it raw:", sale)
+    if options:
+        yield from ("", "Refineries:")
+        yield from indented_table(
+            ["Refinery", ">Value", ">In all", "Flight there", "Metal (SCU)"],
+            [
+                [
+                    placed(each["name"], each["system"]),
+                    value_words(each),
+                    time_words(each["minutes"]),
+                    flight_to(each),
+                    metal_words(each),
+                ]
+                for each in options
+            ],
+        )
+    if options and plan["methods"]:
+        yield from ("", "Methods. Waits and fees are ratios, and are in no value or time:")
+        yield from indented_table(
+            ["Method", "Code", ">Yield", ">Wait", ">Fee", ">Value"],
+            [
+                [
+                    each["name"] + " (chosen)" * each["is_chosen"],
+                    each["code"] or "",
+                    figure(each["yield"]),
+                    wait_words(each),
+                    fee_words(each),
+                    figure(each["value"]),
+                ]
+                for each in plan["methods"]
+            ],
+        )
+    yield ""
+
+
+def option_lines(option: RefineryOption) -> Iterator[str]:
+    facts = [placed(option["name"], option["system"]), flight_to(option), option["method"]]
+    yield from ("", " · ".join(filter(None, [*facts, "pads unknown" * (not option["pads"])])))
+    rows = [
+        [each["name"], f"{figure(each['scu'])} SCU", bonus_words(each), outcome(each)]
+        for each in option["ores"]
+    ]
+    yield from indented_table(["Ore", ">In", ">Bonus", "Out"], rows)
+    if option["raw_sale"]:
+        yield from itinerary_lines("Then sell the rest raw:", option["raw_sale"])
+    if option["sale"]:
+        yield from itinerary_lines("When the metal is ready:", option["sale"])
+        if option["loading_minutes"]:
+            yield f"    Loading it at the refinery takes {duration(option['loading_minutes'])} more."

@@ -1,0 +1,116 @@
+"""Which ores to refine, and selling goods to their best buyers however long that takes."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import product
+from math import inf
+
+from planner.solver.boxes import Sizes, accepted_by
+from planner.solver.clock import Clock
+from planner.solver.load import LoadSearch, MostProfit
+from planner.solver.model import OrderBook, Quote, Spread, Tour, spread_of
+from planner.solver.relaxation import Good, Knapsack
+
+MOST_WORK = 20_000  # For dividing one good among its buyers, in the load search's units.
+MOST_ORDERED = 7  # Up to this many stops are put in the quickest order of all.
+
+Shares = list[tuple[Spread, int]]  # What each buyer takes, in SCU.
+
+
+def worth_of(shares: Shares) -> int:
+    return sum(spread.margin * scu for spread, scu in shares)
+
+
+def ores_to_refine(count: int, worth: Callable[[Sequence[bool]], int]) -> Sequence[bool]:
+    """Return whether to refine each of the ores of one metal, given what a choice is worth.
+
+    They are chosen together, since their metal competes for the same buyers' room. Where the worth
+    is the same, an ore is refined only if it would fetch nothing raw.
+    """
+
+    def merit(choice: Sequence[bool]) -> tuple[int, int]:
+        value = worth(choice)
+        return value, -sum(choice) if value else sum(choice)
+
+    return max(product((False, True), repeat=count), key=merit)
+
+
+class Buyers:
+    """The buyers that one ship may sell to. A start is a terminal that the clock knows."""
+
+    def __init__(self, book: OrderBook, clock: Clock, sizes: Sizes) -> None:
+        self.book, self.clock, self.sizes = book, clock, sizes
+        self._best_prices_at = Counter(
+            quote.terminal
+            for quotes in book.buyers.values()
+            for quote in quotes
+            if quote.price == quotes[0].price
+        )
+        self._quickest = cache(self._find_quickest)
+
+    def shares(self, start: int, stocks: Sequence[Quote]) -> Shares:
+        """Return the sale that fetches most for one good: its whole SCU and its fraction."""
+        quotes = self.book.buyers.get(stocks[0].commodity, []) if stocks else []
+        # Of equal prices, one that saves a stop comes first, and then the nearest.
+        buyers = sorted(
+            (each for each in quotes if self.clock.hop(start, each.terminal) < inf),
+            key=lambda q: (
+                -q.price,
+                -self._best_prices_at[q.terminal],
+                self.clock.hop(start, q.terminal),
+            ),
+        )
+        whole = [s for stock in stocks if stock.cscu == 100 for s in self._spreads(stock, buyers)]
+        best = divided(whole)
+        taken = {spread.demand: scu for spread, scu in best}
+        # The fraction is a part-full box, which takes one SCU of its buyer's room.
+        choices = [best]
+        for spread in (s for q in stocks if q.cscu < 100 for s in self._spreads(q, buyers)):
+            if taken.get(spread.demand, 0) < spread.demand.scu:
+                choices.append([*best, (spread, 1)])
+                break
+            choices.append([*divided(whole, less_one=spread.demand), (spread, 1)])
+        return max(reversed(choices), key=worth_of)
+
+    def _spreads(self, stock: Quote, buyers: Iterable[Quote]) -> Iterable[Spread]:
+        for buyer in buyers:
+            if buyer.scu and (boxes := accepted_by(stock.sizes, buyer.sizes, self.sizes)):
+                yield spread_of(stock, buyer, boxes)
+
+    def in_order(self, start: int, terminals: Iterable[int]) -> Tour:
+        """Return the terminals in the quickest order. Of very many, the nearest go first."""
+        ahead, first = set(terminals), []
+        while len(ahead) > MOST_ORDERED:
+            _, start = min((self.clock.hop(start, each), each) for each in ahead)
+            ahead.remove(start)
+            first.append(start)
+        return (*first, *self._quickest(start, frozenset(ahead))[1])
+
+    def _find_quickest(self, start: int, ahead: frozenset[int]) -> tuple[float, Tour]:
+        ways = []
+        for terminal in ahead:
+            seconds, rest = self._quickest(terminal, ahead - {terminal})
+            ways.append((self.clock.hop(start, terminal) + seconds, (terminal, *rest)))
+        return min(ways, default=(0, ()))
+
+
+def divided(spreads: Sequence[Spread], less_one: Quote | None = None) -> Shares:
+    """Divide one stock among its buyers, given dearest first. One may have an SCU less of room."""
+    left = scu = spreads[0].supply.scu if spreads else 0
+    rooms = [min(each.demand.scu - (each.demand is less_one), scu) for each in spreads]
+    load, is_best = [], True
+    for spread, room in zip(spreads, rooms, strict=True):
+        load.append(spread.boxes.at_most(min(left, room)))
+        is_best = is_best and load[-1] == min(left, room)
+        left -= load[-1]
+    if not is_best:  # A buyer takes only large boxes, so a dearer one may do better with less.
+        goods = [
+            Good(1, spread.margin, spread.boxes.at_most(room), spread.boxes)
+            for spread, room in zip(spreads, rooms, strict=True)
+        ]
+        knapsack = Knapsack(goods, scu, scu)
+        search = LoadSearch(MostProfit(knapsack))
+        search.run(MOST_WORK)
+        load = max(load, search.load, key=knapsack.profit)
+    return [(spread, each) for spread, each in zip(spreads, load, strict=True) if each]
