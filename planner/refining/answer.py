@@ -162,7 +162,9 @@ def option_of(trip: Trip, refining: Refining, method: Method | None) -> Refinery
     }
 
 
-def method_line(method: Method, is_chosen: bool, refining: Refining, best: Trip | None) -> MethodLine:
+def method_line(
+    method: Method, is_chosen: bool, refining: Refining, best: Trip | None
+) -> MethodLine:
     row, metal_per_scu, wait, fee = method
     order = refining.order(best.order.refinery, metal_per_scu) if best and metal_per_scu else None
     return {

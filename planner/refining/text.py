@@ -9,14 +9,19 @@ from planner.terms import timing_terms
 from planner.wording import counted, distance, duration, figure, indented_table, keeping_to, placed
 
 
+def whole(value: float | None) -> str:
+    """Return a value to the nearest credit."""
+    return figure(value and round(value))
+
+
 def refining_terms(plan: RefiningPlan) -> str:
     """Return the question as it was understood."""
-    ship = f" in a {plan['ship']}" if plan["ship"] else ""
+    ship = f", by {plan['ship']}" if plan["ship"] else ""
     terms = f"With {goods_list(plan['cargo'])} at {plan['at']}{ship}{keeping_to(plan)}."
     if plan["hauler"] == plan["ship"] or not plan["options"]:
         return terms
-    hauler = f"a {plan['hauler']}" if plan["hauler"] else "any hauler"
-    return f"{terms} The metal goes in {hauler}, at {figure(plan['hauler_speed'])} Gm/s."
+    hauler = plan["hauler"] or "any hauler"
+    return f"{terms} The metal goes by {hauler}, at {figure(plan['hauler_speed'])} Gm/s."
 
 
 def verdict(plan: RefiningPlan) -> str:
@@ -25,20 +30,20 @@ def verdict(plan: RefiningPlan) -> str:
         return "Nothing in this load has a buyer, raw or refined."
     if plan["best"] == "raw":
         compared = " Refining it would fetch no more." if plan["options"] else ""
-        return f"Sell it raw for {figure(raw['value'])}.{compared}"
+        return f"Sell it raw for {whole(raw['value'])}.{compared}"
     best = plan["options"][0]
-    refine = f"Refine at {placed(best['name'], best['system'])} for {figure(best['value'])}"
+    refine = f"Refine at {placed(best['name'], best['system'])} for {whole(best['value'])}"
     if raw["value"] is None:
         return f"{refine}. Its raw value is unknown."
     if raw["unsold"]:
-        return f"{refine}. Only part of it can be sold raw, for {figure(raw['value'])}."
-    gain = figure((best["value"] or 0) - raw["value"])
+        return f"{refine}. Only part of it can be sold raw, for {whole(raw['value'])}."
+    gain = whole((best["value"] or 0) - raw["value"])
     return f"{refine}, which is {gain} more than raw, before the refinery's fee."
 
 
 def value_words(option: RefineryOption) -> str:
     """Return an option's value, and say if it leaves something out."""
-    return figure(option["value"]) + (" (part)" if option["value"] and option["unsold"] else "")
+    return whole(option["value"]) + (" (part)" if option["value"] and option["unsold"] else "")
 
 
 def time_words(minutes: float | None) -> str:
@@ -105,7 +110,7 @@ def refining_lines(plan: RefiningPlan) -> Iterator[str]:
                     figure(each["yield"]),
                     wait_words(each),
                     fee_words(each),
-                    figure(each["value"]),
+                    whole(each["value"]),
                 ]
                 for each in plan["methods"]
             ],

@@ -140,7 +140,9 @@ class Refining:
     def trips(self, metal_per_scu: Decimal, most: int) -> list[Trip]:
         """Return the trips to the best refineries, by their worth and then by their time."""
         usable = self.known - self.left_out.keys() if self.ores else ()
-        orders = sorted((self.order(each, metal_per_scu) for each in usable), key=lambda o: -o.worth)
+        orders = sorted(
+            (self.order(each, metal_per_scu) for each in usable), key=lambda o: -o.worth
+        )
         trips = [self.trip(each) for each in orders if each.worth >= orders[:most][-1].worth]
         trips.sort(key=lambda each: (-each.order.worth, each.seconds, each.order.refinery.uex_id))
         return trips[:most]

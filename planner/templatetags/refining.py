@@ -7,6 +7,7 @@ register = template.Library()
 for phrase in (
     *(text.refining_terms, text.verdict, text.value_words, text.time_words, text.flight_to),
     *(text.bonus_words, text.outcome, text.metal_words, text.wait_words, text.fee_words),
+    text.whole,
 ):
     register.filter(phrase.__name__, phrase)
 
