@@ -1,7 +1,7 @@
 from django.urls import path
 
 from members.models import Claim, Mark
-from members.pages import accounts, alerts, browsing, planners, runs
+from members.pages import accounts, alerts, browsing, planners, refining, runs
 from planner.questions import QUESTIONS
 
 app_name = "members"
@@ -10,6 +10,7 @@ urlpatterns = [
     path("moves/", browsing.moves, name="moves"),
     path("goods/<slug:kind>/<int:uex_id>/", browsing.good, name="good"),
     path("places/<slug:kind>/<int:uex_id>/", browsing.place, name="place"),
+    path("refining/methods/", refining.methods, name="methods"),
     path("plan/", planners.first, name="plan"),
     path("runs/", runs.board, name="runs"),
     path("runs/claims/", runs.claim, name="claim"),

@@ -2,6 +2,7 @@
 
 from planner.question import Question
 from planner.questions.nearest import NearestQuestion
+from planner.questions.refine import RefineQuestion
 from planner.questions.route import RouteQuestion
 from planner.questions.sell import SellQuestion
 from planner.questions.session import SessionQuestion
@@ -11,6 +12,7 @@ QUESTIONS: list[type[Question]] = [
     TradeQuestion,
     SessionQuestion,
     SellQuestion,
+    RefineQuestion,
     RouteQuestion,
     NearestQuestion,
 ]
