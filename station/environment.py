@@ -19,7 +19,7 @@ CURLY_QUOTES = "\u2018\u2019\u201c\u201d\u201e"
 SWITCH_WORDS = ("true", "yes", "on", "1", "false", "no", "off", "0")
 
 
-class Env(environ.Env):
+class Env(environ.Env):  # type: ignore[misc]
     """django-environ's reader, made to refuse a bad value and to take a blank one as unset."""
 
     def __init__(self) -> None:

@@ -9,6 +9,7 @@ import os
 import signal
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from functools import partial
 from multiprocessing.util import Finalize
 from threading import BoundedSemaphore, Thread
 from typing import TypeVar, TypeVarTuple
@@ -47,7 +48,7 @@ def run(function: Callable[[*Arguments], Result], *args: *Arguments) -> Result:
     if not _places.acquire(blocking=False):
         raise TooBusy
     try:
-        return _background.submit(_call, function, *args).result()
+        return _background.submit(_call, partial(function, *args)).result()
     except BrokenProcessPool:
         # A process with threads cannot safely fork another, so have the server replace this one.
         os.kill(os.getpid(), signal.SIGTERM)
@@ -80,9 +81,9 @@ def _exit_with_parent() -> None:
     os._exit(0)
 
 
-def _call(function: Callable[[*Arguments], Result], *args: *Arguments) -> Result:
+def _call(call: Callable[[], Result]) -> Result:
     close_old_connections()  # As Django does before a request, in case the database restarted.
-    return function(*args)
+    return call()
 
 
 class TooBusyMiddleware(MiddlewareMixin):
