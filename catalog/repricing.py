@@ -8,7 +8,6 @@ repriced. `station_offers` then leaves out the offers that were last reported be
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, timedelta
-from decimal import Decimal
 from itertools import groupby, pairwise
 from operator import attrgetter, itemgetter
 from typing import Any
@@ -19,7 +18,7 @@ from django.db import connection, transaction
 from catalog.models import CommodityPriceHistory, PriceMove, Repricing
 from catalog.models.repricing import OfferKey
 from catalog.queries.offers import MARKETS, Market
-from catalog.queries.ratios import MOVE_RATIO
+from catalog.queries.ratios import MOVE_RATIO, is_jump
 
 Row = dict[str, Any]  # A row of prices or of their history, by column.
 ReportTimes = dict[OfferKey, datetime]  # Of one good's offers.
@@ -78,7 +77,7 @@ def moves_between(market: Market, old: Row, new: Row) -> Iterator[PriceMove]:
         return
     for side in market.sides:
         old_price, price = old[f"price_{side}"], new[f"price_{side}"]
-        if old_price and price and are_far_apart(old_price, price):
+        if is_jump(old_price, price, MOVE_RATIO):
             yield PriceMove(
                 good_id=new[f"{market.goods}_id"],
                 terminal_id=new["terminal_id"],
@@ -89,10 +88,6 @@ def moves_between(market: Market, old: Row, new: Row) -> Iterator[PriceMove]:
                 price=price,
                 moved_at=new["reported_at"],
             )
-
-
-def are_far_apart(one: Decimal, other: Decimal) -> bool:
-    return one > other * MOVE_RATIO or other > one * MOVE_RATIO
 
 
 def judge(goods: Collection[UUID]) -> None:
@@ -140,7 +135,7 @@ def corrections_in(moves: Iterable[PriceMove]) -> dict[PriceMove, PriceMove]:
         slip, latest[move.offer] = latest.get(move.offer), move
         if not slip or slip in corrected or slip.moved_at != move.old_reported_at:
             continue
-        if is_soon_after(slip, move) and not are_far_apart(slip.old_price, move.price):
+        if is_soon_after(slip, move) and not is_jump(slip.old_price, move.price, MOVE_RATIO):
             corrected[move] = slip
     return corrected
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from catalog.models import PriceMove
 from catalog.queries.history import price_at, terminal_prices
 from catalog.queries.offers import Offer, shelf_of
-from catalog.queries.past_prices import is_jump
+from catalog.queries.ratios import is_jump
 
 DAY = timedelta(hours=24)
 

@@ -21,12 +21,11 @@ from catalog.queries.past_prices import (
     PriceChange,
     Series,
     SlipFinder,
-    is_jump,
     latest_credible,
     periods_of,
     reported_prices,
 )
-from catalog.queries.ratios import MOVE_RATIO
+from catalog.queries.ratios import MOVE_RATIO, is_jump
 from catalog.queries.versions import release_dates
 
 LONG_AGO = datetime.min.replace(tzinfo=UTC)

@@ -18,7 +18,7 @@ from django.utils import timezone
 
 from catalog.models import CommodityPrice
 from catalog.queries.offers import SIDES, Side
-from catalog.queries.ratios import SUSPECT_RATIO
+from catalog.queries.ratios import is_jump
 
 FOR_EVER = datetime.max.replace(tzinfo=UTC)
 # Most reports change only the stock, and are passed over.
@@ -90,11 +90,6 @@ def listing_ends(commodity: UUID) -> dict[UUID, datetime]:
 
 def without_repeats(changes: Iterable[PriceChange]) -> Series:
     return [next(same) for _, same in groupby(changes, attrgetter("price"))]
-
-
-def is_jump(one: Decimal | None, other: Decimal | None, ratio: Decimal = SUSPECT_RATIO) -> bool:
-    """Return whether both are prices, and one is over `ratio` times the other."""
-    return bool(one and other and (one > other * ratio or other > one * ratio))
 
 
 def periods_of(series: Series) -> list[Period]:
