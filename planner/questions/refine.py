@@ -14,9 +14,9 @@ from planner.hauling import Haul, space_for
 from planner.ores import as_ore
 from planner.question import location_field, top_field
 from planner.questions.options import HaulQuestion, at_field, cargo_field
-from planner.refining.trips import MOST_ORES_OF_A_METAL, Refining, ores_by_metal
 from planner.refining.answer import RefiningPlan, refining_plan
 from planner.refining.text import refining_lines
+from planner.refining.trips import MOST_ORES_OF_A_METAL, Refining, ores_by_metal
 from planner.reservations import reservations_binding
 
 
@@ -48,7 +48,7 @@ class RefineQuestion(HaulQuestion):
     hauler = NameField(
         [Vehicle],
         "ship",
-        help_text="the ship that collects the metal (default: the same, unless it is a mining ship)",
+        help_text="the ship that collects the metal (default: the same, unless that mines)",
     )
     top = top_field(initial=50, help_text="how many refineries to list")
 

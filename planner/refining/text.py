@@ -130,5 +130,5 @@ def option_lines(option: RefineryOption) -> Iterator[str]:
         yield from itinerary_lines("Then sell the rest raw:", option["raw_sale"])
     if option["sale"]:
         yield from itinerary_lines("When the metal is ready:", option["sale"])
-        if option["loading_minutes"]:
-            yield f"    Loading it at the refinery takes {duration(option['loading_minutes'])} more."
+        if minutes := option["loading_minutes"]:
+            yield f"    Loading it at the refinery takes {duration(minutes)} more."
