@@ -1,10 +1,9 @@
 """An itinerary as every answer gives it: stops in order, with time and cash as they run."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
-from itertools import pairwise
 from math import inf
 from typing import Literal
 
@@ -12,7 +11,8 @@ from typing_extensions import TypedDict
 
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import Named
-from catalog.queries.offers import Basis, Offer, age_in_days
+from catalog.queries.offers import Basis, age_in_days
+from planner.cautions import cautions, money_at_risk
 from planner.hauling import Cargo
 from planner.lean import on_a_lean_day
 from planner.market import Market
@@ -20,8 +20,6 @@ from planner.solver.clock import SHORTEST_TRIP, Handling
 from planner.solver.evaluate import Itinerary, Parcel, Visit
 from planner.solver.units import PARTS, from_parts, to_parts
 from planner.travel import Length, Number
-
-OLD_AFTER_DAYS = 7
 
 Figure = Literal["price", "stock", "room"]
 
@@ -62,13 +60,20 @@ class HandlingLine(TypedDict):
     fee: Number
 
 
-class PlannedStop(Length):
+class Whereabouts(TypedDict):
+    """A location, and what it lies in."""
+
+    name: str
+    place: str | None
+    body: str | None  # The moon, or else the planet.
+    orbit: str | None
+    system: str | None
+
+
+class PlannedStop(Whereabouts, Length):
     """One stop. Its distance and jumps are from the stop before, and times are null with no way."""
 
     terminal: int
-    name: str
-    orbit: str | None
-    system: str | None
     pads: list[str]  # Empty is unknown.
     jumps: int
     at_risk: Number | None  # The cargo's cost, if most of the money comes here unmonitored.
@@ -97,6 +102,7 @@ class PlannedItinerary(TypedDict):
     minutes: float | None
     price_age_days: float | None
     marks: list[str]  # Cautions: what a pilot should know before relying on the plan.
+    start: Whereabouts | None  # None is at the first stop.
     stops: list[PlannedStop]
     unsold: list[GoodAboard]
 
@@ -107,6 +113,17 @@ def number(amount: Decimal | int) -> Number:
 
 def good_aboard(good: Named, scu: Decimal | int) -> GoodAboard:
     return {"commodity": good.uex_id, "name": good.name, "scu": number(scu)}
+
+
+def whereabouts(node: LocationNode) -> Whereabouts:
+    bodies = [each.name for each in (*node.ancestors(), node) if each.kind in ("planet", "moon")]
+    return {
+        "name": node.name,
+        "place": node.place.name if node.place else None,
+        "body": bodies[-1] if bodies else None,
+        "orbit": node.orbit.name if node.orbit else None,
+        "system": node.system.name if node.system else None,
+    }
 
 
 def minutes_of(seconds: float) -> float | None:
@@ -135,7 +152,8 @@ def planned(itinerary: Itinerary, market: Market) -> PlannedItinerary:
         "net_per_hour": per_hour if seconds < inf else None,
         "minutes": minutes_of(seconds),
         "price_age_days": days,
-        "marks": cautions(visits, stops, offers, days),
+        "marks": cautions(itinerary, market, offers, days),
+        "start": market.haul.at and whereabouts(market.haul.at),
         "stops": stops,
         "unsold": unsold_by(itinerary, market),
     }
@@ -167,26 +185,6 @@ def unsold_by(itinerary: Itinerary | None, market: Market) -> list[GoodAboard]:
     return [good_aboard(had.good, had.scu - sold.scu) for had, sold in pairs if had.scu > sold.scu]
 
 
-def money_at_risk(itinerary: Itinerary, market: Market) -> Iterator[int | None]:
-    """Yield for each leg its cargo's cost, if that is most of the money and an end is unmonitored.
-
-    Cargo with no price paid counts at what it sells for. A sale does not know the pilot's money.
-    """
-    haul, known = market.haul, atlas().by_kind["terminal"]
-    paid = {each.good.uex_id: to_parts(each.paid) for each in haul.cargo if each.paid}
-    costs = []
-    for (supply, _, margin, _), bought, sold, scu in itinerary.lots:
-        price = paid.get(supply.commodity, 0) * supply.cscu // 100 or margin
-        costs.append((range(bought, sold), scu * (supply.price if bought else price)))
-    # Only places and their terminals say whether they are monitored.
-    start = haul.at if haul.at and (haul.at.place or haul.at.kind == "terminal") else None
-    for leg, ends in enumerate(pairwise([start, *(known[each] for each in itinerary.tour[1:])])):
-        cost = sum(cost for legs, cost in costs if leg in legs)
-        is_unmonitored = any(end and not end.is_monitored for end in ends)
-        is_most = haul.may_buy and cost > itinerary.cash[leg] + market.kept
-        yield cost if is_unmonitored and is_most else None
-
-
 def planned_stop(
     visit: Visit, terminal: LocationNode, market: Market, aboard: Decimal, at_risk: int | None
 ) -> PlannedStop:
@@ -202,9 +200,7 @@ def planned_stop(
     way = visit.passage
     return {
         "terminal": terminal.uex_id,
-        "name": terminal.name,
-        "orbit": terminal.orbit.name if terminal.orbit else None,
-        "system": terminal.system.name if terminal.system else None,
+        **whereabouts(terminal),
         "pads": list(terminal.pads),
         "distance_gm": from_parts(way.distance) if way and not way.is_estimated else None,
         "estimated_gm": from_parts(way.distance) if way and way.is_estimated else None,
@@ -238,24 +234,3 @@ def parcel_line(parcel: Parcel, market: Market) -> ParcelLine:
         "before_patch": offer.is_before_patch,
         "seen": [{"figure": figure, "by": m.by, "at": m.at} for figure, m in marks if m],
     }
-
-
-def cautions(
-    visits: list[Visit], stops: list[PlannedStop], offers: Sequence[Offer], age: float | None
-) -> list[str]:
-    """Return what a pilot should know before relying on a plan."""
-    bases = {offer.basis for offer in offers if offer.side == "sell"}
-    handlings = [each["by"] for stop in stops for each in (stop["loading"], stop["unloading"])]
-    applies = {
-        "most of your money unmonitored": any(stop["at_risk"] for stop in stops),
-        "hand loading": "hand" in handlings,
-        "pads unknown": not all(stop["pads"] for stop in stops),
-        "estimated room": "estimated" in bases,
-        "unknown room": "unknown" in bases,
-        "estimated distance": any(each.passage and each.passage.is_estimated for each in visits),
-        "old prices": age is None or age > OLD_AFTER_DAYS,
-        "before the patch": any(offer.is_before_patch for offer in offers),
-    }
-    lines = (line for stop in stops for line in (*stop["sell"], *stop["buy"]))
-    applies |= {f"{risk} cargo": True for line in lines for risk in line["risks"]}
-    return [caution for caution, is_so in applies.items() if is_so]

@@ -10,8 +10,9 @@ from typing_extensions import TypedDict
 
 from catalog.queries.kinds import LOCATIONS
 from catalog.queries.market_status import MarketStatus, market_status
-from planner.fields import AmountField, NameField, PlaceField
+from planner.fields import AmountField, CargoField, MinutesField, NameField, PlaceField
 from planner.reservations import Asker
+from planner.wording import duration, figure
 from toolkit import costly
 
 MOST_ANSWERS = 1_000
@@ -42,6 +43,7 @@ class Question(forms.Form):
     purpose: ClassVar[str]
     icon: ClassVar[str]
     answer_type: ClassVar[Any]  # A TypedDict that extends Answer, which `--json` and the API send.
+    results: ClassVar[str | None] = None  # The answer's key that is empty if nothing was found.
     is_costly: ClassVar[bool] = False  # Whether a server works it out apart from other requests.
     positional: ClassVar[tuple[str, ...]] = ()  # On the command line.
     usual: ClassVar[int | None] = None  # How many fields a page shows before its "More options".
@@ -83,8 +85,13 @@ class Question(forms.Form):
         return list(self)[len(self.usual_fields()) :]
 
     def uses_other_fields(self) -> bool:
-        typed = ((field.data, field.initial) for field in self.other_fields())
-        return any(value and value != str(initial) for value, initial in typed)
+        return any(is_given(field) or field.errors for field in self.other_fields())
+
+    def in_brief(self) -> str:
+        """Return a valid question in one line, with each name as it was understood."""
+        return " · ".join(
+            in_brief(each, self.cleaned_data[each.name]) for each in self if is_given(each)
+        )
 
     def faults(self) -> list[tuple[str, str]]:
         """Return each parameter that is unknown or cannot be used, with the reason."""
@@ -112,6 +119,28 @@ class Question(forms.Form):
     def lines(self, answer: Any) -> Iterator[str]:
         """Yield the answer as a terminal shows it, less its note."""
         raise NotImplementedError
+
+
+def is_given(field: forms.BoundField) -> bool:
+    return bool(field.data) and field.data != str(field.initial)
+
+
+def in_brief(field: forms.BoundField, value: Any) -> str:
+    label = str(field.label).lower()
+    if isinstance(field.field, forms.BooleanField):
+        return label
+    if isinstance(field.field, MinutesField):
+        return duration(float(value))
+    if isinstance(field.field, CargoField):
+        return ", ".join(f"{figure(line.scu)} {line.good.name}" for line in value)
+    names = [
+        getattr(each, "name", "")
+        for each in (value if isinstance(value, tuple | list) else [value])
+    ]
+    text = ", ".join(names) if all(names) else str(field.data)
+    if field.name == "scu":
+        return f"{figure(value)} SCU"
+    return text if field.name in ("at", "ship", "budget") else f"{label} {text}"
 
 
 def answer_anew(question: type[Question], given: Mapping[str, Any], asker: Asker) -> Any:

@@ -12,6 +12,11 @@ def figure(number: float | Decimal | None) -> str:
     return "unknown" if number is None else f"{number:,.4f}".rstrip("0").rstrip(".")
 
 
+def money(credits: float | Decimal) -> str:
+    """Return a sum in whole credits, since only a price needs its decimals."""
+    return f"{round(credits):,}"
+
+
 def distance(measured: Mapping[str, Any]) -> str:
     """Return the length of anything with a `distance_gm` and an `estimated_gm`."""
     if measured["distance_gm"] is not None:

@@ -10,7 +10,7 @@ from members.pages.faults import faults_in
 from members.pages.site import member_page, show, suggestions, user_of
 from planner.question import Question
 from planner.questions import QUESTIONS
-from planner.reservations import claim_lines
+from planner.reservations import claim_line
 from toolkit.permissions import may_view, require_view
 
 # The page's own parameters. FILL fills the form in and plans nothing. REMEMBER comes only from
@@ -49,6 +49,7 @@ def plan(request: HttpRequest, question: type[Question]) -> HttpResponse:
         del shareable[REMEMBER]
         return redirect(f"{request.path}?{shareable.urlencode()}#answer")
     answer = form.answer() if form.is_valid() else None
+    claimed = answer.get("claimed", []) if answer else []
     unknown = request.GET.keys() - {*fields, FILL, REMEMBER}
     return show(
         request,
@@ -59,7 +60,9 @@ def plan(request: HttpRequest, question: type[Question]) -> HttpResponse:
         faults=list(faults_in(form, request.GET, "#answer")),
         ignored=sorted(name for name in unknown if not TRACKING.fullmatch(name)),
         plan=answer,
-        claimed=list(claim_lines(answer.get("claimed", []))) if answer else [],
+        is_answered=bool(answer and (not question.results or answer[question.results])),
+        claimed=list(map(claim_line, claimed)),
+        claimants=sorted({each["by"] for each in claimed if each["by"]}),
     )
 
 

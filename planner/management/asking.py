@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from catalog.models import Orbit, Terminal
 from planner.fields import CargoField
 from planner.question import Question
-from planner.reservations import claim_lines
+from planner.reservations import claim_line
 from toolkit.console import BAD_USAGE, printable
 
 WHOLE_LINE = re.compile(r"\d.*[a-z]{2}|[a-z]{2}.*\d", re.I)  # A good with its quantity.
@@ -59,7 +59,7 @@ class QuestionCommand(BaseCommand):
         else:
             lines = [*form.lines(answer), answer["note"] or ""]
             if claimed := answer.get("claimed"):
-                lines += ["Planned around other members' runs:", *claim_lines(claimed)]
+                lines += ["Planned around other members' runs:", *map(claim_line, claimed)]
             self.stdout.write(text_of([*lines, status.summary, *status.warnings]))
 
     def read(self, given: dict[str, Any]) -> Question:

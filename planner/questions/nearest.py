@@ -60,7 +60,7 @@ class NearestQuestion(StopOptions, Question):
     purpose = "The closest places with a pad or a facility, or that sell or buy something."
     answer_type, needs, positional = NearestPlan, (Terminal,), ("from",)
     field_order = ["origin", "commodity", "sell", "facility", "pad", "known_pads", "avoid"]
-    usual = 5
+    usual, results = 5, "places"
 
     origin = place_field(required=True, label="From", help_text="a place or terminal")
     commodity = good_field(

@@ -110,7 +110,7 @@ class TimingOptions(forms.Form):
     """The fields that change the assumptions about time."""
 
     loading = ChoiceField(
-        {"auto": "Auto, where it pays", "hand": "By hand", "ignore": "Not counted"},
+        {"auto": "Auto if it pays", "hand": "By hand", "ignore": "Not counted"},
         initial=USUAL.loading,
         help_text="auto, hand or ignore",
     )

@@ -17,6 +17,8 @@ from planner.questions.options import (
 from planner.terms import CargoTerms, cargo_terms, timing_terms
 from planner.wording import duration, keeping_to
 
+SPLIT_LEADS_FROM = 1.05  # Times the takings of the best single stop.
+
 
 class SalePlan(CargoTerms):
     single: PlannedItinerary | None
@@ -29,7 +31,7 @@ class SellQuestion(HaulQuestion):
     purpose = (
         "The best stop, the quickest sale and the best split, for cargo, salvage, loot or ore."
     )
-    answer_type, positional = SalePlan, ("cargo",)
+    answer_type, results, positional = SalePlan, "single", ("cargo",)
     field_order = ["at", "cargo", "ship", "minutes"]
     usual = 3
 
@@ -60,11 +62,15 @@ class SellQuestion(HaulQuestion):
         yield sale_terms(answer)
         yield timing_terms(answer)
         for heading, sale in sales_in(answer):
-            yield from itinerary_lines(heading, sale)
+            yield from itinerary_lines(f"{heading}:", sale)
 
 
 def sales_in(plan: SalePlan) -> list[tuple[str, PlannedItinerary]]:
-    sales = [("One stop:", plan["single"]), ("Quick:", plan["quick"]), ("Split:", plan["split"])]
+    """Return the sales with their headings. The split leads only if it is worth its stops."""
+    single, split = plan["single"], plan["split"]
+    sales = [("One stop", single), ("Quick sale", plan["quick"]), ("Split sale", split)]
+    if single and split and split["takings"] > single["takings"] * SPLIT_LEADS_FROM:
+        sales.insert(0, sales.pop())
     return [(heading, sale) for heading, sale in sales if sale]
 
 

@@ -42,7 +42,7 @@ class SessionPlan(CargoTerms):
 class SessionQuestion(HaulQuestion):
     name, title, icon = "session", "Plan a session", "schedule"
     purpose = "The best sequences of stops from where you are, for a ship, a budget and a time."
-    answer_type = SessionPlan
+    answer_type, results = SessionPlan, "sessions"
     field_order = ["at", "ship", "scu", "budget", "minutes", "loop", "destination", "via", "cargo"]
     field_order += ["reserve", "only"]
     usual = 6

@@ -44,7 +44,7 @@ class TradePlan(HaulTerms):
 class TradeQuestion(HaulQuestion):
     name, title, icon = "trade", "Plan a trade", "local_shipping"
     purpose = "The mixed loads that earn the most, for a ship or a hold, and a budget."
-    answer_type = TradePlan
+    answer_type, results = TradePlan, "trades"
     field_order = [
         "at",
         "ship",

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from planner.questions import QUESTIONS
@@ -39,32 +41,41 @@ def test_names_complete_by_keyboard_and_mouse_and_the_address_holds_the_question
     expect(page.get_by_role("listbox")).to_have_count(0)
     page.get_by_label("Budget").fill("250k")
     page.get_by_label("Budget").press("Enter")
-    best = page.get_by_role("heading", name="1. Cargo Deck - Larkspur Highport")
+    best = page.get_by_role("heading", name="1 Cargo Deck - Larkspur Highport")
     expect(best).to_be_visible()
     page.goto(page.url)
     expect(best).to_be_visible()
 
-    page.get_by_role("link", name="per Gm").first.click()
+    page.get_by_role("link", name="fly ").first.click()
     avoid = page.get_by_role("combobox", name="Avoid")
     avoid.press_sequentially("Winterglass, cind")
     page.get_by_role("option", name="Cinderfall").click()
     expect(avoid).to_have_value("Winterglass, Cinderfall")
 
 
-def test_a_flight_plan_fits_a_phone_and_keeps_its_options_in_sight(page):
+def test_a_phone_shows_the_best_plan_first_and_folds_the_rest(page):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto("/plan/session/?at=Port+Larkspur&ship=pelican&budget=250k")
+    best, cargo = page.locator(".plan-itinerary:visible"), page.get_by_label("Cargo aboard")
+    expect(best).to_have_count(1)
+    expect(best.get_by_text("on a lean day")).to_be_in_viewport()
+    expect(page.get_by_text("Timed at")).to_be_hidden()
+    expect(best.get_by_role("img")).to_contain_text("start")
+    expect(best.get_by_role("listitem").last).to_contain_text("empty")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.locator(".plan-other summary").first.click()
+    expect(best).to_have_count(2)
+
+    page.get_by_text("Change").click()
     page.get_by_text("More options").click()
-    cargo = page.get_by_role("combobox", name="Cargo aboard")
     cargo.press_sequentially("field med")
     page.get_by_role("option", name="Field Medicine").click()
-    cargo.press_sequentially("8")
     cargo.press("Enter")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    expect(cargo).to_have_accessible_description(re.compile("is not a good and its SCU"))
 
-    expect(page.get_by_text("with 8 SCU of Field Medicine aboard")).to_be_visible()
-    expect(cargo).to_be_visible()
-    best = page.locator(".plan-itinerary").first
-    expect(best.get_by_role("img")).to_be_visible()
-    expect(best.get_by_role("listitem").last).to_contain_text("empty")
-    assert best.evaluate("card => card.scrollWidth <= card.clientWidth")
-    assert best.bounding_box()["width"] <= 360
+    cargo.fill("field medicine=8")
+    cargo.press("Enter")
+    question = page.locator(".plan-question > summary")
+    expect(question).to_contain_text("Port Larkspur · Pelican · 250k · 8 Field Medicine")
+    expect(cargo).to_be_hidden()
