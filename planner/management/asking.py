@@ -37,7 +37,8 @@ class QuestionCommand(BaseCommand):
                 typed = name if name in self.question.positional else self.spelling(name)
                 parser.add_argument(typed, help=about, **many)
             elif name in self.question.positional:
-                parser.add_argument(name, metavar=self.spelling(name), help=about)
+                several = "+" if getattr(field, "takes_several", False) else None
+                parser.add_argument(name, nargs=several, metavar=self.spelling(name), help=about)
             elif isinstance(field, forms.BooleanField):
                 parser.add_argument(self.spelling(name), action="store_true", help=about)
             else:

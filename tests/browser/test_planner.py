@@ -47,6 +47,7 @@ def test_names_complete_by_keyboard_and_mouse_and_the_address_holds_the_question
     expect(best).to_be_visible()
 
     page.get_by_role("link", name="fly ").first.click()
+    page.get_by_text("Change").click()
     avoid = page.get_by_role("combobox", name="Avoid")
     avoid.press_sequentially("Winterglass, cind")
     page.get_by_role("option", name="Cinderfall").click()

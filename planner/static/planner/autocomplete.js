@@ -74,4 +74,4 @@ function autocomplete(input) {
   });
 }
 
-document.querySelectorAll("input[data-suggests]").forEach(autocomplete);
+document.querySelectorAll("[data-suggests]").forEach(autocomplete);
