@@ -1,10 +1,11 @@
 """Which ores to refine, and selling goods to their best buyers however long that takes."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import groupby, product
 from math import inf
+from operator import attrgetter
 
 from planner.solver.boxes import Sizes, accepted_by
 from planner.solver.clock import Clock
@@ -47,20 +48,32 @@ class Buyers:
             for quote in quotes
             if quote.price == quotes[0].price
         )
-        self._quickest = cache(self._find_quickest)
+        self._divide, self._quickest = cache(self._find_shares), cache(self._find_quickest)
 
-    def shares(self, start: int, stocks: Sequence[Quote]) -> Shares:
+    def shares(self, start: int, stocks: tuple[Quote, ...]) -> Shares:
         """Return the sale that fetches most for one good: its whole SCU and its fraction."""
-        quotes = self.book.buyers.get(stocks[0].commodity, []) if stocks else []
-        # Of equal prices, one that saves a stop comes first, and then the nearest.
-        buyers = sorted(
-            (each for each in quotes if self.clock.hop(start, each.terminal) < inf),
-            key=lambda q: (
-                -q.price,
-                -self._best_prices_at[q.terminal],
-                self.clock.hop(start, q.terminal),
-            ),
-        )
+        return self._divide(stocks, tuple(self._dearest(start, stocks))) if stocks else []
+
+    def _dearest(self, start: int, stocks: Sequence[Quote]) -> Iterator[Quote]:
+        """Yield a good's buyers, dearest first, until those who take any amount have room for it.
+
+        Of equal prices, one that can save a stop comes first, and then the nearest.
+        """
+
+        def order(quote: Quote) -> tuple[int, float]:
+            return -self._best_prices_at[quote.terminal], self.clock.hop(start, quote.terminal)
+
+        left, quotes = sum(each.scu for each in stocks), self.book.buyers[stocks[0].commodity]
+        for _, equals in groupby(quotes, attrgetter("price")):
+            for quote in sorted(equals, key=order):
+                if self.clock.hop(start, quote.terminal) < inf:
+                    yield quote
+                    boxes = accepted_by(stocks[0].sizes, quote.sizes, self.sizes)
+                    left -= quote.scu if boxes and 1 in boxes.sizes else 0
+                if left <= 0:
+                    return
+
+    def _find_shares(self, stocks: Sequence[Quote], buyers: Sequence[Quote]) -> Shares:
         whole = [s for stock in stocks if stock.cscu == 100 for s in self._spreads(stock, buyers)]
         best = divided(whole)
         taken = {spread.demand: scu for spread, scu in best}
@@ -73,7 +86,7 @@ class Buyers:
             choices.append([*divided(whole, less_one=spread.demand), (spread, 1)])
         return max(reversed(choices), key=worth_of)
 
-    def _spreads(self, stock: Quote, buyers: Iterable[Quote]) -> Iterable[Spread]:
+    def _spreads(self, stock: Quote, buyers: Iterable[Quote]) -> Iterator[Spread]:
         for buyer in buyers:
             if buyer.scu and (boxes := accepted_by(stock.sizes, buyer.sizes, self.sizes)):
                 yield spread_of(stock, buyer, boxes)

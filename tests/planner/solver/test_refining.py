@@ -48,7 +48,7 @@ def test_no_way_of_dividing_a_good_among_its_buyers_fetches_more(sizes):
         ]
         stocks = [Quote(START, 1, 0, chance.randint(1, 18), sizes)]
         stocks += [Quote(START, 1, 0, 1, sizes or (1,), chance.randint(1, 99))] * (seed % 2)
-        shares = buyers_at(chance, quotes, len(quotes)).shares(START, stocks)
+        shares = buyers_at(chance, quotes, len(quotes)).shares(START, tuple(stocks))
         assert worth_of(shares) == most_by_trying_all(stocks, quotes), seed
 
 
