@@ -38,6 +38,10 @@ class Method(NamedTuple):
     wait: float | None
     fee: int | None
 
+    @property
+    def name(self) -> str:
+        return self.row.name
+
 
 def load_methods() -> list[Method]:
     """Return the methods, the highest yield first and then the cheapest."""

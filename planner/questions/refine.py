@@ -23,7 +23,7 @@ from planner.reservations import reservations_binding
 class RefineQuestion(HaulQuestion):
     name, title, icon = "refine", "Refine my ore", "factory"
     purpose = "Whether to sell a load of ore raw, or where to refine it and sell the metal."
-    answer_type, positional = RefiningPlan, ("cargo",)
+    answer_type, results, positional = RefiningPlan, "best", ("cargo",)
     needs = (CommodityPrice, RawCommodityPrice, RefineryYield, RefineryMethod)
     field_order = ["at", "cargo", "ship", "method", "refinery", "hauler", "top"]
     usual = 4

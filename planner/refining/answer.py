@@ -146,7 +146,7 @@ def option_of(trip: Trip, refining: Refining, method: Method | None) -> Refinery
         "name": refinery.name,
         "system": refinery.system.name if refinery.system else None,
         "pads": list(refinery.pads),
-        "method": method.row.name if method else None,
+        "method": method.name if method else None,
         "value": from_parts(order.worth) or None,
         "minutes": minutes_of(trip.seconds),
         **length_of(way),
@@ -210,7 +210,7 @@ def remarks(refining: Refining, method: Method | None, best: Trip | None) -> Ite
         yield "No refinery bonuses are loaded, so none is counted."
     ship, hauler = refining.haul.vehicle, refining.hauler.market.haul.vehicle
     if ship and not hauler and best.order.metals:
-        yield f"The {ship} cannot carry metal, so the metal's sale is planned for any hauler."
+        yield f"The {ship} cannot carry metal, so that goes by any hauler."
     if hauler and (scu := space_for(best.order.metals)) > hauler.scu:
         holds = f"The {hauler} holds {figure(hauler.scu)} SCU and the metal takes {scu:,}"
         yield f"{holds}, but its sale is timed as one trip."

@@ -6,12 +6,20 @@ from catalog.queries.refineries import ratio_words
 from planner.itinerary_text import goods_list, itinerary_lines
 from planner.refining.answer import MethodLine, OreLine, RefineryOption, RefiningPlan
 from planner.terms import timing_terms
-from planner.wording import counted, distance, duration, figure, indented_table, keeping_to, placed
+from planner.wording import (
+    counted,
+    distance,
+    duration,
+    figure,
+    indented_table,
+    keeping_to,
+    money,
+    placed,
+)
 
 
-def whole(value: float | None) -> str:
-    """Return a value to the nearest credit."""
-    return figure(value and round(value))
+def worth(value: float | None) -> str:
+    return "unknown" if value is None else money(value)
 
 
 def refining_terms(plan: RefiningPlan) -> str:
@@ -30,20 +38,25 @@ def verdict(plan: RefiningPlan) -> str:
         return "Nothing in this load has a buyer, raw or refined."
     if plan["best"] == "raw":
         compared = " Refining it would fetch no more." if plan["options"] else ""
-        return f"Sell it raw for {whole(raw['value'])}.{compared}"
+        return f"Sell it raw for {worth(raw['value'])}.{compared}"
     best = plan["options"][0]
-    refine = f"Refine at {placed(best['name'], best['system'])} for {whole(best['value'])}"
-    if raw["value"] is None:
-        return f"{refine}. Its raw value is unknown."
-    if raw["unsold"]:
-        return f"{refine}. Only part of it can be sold raw, for {whole(raw['value'])}."
-    gain = whole((best["value"] or 0) - raw["value"])
-    return f"{refine}, which is {gain} more than raw, before the refinery's fee."
+    refine = f"Refine at {placed(best['name'], best['system'])} for {worth(best['value'])}"
+    return f"{refine}, before the refinery's fee. {against_raw(plan)}"
+
+
+def against_raw(plan: RefiningPlan) -> str:
+    """Return how the best refinery compares with selling everything raw."""
+    raw, refined = plan["raw"]["value"], plan["options"][0]["value"] or 0
+    if raw is None:
+        return "It has no raw price to compare."
+    if plan["raw"]["unsold"]:
+        return f"Only part of it can be sold raw, for {money(raw)}."
+    return f"That is {money(refined - raw)} more than raw."
 
 
 def value_words(option: RefineryOption) -> str:
     """Return an option's value, and say if it leaves something out."""
-    return whole(option["value"]) + (" (part)" if option["value"] and option["unsold"] else "")
+    return worth(option["value"]) + (" (part)" if option["value"] and option["unsold"] else "")
 
 
 def time_words(minutes: float | None) -> str:
@@ -61,13 +74,12 @@ def bonus_words(ore: OreLine) -> str:
     return "no report" if ore["bonus"] is None else f"{ore['bonus']:+}%"
 
 
-def outcome(ore: OreLine) -> str:
+def fate(ore: OreLine) -> str:
     return goods_list([ore["metal"]]) if ore["is_refined"] else "sell it raw"
 
 
 def metal_words(option: RefineryOption) -> str:
-    metals = (f"{figure(each['scu'])} {each['name']}" for each in option["refined"])
-    return ", ".join(metals) or "none, all sold raw"
+    return goods_list(option["refined"]) if option["refined"] else "none is worth refining"
 
 
 def wait_words(method: MethodLine) -> str:
@@ -87,7 +99,7 @@ def refining_lines(plan: RefiningPlan) -> Iterator[str]:
     if options:
         yield from ("", "Refineries:")
         yield from indented_table(
-            ["Refinery", ">Value", ">In all", "Flight there", "Metal (SCU)"],
+            ["Refinery", ">Value", ">In all", "Flight there", "Metal"],
             [
                 [
                     placed(each["name"], each["system"]),
@@ -110,7 +122,7 @@ def refining_lines(plan: RefiningPlan) -> Iterator[str]:
                     figure(each["yield"]),
                     wait_words(each),
                     fee_words(each),
-                    whole(each["value"]),
+                    worth(each["value"]),
                 ]
                 for each in plan["methods"]
             ],
@@ -122,7 +134,7 @@ def option_lines(option: RefineryOption) -> Iterator[str]:
     facts = [placed(option["name"], option["system"]), flight_to(option), option["method"]]
     yield from ("", " · ".join(filter(None, [*facts, "pads unknown" * (not option["pads"])])))
     rows = [
-        [each["name"], f"{figure(each['scu'])} SCU", bonus_words(each), outcome(each)]
+        [each["name"], f"{figure(each['scu'])} SCU", bonus_words(each), fate(each)]
         for each in option["ores"]
     ]
     yield from indented_table(["Ore", ">In", ">Bonus", "Out"], rows)
