@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from catalog.queries.atlas import atlas
 from catalog.queries.offers import Offer
 from planner.market import Market
 from planner.solver.evaluate import Itinerary
@@ -18,7 +17,7 @@ def cautions(
     plan: Itinerary, market: Market, offers: Sequence[Offer], age: float | None
 ) -> list[str]:
     """Return the cautions for a plan that uses these offers, the oldest `age` days old."""
-    known, paid = atlas().by_kind["terminal"], prices_paid(market)
+    known, paid = market.terminals, prices_paid(market)
     bases = {offer.basis for offer in offers if offer.side == "sell"}
     passages = (plan.clock.passage(*ends) for ends in pairwise(plan.tour))
     by_hand = (each.pile.boxes and not each.is_auto for each in plan.loading + plan.unloading)
@@ -48,7 +47,7 @@ def money_at_risk(itinerary: Itinerary, market: Market) -> Iterator[int | None]:
 
     Cargo with no price paid counts at what it sells for. A sale does not know the pilot's money.
     """
-    haul, known = market.haul, atlas().by_kind["terminal"]
+    haul, known = market.haul, market.terminals
     paid = prices_paid(market)
     costs = []
     for (supply, _, margin, _), bought, sold, scu in itinerary.lots:

@@ -71,7 +71,9 @@ class Haul:
     def ship(self) -> Ship:
         sizes = tuple(self.vehicle.container_sizes) if self.vehicle else ()
         stocks = tuple(stock for each in self.cargo for stock in each.stocks())
-        return Ship(self.hold, to_parts(max(self.budget - self.reserve, 0)), sizes, stocks)
+        return Ship(
+            self.hold, to_parts(self.budget - min(self.reserve, self.budget)), sizes, stocks
+        )
 
 
 class Schedule(NamedTuple):

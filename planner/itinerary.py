@@ -9,7 +9,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from catalog.queries.atlas import LocationNode, atlas
+from catalog.queries.atlas import LocationNode
 from catalog.queries.kinds import Named
 from catalog.queries.offers import Basis, age_in_days
 from planner.cautions import cautions, money_at_risk
@@ -131,8 +131,8 @@ def minutes_of(seconds: float) -> float | None:
 
 
 def planned(itinerary: Itinerary, market: Market) -> PlannedItinerary:
-    visits, known = list(itinerary.visits()), atlas().by_kind["terminal"]
-    stops, aboard = [], sum(Decimal(each.scu) for each in market.haul.cargo)
+    visits, known = list(itinerary.visits()), market.terminals
+    stops, aboard = [], Decimal(sum(each.scu for each in market.haul.cargo))
     for visit, at_risk in zip(visits, money_at_risk(itinerary, market), strict=True):
         aboard += sum(map(scu_of, visit.buy)) - sum(map(scu_of, visit.sell))
         stops.append(planned_stop(visit, known[visit.terminal], market, aboard, at_risk))
@@ -153,7 +153,7 @@ def planned(itinerary: Itinerary, market: Market) -> PlannedItinerary:
         "minutes": minutes_of(seconds),
         "price_age_days": days,
         "marks": cautions(itinerary, market, offers, days),
-        "start": market.haul.at and whereabouts(market.haul.at),
+        "start": whereabouts(market.haul.at) if market.haul.at else None,
         "stops": stops,
         "unsold": unsold_by(itinerary, market),
     }

@@ -1,6 +1,6 @@
 """How an itinerary reads: phrases for its page, and the whole of it for a terminal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -24,7 +24,7 @@ from planner.wording import (
 )
 
 
-def goods_list(goods: list[GoodAboard]) -> str:
+def goods_list(goods: Sequence[GoodAboard]) -> str:
     *first, last = (f"{each['scu']:,} SCU of {each['name']}" for each in goods)
     return f"{', '.join(first)} and {last}" if first else last
 

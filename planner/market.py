@@ -53,14 +53,13 @@ class Market:
 
     def __init__(self, haul: Haul, reserved: Reservations) -> None:
         self.haul, self.reserved, self.ship = haul, reserved, haul.ship()
-        self.kept = (
-            to_parts(haul.budget) - self.ship.cash
-        )  # The reserve, which the solver never sees.
+        # The reserve, in parts. The solver never sees it, so add it to an itinerary's cash.
+        self.kept = to_parts(haul.budget) - self.ship.cash
         self.catalog = cargo_offers_on(shelf_of("commodity"))
         spoken_for = filter(None, map(self.catalog.by_key.get, reserved.by_key))
         self._left = {offer: reserved.left_of(offer) for offer in spoken_for}
         self._offers_by_quote: dict[Quote, Offer] = {}
-        self.risks = cargo_risks()
+        self.risks, self.terminals = cargo_risks(), atlas().by_kind["terminal"]
 
     @cached_property
     def restrictions(self) -> list[Restriction]:

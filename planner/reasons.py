@@ -46,7 +46,7 @@ def why_no_trade(market: Market) -> str | None:
 def has_trade(offers: Iterable[Offer]) -> bool:
     """Return whether one terminal sells any good for less than another pays."""
     sellers: dict[Named, list[Offer]] = {}
-    buyers = []
+    buyers: list[Offer] = []
     for offer in offers:
         (sellers.setdefault(offer.good, []) if offer.side == "buy" else buyers).append(offer)
     return any(

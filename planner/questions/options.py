@@ -2,10 +2,11 @@
 
 from decimal import Decimal
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import Model
 
 from catalog.models import Commodity, CommodityPrice, Vehicle
 from catalog.queries.kinds import LOCATIONS
@@ -149,7 +150,8 @@ class TimingOptions(forms.Form):
 class HaulQuestion(TimingOptions, StopOptions, Question):
     """A question about cargo. It reads whichever of the usual fields it has into a `market`."""
 
-    needs, is_costly = (CommodityPrice,), True
+    needs: ClassVar[tuple[type[Model], ...]] = (CommodityPrice,)
+    is_costly = True
     ore_note: str | None = None  # Says which names in the cargo were read as ore.
 
     ship = NameField(

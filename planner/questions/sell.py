@@ -54,7 +54,7 @@ class SellQuestion(HaulQuestion):
         market, given = self.market, self.cleaned_data
         schedule = Schedule(float(given["minutes"]), int(given["stops"]))
         sales = best_sales(problem := market.session(schedule))
-        single, quick, split = (each and planned(each, market) for each in sales)
+        single, quick, split = (planned(each, market) if each else None for each in sales)
         terms = cargo_terms(market, schedule, problem, sales.split or sales.single, self.ore_note)
         return {"single": single, "quick": quick, "split": split, **terms}
 
