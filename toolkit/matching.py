@@ -99,6 +99,30 @@ def differing_parts(typed: str, name: list[str]) -> tuple[str, str]:
     return typed, "".join(words)
 
 
+def has_other_code(name: list[str], typed: list[str]) -> bool:
+    """Return whether a typed number is found in the name only as a part of some other code.
+
+    "F8A" is not "Anvil F8C", and the 4 of "Pro 4" is not that of "Processing ARC-L4".
+    """
+
+    def is_other_code(at: int, letter: str) -> bool:
+        place, before, _, after = ["", "", *name, ""][at : at + 4]
+        if is_letter(letter) and is_letter(after) and letter != after:
+            return True
+        is_place_typed = any(place.startswith(word) for word in typed)
+        return bool(place) and is_letter(before) and before not in typed and not is_place_typed
+
+    for number, following in zip(typed, [*typed[1:], ""], strict=True):
+        found = [at for at, word in enumerate(name) if word == number and word.isdigit()]
+        if found and all(is_other_code(at, following) for at in found):
+            return True
+    return False
+
+
+def is_letter(word: str) -> bool:
+    return len(word) == 1 and word.isalpha()
+
+
 class NameIndex(Generic[Thing]):
     """An index finds things by any of their names. Add every thing before the first search."""
 
@@ -188,16 +212,21 @@ class NameIndex(Generic[Thing]):
             )
             for word in words
         }
+        having_all = set.intersection(*begun.values())
+        doubtful: set[int] = set()
+        if DIGIT.search(whole):
+            loose = (at for at in having_all if phrase not in self._phrases[at])
+            doubtful = {at for at in loose if has_other_code(self._phrases[at].split(), words)}
         grades = {
             position: PHRASE if phrase in self._phrases[position] else WORDS
-            for position in set.intersection(*begun.values())
+            for position in having_all - doubtful
         }
         if is_enough():
             return grades
         grades = {at: PART for at, name in enumerate(self._names) if whole in name} | grades
         if is_enough() or not with_typos:
             return grades
-        return self._grades_with_typos(begun, whole) | grades
+        return self._grades_with_typos(begun, whole) | dict.fromkeys(doubtful, GUESS) | grades
 
     def _grades_with_typos(self, begun: dict[str, set[int]], whole: str) -> dict[int, int]:
         """Grade the names that need a typo. `begun` has the names that each typed word begins."""
