@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, TypeVar, cast
 from uuid import UUID, uuid4
 
 from django.apps import apps
@@ -17,6 +17,7 @@ from etl.sample import holds_sample
 from toolkit.pages.widgets import Chart, SideBySide, StepChart, Widget
 
 MINUTE = 60
+Result = TypeVar("Result")
 
 
 class CatalogVersion(NamedTuple):
@@ -56,10 +57,21 @@ def render_cached(
     limits how far "5 minutes ago" can drift.
     """
     permissions = sorted(request.user.get_all_permissions())
-    parts = (catalog_version(request).id, request.path, permissions, vary_on)
-    key = sha256(repr(parts).encode()).hexdigest()
-    rendered = cache.get_or_set(key, lambda: render(request, list(make_widgets())), seconds)
-    return cast(RenderedWidgets, rendered)
+    return cached(
+        request,
+        lambda: render(request, list(make_widgets())),
+        permissions,
+        vary_on,
+        seconds=seconds,
+    )
+
+
+def cached(
+    request: HttpRequest, make: Callable[[], Result], *vary_on: object, seconds: int
+) -> Result:
+    """Return `make()`, kept for this path until the catalog or `vary_on` changes."""
+    parts = (catalog_version(request).id, request.path, vary_on)
+    return cast(Result, cache.get_or_set(sha256(repr(parts).encode()).hexdigest(), make, seconds))
 
 
 def render(request: HttpRequest, widgets: list[Widget]) -> RenderedWidgets:

@@ -1,0 +1,127 @@
+"""The form that filters and sorts a sheet of items or ships. Its fields follow from the sheet."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from catalog.pages.forms import ANY, search_box
+from catalog.queries.spec_values import Value
+from catalog.queries.specs import MAKER, Entry, Spec, SpecSheet
+from planner.fields import AmountField
+from toolkit.matching import NameIndex
+
+LARGEST_LIMIT = 10**15
+USUAL_FIELDS = ("q", "sort", "size", "role", "max-price")
+
+
+class LimitField(AmountField):
+    """This field takes one end of a range, which may be below zero and may have its unit."""
+
+    def __init__(self, unit: str, **options: Any) -> None:
+        super().__init__(most=LARGEST_LIMIT, hint=unit, **options)
+        self.unit = unit.lower()
+
+    def read(self, typed: str) -> Decimal:
+        figure = typed.lower().removesuffix(self.unit).strip() or typed
+        amount = super().read(figure[1:] if figure[0] in "+-" else figure)
+        return -amount if figure[0] == "-" else amount
+
+
+class SpecFilters(forms.Form):
+    """This form reads the query string. A field in error says so, and filters nothing."""
+
+    q = search_box("Name or maker")
+
+    def __init__(self, query: QueryDict, sheet: SpecSheet) -> None:
+        super().__init__(query, label_suffix="")
+        self.sheet, orders = sheet, [("", "Name")]
+        for spec in sheet.specs:
+            values, is_numeric = sheet.values_of(spec), sheet.is_numeric(spec)
+            if spec.is_choice or not is_numeric:
+                choices = ANY + [(text, text) for text in choices_among(values)]
+                field = forms.ChoiceField(label=spec.label, choices=choices, required=False)
+                self.fields[spec.key] = field
+            else:
+                unit = next((value.unit for value in values if value.unit), "")
+                self.fields[f"min-{spec.key}"] = LimitField(unit, label=f"{spec.label}, at least")
+                self.fields[f"max-{spec.key}"] = LimitField(unit, label=f"{spec.label}, at most")
+            up, down = ("lowest first", "highest first") if is_numeric else ("A to Z", "Z to A")
+            orders += [(spec.key, f"{spec.label}, {up}"), (f"-{spec.key}", f"{spec.label}, {down}")]
+        self.fields["sort"] = forms.ChoiceField(label="Sort by", choices=orders, required=False)
+        self.is_valid()
+
+    def usual_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in USUAL_FIELDS if name in self.fields]
+
+    def other_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in USUAL_FIELDS]
+
+    def uses_other_fields(self) -> bool:
+        return any(field.data for field in self.other_fields())
+
+    def conditions_on(self, spec: Spec) -> tuple[str | None, Decimal | None, Decimal | None]:
+        """Return the choice, the least and the most that are asked of a specification."""
+        given, key = self.cleaned_data, spec.key
+        return given.get(key) or None, given.get(f"min-{key}"), given.get(f"max-{key}")
+
+    @property
+    def filtered_by(self) -> list[Spec]:
+        return [spec for spec in self.sheet.specs if self.conditions_on(spec) != (None, None, None)]
+
+    @property
+    def sorted_by(self) -> Spec | None:
+        key = self.cleaned_data.get("sort", "").removeprefix("-")
+        return next((spec for spec in self.sheet.specs if spec.key == key), None)
+
+    def entries(self) -> list[Entry]:
+        """Return the entries that pass every filter, in order. An unknown value passes none."""
+        entries = self.sheet.entries
+        if typed := self.cleaned_data.get("q"):
+            meant = set(NameIndex((each, [with_maker(each)]) for each in entries).meant_by(typed))
+            entries = [each for each in entries if each in meant]
+        for spec in self.filtered_by:
+            asked = self.conditions_on(spec)
+            entries = [each for each in entries if passes(each.values.get(spec.key), *asked)]
+        return self.in_order(entries, self.sorted_by) if self.sorted_by else entries
+
+    def in_order(self, entries: list[Entry], spec: Spec) -> list[Entry]:
+        """Return the entries by their value, with those that have none last in either direction."""
+        is_numeric, ranks = self.sheet.is_numeric(spec), dict[Entry, Any]()
+        for entry in entries:
+            if (value := entry.values.get(spec.key)) and not (is_numeric and value.number is None):
+                ranks[entry] = value.number if is_numeric else value.text.casefold()
+        is_descending = self.cleaned_data["sort"].startswith("-")
+        ranked = sorted(ranks, key=ranks.__getitem__, reverse=is_descending)
+        return ranked + [entry for entry in entries if entry not in ranks]
+
+
+def choices_among(values: list[Value]) -> list[str]:
+    """Return each different choice, by its number if it has one and otherwise by the alphabet."""
+    numbers = {value.text: value.number or 0 for value in values if not value.parts}
+    choices = {choice for value in values for choice in value.choices}
+    return sorted(
+        choices, key=lambda c: (numbers.get(c, int(c) if c.isdecimal() else 0), c.casefold())
+    )
+
+
+def with_maker(entry: Entry) -> str:
+    maker = entry.values.get(MAKER.key)
+    return f"{maker.text} {entry.good.name}" if maker else entry.good.name
+
+
+def passes(
+    value: Value | None,
+    choice: str | None,
+    least: Decimal | None = None,
+    most: Decimal | None = None,
+) -> bool:
+    if value is None or choice is not None:
+        return value is not None and choice in value.choices
+    number = value.number
+    return not (
+        number is None
+        or (least is not None and number < least)
+        or (most is not None and number > most)
+    )
