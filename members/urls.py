@@ -1,7 +1,16 @@
 from django.urls import path
 
 from members.models import Claim, Mark
-from members.pages import accounts, alerts, browsing, planners, refining, runs
+from members.pages import (
+    accounts,
+    alerts,
+    browsing,
+    categories,
+    comparing,
+    planners,
+    refining,
+    runs,
+)
 from planner.questions import QUESTIONS
 
 app_name = "members"
@@ -11,6 +20,11 @@ urlpatterns = [
     path("goods/<slug:kind>/<int:uex_id>/", browsing.good, name="good"),
     path("places/<slug:kind>/<int:uex_id>/", browsing.place, name="place"),
     path("refining/methods/", refining.methods, name="methods"),
+    path("browse/", categories.index, name="categories"),
+    path("browse/items/<int:uex_id>/", categories.items, name="items"),
+    path("browse/ships/", categories.ships, name="ships"),
+    path("compare/<slug:kind>/", comparing.compare, name="compare"),
+    path("compare/<slug:kind>/suggest/", comparing.suggest, name="compare-suggest"),
     path("plan/", planners.first, name="plan"),
     path("runs/", runs.board, name="runs"),
     path("runs/claims/", runs.claim, name="claim"),

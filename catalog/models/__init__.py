@@ -1,3 +1,4 @@
+from catalog.models.attributes import CategoryAttribute, ItemAttribute
 from catalog.models.base import CatalogRow, Entity, UnlistedRow
 from catalog.models.game import GameRelease, GameVersion
 from catalog.models.goods import Category, Commodity, Item, Vehicle
@@ -24,6 +25,7 @@ __all__ = [
     "PAD_SIZES",
     "CatalogRow",
     "Category",
+    "CategoryAttribute",
     "City",
     "Commodity",
     "CommodityPrice",
@@ -35,6 +37,7 @@ __all__ = [
     "GameRelease",
     "GameVersion",
     "Item",
+    "ItemAttribute",
     "ItemPrice",
     "JumpPoint",
     "Jurisdiction",
