@@ -7,10 +7,11 @@ from django.http import HttpRequest
 from catalog.admin.filters import InCategory
 from catalog.admin.labels import ADMIN
 from catalog.admin.tables import CatalogAdmin, first_number, size_rank
-from catalog.models import Category, Commodity, Item, Vehicle
-from catalog.pages.goods import family_widgets, refinery_widgets, ship_figures
+from catalog.models import Category, CategoryAttribute, Commodity, Item, ItemAttribute, Vehicle
+from catalog.pages.goods import family_widgets, ship_figures
 from catalog.pages.history import history_widgets
 from catalog.pages.offers import offer_widgets
+from catalog.pages.refineries import refinery_widgets
 from catalog.queries.kinds import named
 from toolkit.pages.display import list_url
 from toolkit.pages.widgets import Table, Widget
@@ -64,6 +65,7 @@ class ItemAdmin(GoodsAdmin):
     search_fields = ("name", "category", "company")
     sort_keys = {"size": first_number("size")}
     list_filter = ("category__section",)
+    related = ("attributes",)
 
 
 @admin.register(Category)
@@ -72,4 +74,19 @@ class CategoryAdmin(CatalogAdmin):
     columns = ("name", "section", "type", "uex_id")
     search_fields = ("name", "section")
     list_filter = ("type", "section")
-    related = ("items", "commodities")
+    related = ("items", "commodities", "attributes")
+
+
+@admin.register(CategoryAttribute)
+class CategoryAttributeAdmin(CatalogAdmin):
+    columns = ("name", "category", "is_lower_better", "uex_id")
+    search_fields = ("name", "category")
+    related = ("item_attributes",)
+
+
+@admin.register(ItemAttribute)
+class ItemAttributeAdmin(CatalogAdmin):
+    menu = "Goods"
+    columns = ("name", "item", "value", "unit", "uex_id")
+    search_fields = ("name", "item")
+    sort_keys = {"value": first_number("value")}

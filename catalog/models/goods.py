@@ -22,7 +22,7 @@ from catalog.models.organisations import Company
 
 @published
 class Category(Entity):
-    ONLY_DESCRIBES = True
+    ONLY_DESCRIBES = SEARCHED = True
 
     type = text(50)
     section = text(255)

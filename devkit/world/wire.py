@@ -100,6 +100,10 @@ BLANKS = {
     ),
     "vehicles_purchases_prices_all": blank(refs("vehicle terminal"), ("price_buy", "")),
     "vehicles_rentals_prices_all": blank(refs("vehicle terminal"), ("price_rent", "")),
+    "categories_attributes": blank(refs("category"), ("is_lower_better", "name description")),
+    "items_attributes": blank(
+        refs("item category"), ("id_category_attribute", "item_uuid attribute_name value unit")
+    ),
     "refineries_methods": blank(("rating_yield rating_cost rating_speed", "name code")),
     "refineries_yields": blank(
         refs("commodity terminal star_system planet orbit moon space_station city outpost poi"),

@@ -96,6 +96,8 @@ class Step:
     known_by: tuple[str, ...] = ()
     cut_at: int | None = None  # UEX silently cuts a longer list here.
     logs_changes: bool = True
+    # Station works without it, so it is not overdue until a source has offered it.
+    is_optional: bool = False
 
     @cached_property
     def name(self) -> str:

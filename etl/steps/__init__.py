@@ -5,6 +5,7 @@ from difflib import get_close_matches
 
 from etl.engine.step import Step
 from etl.steps import (
+    attributes,
     distances,
     goods,
     jump_points,
@@ -27,6 +28,7 @@ IN_ORDER = [
     *goods.STEPS,
     *markets.STEPS,
     *refineries.STEPS,
+    *attributes.STEPS,  # Last, so that no price waits for the quota that its many calls use.
 ]
 FILTERED = ("retired_at", "is_available_live")  # What most queries filter on.
 STEPS = {step.name: step for step in IN_ORDER}

@@ -32,6 +32,7 @@ STEPS = [
         "game_versions_all",
         DAY,
         keys={"name": "game_version", "released_at": "date_added"},
+        is_optional=True,  # Station can date a version itself.
     ),
     Step(Faction, "factions", DAY),
     Step(Jurisdiction, "jurisdictions", DAY),

@@ -7,7 +7,6 @@ from enum import StrEnum
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from catalog.models import GameRelease
 from etl.engine.step import Step
 from etl.models import DataWarning, Hold, RunState
 from etl.steps import STEPS
@@ -43,8 +42,8 @@ class StepStatus:
 
     @property
     def is_overdue(self) -> bool:
-        if self.step.model is GameRelease and not self.last_attempt:
-            return False  # Older recordings lack its file, and Station can date a version itself.
+        if self.step.is_optional and not self.last_attempt:
+            return False
         succeeded_at = self.last_success and self.last_success.completed_at
         return not succeeded_at or timezone.now() > succeeded_at + self.step.fresh_for + GRACE
 

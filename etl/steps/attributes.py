@@ -1,0 +1,28 @@
+"""Items' attributes and their definitions."""
+
+from catalog.models import Category, CategoryAttribute, Item, ItemAttribute
+from etl.engine.step import Step
+from etl.steps.cache_times import DAY
+from etl.uex.source import Query
+
+
+def categories_with_attributes() -> list[Query]:
+    """Return a call for each category that has both items and definitions, to spare the quota."""
+    categories = Category.objects.current().order_by("uex_id")
+    for model in (Item, CategoryAttribute):
+        categories = categories.filter(pk__in=model.objects.current().values("category"))
+    return [{"id_category": uex_id} for uex_id in categories.values_list("uex_id", flat=True)]
+
+
+STEPS = [
+    Step(CategoryAttribute, "categories_attributes", DAY, is_optional=True),
+    Step(
+        ItemAttribute,
+        "items_attributes",
+        DAY,
+        keys={"name": "attribute_name"},
+        queries=categories_with_attributes,
+        needs=(Category, Item, CategoryAttribute),
+        is_optional=True,
+    ),
+]
