@@ -48,7 +48,7 @@ class OreLine(GoodAboard):
 
 
 class RefineryOption(Length):
-    """One refinery. Its distance, jumps and `flight_minutes` are those of the way there."""
+    """One refinery. Its distance, jumps and `flight_minutes` are of the direct way there."""
 
     refinery: int
     name: str
@@ -63,8 +63,9 @@ class RefineryOption(Length):
     ores: list[OreLine]
     refined: list[GoodAboard]
     unrefined: list[GoodAboard]
-    raw_sale: PlannedItinerary | None  # Of `unrefined`. Both sales start at the refinery.
-    sale: PlannedItinerary | None  # Of `refined`.
+    raw_sale: PlannedItinerary | None  # Of `unrefined`.
+    is_raw_first: bool  # That sale is on the way to the refinery. Otherwise it starts there.
+    sale: PlannedItinerary | None  # Of `refined`, from the refinery.
     unsold: list[GoodAboard]  # What the value leaves out.
 
 
@@ -98,7 +99,7 @@ def refining_plan(
     refining: Refining, method: Method | None, most: int, *notes: str | None
 ) -> RefiningPlan:
     trips = refining.trips((method and method.metal_per_scu) or TOP_YIELD, most)
-    best, as_it_is = next(iter(trips), None), refining.miner.sale(None, refining.haul.cargo)
+    best, as_it_is = next(iter(trips), None), refining.miner.sale(None, tuple(refining.haul.cargo))
     sale, hauling = itinerary_of(as_it_is), refining.hauler.market
     raw: RawSale = {
         "value": from_parts(as_it_is.itinerary.net) or None,
@@ -157,6 +158,7 @@ def option_of(trip: Trip, refining: Refining, method: Method | None) -> Refinery
         "refined": [good_aboard(each.good, each.scu) for each in order.metals],
         "unrefined": [good_aboard(each.good, each.scu) for each in order.raw],
         "raw_sale": itinerary_of(trip.raw_sale),
+        "is_raw_first": trip.is_raw_first,
         "sale": itinerary_of(trip.sale),
         "unsold": [each for sale in sales for each in unsold_by(sale.itinerary, sale.market)],
     }
@@ -229,7 +231,7 @@ def gaps(refining: Refining, raw: RawSale, best: Trip | None) -> Iterator[str]:
         unpriced = {each.metal.good: each.metal for each in best.order.batches}
         for good, metal in unpriced.items():
             if not buyers.get(good.uex_id) and good not in [each.good for each in metals]:
-                reason = why_left(refining.hauler.sale(best.order.refinery, [metal]), good)
+                reason = why_left(refining.hauler.sale(best.order.refinery, (metal,)), good)
                 yield f"{good.name} has no price to compare, so its ore stays raw. {reason}"
         yield from leaving_out("The refined value", list(unsold_in(best.sale)))
 

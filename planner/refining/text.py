@@ -37,7 +37,7 @@ def verdict(plan: RefiningPlan) -> str:
     if plan["best"] is None:
         return "Nothing in this load has a buyer, raw or refined."
     if plan["best"] == "raw":
-        compared = " Refining it would fetch no more." if plan["options"] else ""
+        compared = " No known price makes refining fetch more." if plan["options"] else ""
         return f"Sell it raw for {worth(raw['value'])}.{compared}"
     best = plan["options"][0]
     refine = f"Refine at {placed(best['name'], best['system'])} for {worth(best['value'])}"
@@ -80,6 +80,10 @@ def fate(ore: OreLine) -> str:
 
 def metal_words(option: RefineryOption) -> str:
     return goods_list(option["refined"]) if option["refined"] else "none is worth refining"
+
+
+def raw_heading(option: RefineryOption) -> str:
+    return f"{'On the way there,' if option['is_raw_first'] else 'Then'} sell the rest raw"
 
 
 def wait_words(method: MethodLine) -> str:
@@ -139,7 +143,7 @@ def option_lines(option: RefineryOption) -> Iterator[str]:
     ]
     yield from indented_table(["Ore", ">In", ">Bonus", "Out"], rows)
     if option["raw_sale"]:
-        yield from itinerary_lines("Then sell the rest raw:", option["raw_sale"])
+        yield from itinerary_lines(f"{raw_heading(option)}:", option["raw_sale"])
     if option["sale"]:
         yield from itinerary_lines("When the metal is ready:", option["sale"])
         if minutes := option["loading_minutes"]:

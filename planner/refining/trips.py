@@ -42,6 +42,7 @@ class Seller:
         self.market, self.clock = market, market.clock(starts)
         self.buyers = Buyers(market.book, self.clock, market.ship.sizes)
         self._stocks, self._shares = cache(self._make_stocks), cache(self._find_shares)
+        self.sale = cache(self._plan_sale)
 
     def _make_stocks(self, cargo: Cargo) -> tuple[Quote, ...]:
         return tuple(cargo.stocks())
@@ -52,7 +53,7 @@ class Seller:
     def worth(self, start: LocationNode | None, cargo: Iterable[Cargo]) -> int:
         return sum(worth_of(self._shares(start, each)) for each in cargo)
 
-    def sale(self, start: LocationNode | None, cargo: Sequence[Cargo]) -> Sale:
+    def _plan_sale(self, start: LocationNode | None, cargo: tuple[Cargo, ...]) -> Sale:
         """Return the sale of this cargo from a refinery or, with none, from the pilot's place."""
         market, hold = copy(self.market), space_for(cargo)  # The copy shares the offers.
         market.haul = replace(market.haul, at=start or market.haul.at, cargo=cargo, hold=hold)
@@ -61,7 +62,7 @@ class Seller:
         shares = [share for each in cargo for share in self._shares(start, each)]
         terminals = (spread.demand.terminal for spread, _ in shares)
         tour = (START, *self.buyers.in_order(start.uex_id if start else START, terminals))
-        itinerary = Itinerary(market.clock(), market.ship, tour)
+        itinerary = Itinerary(market.clock() if start and cargo else self.clock, market.ship, tour)
         for spread, scu in shares:
             itinerary.add(spread, 0, tour.index(spread.demand.terminal), scu)
         return Sale(market, itinerary)
@@ -90,6 +91,7 @@ class Trip(NamedTuple):
 
     order: Order
     raw_sale: Sale
+    is_raw_first: bool  # The raw ore is sold on the way to the refinery, and not after it.
     loading: Handling
     sale: Sale
     seconds: float
@@ -174,13 +176,17 @@ class Refining:
 
     def trip(self, order: Order) -> Trip:
         refinery = order.refinery
-        raw_sale = self.miner.sale(refinery, order.raw)
-        sale = self.hauler.sale(refinery, order.metals)
+        hop, raw = self.miner.clock.hop, tuple(order.raw)
+        before, after = self.miner.sale(None, raw), self.miner.sale(refinery, raw)
+        if_before = before.itinerary.seconds + hop(before.itinerary.tour[-1], refinery.uex_id)
+        if_after = hop(START, refinery.uex_id) + after.itinerary.seconds
+        is_raw_first = if_before < if_after and before.itinerary.net == after.itinerary.net
+        raw_sale, seconds = (before, if_before) if is_raw_first else (after, if_after)
+        sale = self.hauler.sale(refinery, tuple(order.metals))
         boxes = total_of(each.pile for each in sale.itinerary.unloading)
         loading = self.hauler.clock.best_handling(refinery.uex_id, boxes, time_value=0)
-        selling = raw_sale.itinerary.seconds + loading.seconds + sale.itinerary.seconds
-        seconds = self.miner.clock.hop(START, refinery.uex_id) + selling
-        return Trip(order, raw_sale, loading, sale, seconds)
+        seconds += loading.seconds + sale.itinerary.seconds
+        return Trip(order, raw_sale, is_raw_first, loading, sale, seconds)
 
 
 def ores_by_metal(cargo: Iterable[Line]) -> Mapping[Named, list[Line]]:

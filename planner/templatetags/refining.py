@@ -8,6 +8,7 @@ for phrase in (
     *(text.refining_terms, text.verdict, text.value_words, text.time_words, text.flight_to),
     *(text.bonus_words, text.fate, text.metal_words, text.wait_words, text.fee_words),
     text.against_raw,
+    text.raw_heading,
 ):
     register.filter(phrase.__name__, phrase)
 

@@ -113,6 +113,7 @@ def test_an_ore_that_is_worth_more_raw_is_sold_raw(belt):
         5250,
     )
     assert best["raw_sale"]["stops"][0]["unloading"]["boxes"] == 0
+    assert best["is_raw_first"]  # Its buyer is at the mine.
     assert belt.plan("tin=10")["best"] == "raw"
 
 
