@@ -11,12 +11,12 @@ from typing_extensions import TypedDict
 
 from catalog.queries.atlas import LocationNode
 from catalog.queries.kinds import Named
-from catalog.queries.offers import Basis, age_in_days
+from catalog.queries.offers import Basis, Offer, age_in_days
 from planner.cautions import cautions, money_at_risk
 from planner.hauling import Cargo
 from planner.lean import on_a_lean_day
 from planner.market import Market
-from planner.solver.clock import SHORTEST_TRIP, Handling
+from planner.solver.clock import SHORTEST_TRIP, Handling, Passage
 from planner.solver.evaluate import Itinerary, Parcel, Visit
 from planner.solver.units import PARTS, from_parts, to_parts
 from planner.travel import Length, Number
@@ -70,12 +70,17 @@ class Whereabouts(TypedDict):
     system: str | None
 
 
-class PlannedStop(Whereabouts, Length):
+class FlightLine(Length):
+    """The flight to a stop from the one before."""
+
+    jumps: int
+
+
+class PlannedStop(Whereabouts, FlightLine):
     """One stop. Its distance and jumps are from the stop before, and times are null with no way."""
 
     terminal: int
     pads: list[str]  # Empty is unknown.
-    jumps: int
     at_risk: Number | None  # The cargo's cost, if most of the money comes here unmonitored.
     arrival_minute: float | None
     sell: list[ParcelLine]
@@ -188,39 +193,49 @@ def unsold_by(itinerary: Itinerary | None, market: Market) -> list[GoodAboard]:
 def planned_stop(
     visit: Visit, terminal: LocationNode, market: Market, aboard: Decimal, at_risk: int | None
 ) -> PlannedStop:
-    def handling_line(handling: Handling) -> HandlingLine:
-        is_counted = handling.pile.boxes and market.haul.timing.loading != "ignore"
-        return {
-            "by": ("auto" if handling.is_auto else "hand") if is_counted else None,
-            "boxes": int(handling.pile.boxes),
-            "minutes": round(handling.seconds / 60, 2),
-            "fee": from_parts(int(handling.fee)),
-        }
-
-    way = visit.passage
     return {
         "terminal": terminal.uex_id,
         **whereabouts(terminal),
         "pads": list(terminal.pads),
-        "distance_gm": from_parts(way.distance) if way and not way.is_estimated else None,
-        "estimated_gm": from_parts(way.distance) if way and way.is_estimated else None,
-        "jumps": way.jumps if way else 0,
+        **flight_line(visit.passage),
         "at_risk": from_parts(at_risk) if at_risk else None,
         "arrival_minute": minutes_of(visit.arrives),
         "sell": [parcel_line(parcel, market) for parcel in visit.sell],
-        "unloading": handling_line(visit.unloading),
+        "unloading": handling_line(visit.unloading, market),
         "buy": [parcel_line(parcel, market) for parcel in visit.buy],
-        "loading": handling_line(visit.loading),
+        "loading": handling_line(visit.loading, market),
         "minute": minutes_of(visit.leaves),
         "cash": from_parts(visit.cash + market.kept),
         "aboard": number(aboard),
     }
 
 
-def parcel_line(parcel: Parcel, market: Market) -> ParcelLine:
-    offer = market.offer_behind(parcel.quote)
+def flight_line(way: Passage | None) -> FlightLine:
+    return {
+        "distance_gm": from_parts(way.distance) if way and not way.is_estimated else None,
+        "estimated_gm": from_parts(way.distance) if way and way.is_estimated else None,
+        "jumps": way.jumps if way else 0,
+    }
+
+
+def handling_line(handling: Handling, market: Market) -> HandlingLine:
+    is_counted = handling.pile.boxes and market.haul.timing.loading != "ignore"
+    return {
+        "by": ("auto" if handling.is_auto else "hand") if is_counted else None,
+        "boxes": int(handling.pile.boxes),
+        "minutes": round(handling.seconds / 60, 2),
+        "fee": from_parts(int(handling.fee)),
+    }
+
+
+def seen_figures(offer: Offer, market: Market) -> list[SeenFigure]:
     figures: tuple[Figure, Figure] = "price", "stock" if offer.side == "buy" else "room"
     marks = zip(figures, market.reserved.seen(offer), strict=True)
+    return [{"figure": figure, "by": m.by, "at": m.at} for figure, m in marks if m]
+
+
+def parcel_line(parcel: Parcel, market: Market) -> ParcelLine:
+    offer = market.offer_behind(parcel.quote)
     return {
         **good_aboard(offer.good, scu_of(parcel)),
         "boxes": dict(parcel.boxes),
@@ -232,5 +247,5 @@ def parcel_line(parcel: Parcel, market: Market) -> ParcelLine:
         "risks": [risk.label for risk in market.risks.get(offer.good.id, ())],
         "reported_at": offer.reported_at,
         "before_patch": offer.is_before_patch,
-        "seen": [{"figure": figure, "by": m.by, "at": m.at} for figure, m in marks if m],
+        "seen": seen_figures(offer, market),
     }

@@ -7,7 +7,14 @@ from typing import Any
 from django.utils import timezone
 
 from planner.cautions import ROUTINE
-from planner.itinerary import GoodAboard, ParcelLine, PlannedItinerary, PlannedStop, SeenFigure
+from planner.itinerary import (
+    FlightLine,
+    GoodAboard,
+    ParcelLine,
+    PlannedItinerary,
+    PlannedStop,
+    SeenFigure,
+)
 from planner.wording import (
     age,
     boxes,
@@ -29,7 +36,7 @@ def goods_list(goods: Sequence[GoodAboard]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def way_to(stop: PlannedStop) -> str:
+def way_to(stop: FlightLine) -> str:
     if stop["distance_gm"] is None and stop["estimated_gm"] is None:
         return "no known way"
     if stop["distance_gm"] == 0 and not stop["jumps"]:

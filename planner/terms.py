@@ -13,7 +13,7 @@ from planner.market import Market
 from planner.question import Answer, answer_with
 from planner.reasons import why_unsold
 from planner.reservations import Claimed
-from planner.solver.clock import STOP_MINUTES, Loading
+from planner.solver.clock import STOP_MINUTES, Loading, Timing
 from planner.solver.evaluate import Itinerary
 from planner.solver.sessions.problem import Problem
 from planner.travel import Number
@@ -60,7 +60,7 @@ class CargoTerms(HaulTerms):
 
 
 def haul_terms(market: Market, *notes: str | None) -> HaulTerms:
-    haul, timing = market.haul, market.haul.timing
+    haul = market.haul
     return {
         "ship": haul.vehicle.name if haul.vehicle else None,
         "hold": haul.hold,
@@ -70,15 +70,19 @@ def haul_terms(market: Market, *notes: str | None) -> HaulTerms:
         "avoid": [each.name for each in haul.stops.avoid],
         "only": list(haul.stops.only),
         "only_goods": [each.name for each in haul.only_goods],
-        "timing": {
-            "speed": timing.speed,
-            "jump_minutes": timing.jump_minutes,
-            "stop_minutes": {kind: timing.minutes_at(kind) for kind in STOP_MINUTES},
-            "box_seconds": timing.box_seconds,
-            "loading": timing.loading,
-        },
+        "timing": timing_figures(haul.timing),
         "claimed": market.reserved.described(market.spoken_for()),
         **answer_with(*remarks_on(haul), *notes),
+    }
+
+
+def timing_figures(timing: Timing) -> TimingTerms:
+    return {
+        "speed": timing.speed,
+        "jump_minutes": timing.jump_minutes,
+        "stop_minutes": {kind: timing.minutes_at(kind) for kind in STOP_MINUTES},
+        "box_seconds": timing.box_seconds,
+        "loading": timing.loading,
     }
 
 
