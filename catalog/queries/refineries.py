@@ -97,16 +97,3 @@ def ratio_words(ratio: float | None, rating: int | None, of: str) -> str:
     if ratio is not None:
         return f"\u00d7{ratio:g}"
     return f"{RATINGS[rating]} {of}" if rating in RATINGS else "unknown"
-
-
-def best_refineries(ore: Commodity, *, only_live: bool = True) -> list[RefineryYield]:
-    """Each refinery's newest report for the ore, the highest bonus first."""
-    reports = RefineryYield.objects.browsable().filter(commodity=ore)
-    if only_live:
-        reports = reports.filter(terminal__is_available_live=True)
-    newest = (
-        reports.select_related("terminal__star_system")
-        .order_by("terminal_id", F("reported_at").desc(nulls_last=True), "-uex_id")
-        .distinct("terminal_id")
-    )
-    return sorted(newest, key=lambda report: (-report.value, report.terminal.name))

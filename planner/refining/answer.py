@@ -139,7 +139,7 @@ def option_of(trip: Trip, refining: Refining, method: Method | None) -> Refinery
         }
 
     order, refinery, haul = trip.order, trip.order.refinery, refining.haul
-    way = haul.at and haul.stops.navigator.way(haul.at, refinery)
+    way = haul.stops.navigator.way(haul.at, refinery) if haul.at else None
     flight = sum(refining.miner.clock.flight_and_jumps(START, refinery.uex_id))
     sales = trip.sale, trip.raw_sale
     return {

@@ -6,7 +6,7 @@ def test_a_miner_compares_refineries_and_methods_on_a_phone(page):
     page.goto("/plan/refine/")
     page.get_by_label("I am at").fill("thimble deep mine")
     page.get_by_label("Ore aboard").fill("18.4 moonglass and 80 cSCU of wickstone")
-    page.get_by_role("button", name="Plan").click()
+    page.keyboard.press("Enter")
     answer = page.locator(".plan-answer")
     expect(answer).to_contain_text("Refine at Ore Sales - Hollowdeep")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -1,21 +1,15 @@
 from catalog.models import Commodity, RefineryYield, Terminal
 from catalog.pages.offers import OfferTables
-from catalog.queries.refineries import best_refineries
+from catalog.queries.refineries import refineries
 from tests.support.admin import listed, staff, url_of
 from tests.support.tables import row
 from toolkit.pages.display import list_url
 
 
-def bonuses():
-    return [(best.terminal.uex_id, best.value) for best in best_refineries(row(Commodity, 2))]
-
-
-def test_the_best_refineries_are_the_live_ones_by_their_newest_report(sample):
-    assert bonuses() == [(23, 4), (21, 0), (22, -6)]
-    undated = {"commodity": row(Commodity, 2), "terminal": row(Terminal, 22), "value": 50}
-    RefineryYield.objects.create(uex_id=99, **undated)
-    Terminal.objects.filter(uex_id=23).update(is_available_live=False)
-    assert bonuses() == [(21, 0), (22, -6)]
+def test_a_refinerys_bonus_is_its_newest_report(sample):
+    ore, terminal = row(Commodity, 2), row(Terminal, 22)
+    RefineryYield.objects.create(uex_id=99, commodity=ore, terminal=terminal, value=50)
+    assert refineries()[terminal.pk][ore.pk].value == -6
 
 
 def test_an_ores_page_shows_them_to_those_who_may_see_yields(sample):
@@ -49,4 +43,6 @@ def test_equal_bonuses_are_listed_in_the_pages_order(sample, admin_client):
     Terminal.objects.filter(uex_id=21).update(name="Zinc Works")
     ore = row(Commodity, 2)
     reports = listed(admin_client.get(list_url(RefineryYield, commodity=ore.pk)))
-    assert reports == best_refineries(ore)
+    page = admin_client.get(url_of(ore)).text.partition("Best refineries")[2]
+    names = [report.terminal.name for report in reports]
+    assert names == sorted(names, key=page.index)
