@@ -3,7 +3,10 @@
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
 from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 
 from catalog.models import FACILITIES, PAD_SIZES, StarSystem
@@ -19,6 +22,17 @@ FACILITY_LABELS = sorted((flag, capfirst(facility_label(flag))) for flag in FACI
 def search_box(placeholder: str) -> forms.CharField:
     widget = forms.SearchInput({"placeholder": placeholder, "autocomplete": "off"})
     return forms.CharField(label="Search", required=False, max_length=LONGEST_QUERY, widget=widget)
+
+
+class LongSelect(forms.Select):
+    """This select writes its options itself, since Django renders two templates for each one."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value)
+        rows = ((key, " selected" * (str(key) in chosen), label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        every_attr = flatatt({"name": name} | self.build_attrs(self.attrs, attrs))
+        return format_html("<select{}>{}</select>", every_attr, options)
 
 
 class FilterForm(forms.Form):

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 
 from catalog.models import Commodity, CommodityPriceHistory, Terminal
-from catalog.pages.forms import FilterForm
+from catalog.pages.forms import FilterForm, LongSelect
 from catalog.pages.links import Links
 from catalog.queries.history import price_history, price_levels
 from catalog.queries.past_prices import latest_credible
@@ -36,6 +36,7 @@ class TerminalChooser(FilterForm):
     terminal = forms.ChoiceField(
         label="Terminal",
         required=False,
+        widget=LongSelect,
         error_messages={"invalid_choice": "That terminal has no history, so all are shown."},
     )
 
@@ -43,6 +44,7 @@ class TerminalChooser(FilterForm):
         reports = price_history(commodity).filter(terminal=OuterRef("pk"))
         priced = reports.exclude(price_buy=None, price_sell=None)
         terminals = Terminal.objects.filter(Exists(priced)).order_by("name", "uex_id")
+        terminals = terminals.only("uex_id", "name", "is_available_live", "retired_at")
         self.terminals = {str(each.uex_id): each for each in terminals}
         super().__init__(request)
 
