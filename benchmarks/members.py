@@ -55,11 +55,17 @@ def add_members() -> Any:
 
 
 def addresses() -> Iterator[str]:
-    from catalog.models import CommodityPrice, ItemPrice, Terminal
+    from catalog.models import CommodityPrice, Item, ItemPrice, Terminal, Vehicle
 
     good, at = busiest(CommodityPrice, "commodity"), busiest(CommodityPrice, "terminal")
     yield from ("/", "/?q=port", "/?q=a", "/moves/", "/runs/", "/alerts/", "/account/")
     yield from (f"/goods/commodity/{good}/", f"/goods/item/{busiest(ItemPrice, 'item')}/")
+    category = f"/browse/items/{busiest(Item, 'category')}/"
+    yield from ("/browse/", category, f"{category}?sort=-price&max-price=20k", "/browse/ships/")
+    yield "/compare/item/?id=1&id=2&id=3&id=4"
+    haulers = Vehicle.objects.filter(scu__gte=46, is_ground_vehicle=False, is_mining=False)
+    ships = "&".join(f"id={ship.uex_id}" for ship in haulers.order_by("uex_id")[:4])
+    yield f"/compare/vehicle/?{ships}&at=terminal:{at}&budget=2m"
     yield from (f"/places/terminal/{n}/" for n in (at, busiest(ItemPrice, "terminal")))
     yield f"/places/star_system/{busiest(Terminal, 'star_system')}/"
     yield from ("/api/claims", "/api/marks", f"/api/commodities/{good}/daily-prices")

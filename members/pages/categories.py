@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from operator import attrgetter
 from typing import ClassVar
+from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
@@ -73,7 +74,11 @@ def listing_page(
         yield listing_of(request, kind, sheet_for(request, kind, **lookups))
 
     listing = render_cached(request, widgets, request.GET, seconds=30 * MINUTE).html
-    return show(request, "category", title, section=section, listing=listing)
+    response = show(request, "category", title, section=section, listing=listing)
+    # The form sends dozens of empty fields, which would clutter an address that is shared.
+    filled = [(name, value) for name, values in request.GET.lists() for value in values if value]
+    response["HX-Replace-Url"] = f"{request.path}?{urlencode(filled)}".removesuffix("?")
+    return response
 
 
 def listing_of(request: HttpRequest, kind: str, sheet: SpecSheet) -> Listing:
@@ -92,6 +97,8 @@ def listing_of(request: HttpRequest, kind: str, sheet: SpecSheet) -> Listing:
     headers = [">" * (sheet.is_numeric(s) and not s.is_choice) + label_of(s) for s in specs]
     title = f"{len(found):,} of {len(sheet.entries):,}"
     notes = list(unknown_notes(form))
+    if not any(spec.is_money for spec in specs):
+        notes.append("There is no price to show for any of these.")
     table = Table(title, ["", "Name", *headers], rows, empty="Nothing matches.", notes=notes)
     elsewhere = [
         each for each in sheet.entries if each.good.uex_id in picked and each not in listed

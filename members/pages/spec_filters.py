@@ -1,30 +1,45 @@
 """The form that filters and sorts a sheet of items or ships. Its fields follow from the sheet."""
 
 from decimal import Decimal
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple, cast
 
 from django import forms
 from django.http import QueryDict
 
-from catalog.pages.forms import ANY, search_box
+from catalog.pages.forms import ANY, LongSelect, search_box
 from catalog.queries.spec_values import Value
 from catalog.queries.specs import MAKER, Entry, Spec, SpecSheet
 from planner.fields import AmountField
 from toolkit.matching import NameIndex
 
 LARGEST_LIMIT = 10**15
-USUAL_FIELDS = ("q", "sort", "size", "role", "max-price")
+USUAL_FILTERS = ("size", "role", "price")
+NUMERIC_ORDERS = ("lowest first", "highest first")
+
+choice_field = partial(forms.ChoiceField, required=False, widget=LongSelect)
+
+
+class Filter(NamedTuple):
+    spec: Spec
+    fields: list[forms.BoundField]  # One choice, or the two ends of a range.
+
+    @property
+    def label(self) -> str:
+        unit = getattr(self.fields[0].field, "unit", "")
+        return f"{self.spec.label} ({unit})" if unit else self.spec.label
 
 
 class LimitField(AmountField):
     """This field takes one end of a range, which may be below zero and may have its unit."""
 
-    def __init__(self, unit: str, **options: Any) -> None:
-        super().__init__(most=LARGEST_LIMIT, hint=unit, **options)
-        self.unit = unit.lower()
+    def __init__(self, spec: Spec, end: str, unit: str) -> None:
+        super().__init__(most=LARGEST_LIMIT, hint=end, label=f"{spec.label}, {end}")
+        self.widget.attrs["aria-label"] = self.label
+        self.unit = unit
 
     def read(self, typed: str) -> Decimal:
-        figure = typed.lower().removesuffix(self.unit).strip() or typed
+        figure = typed.lower().removesuffix(self.unit.lower()).strip() or typed
         amount = super().read(figure[1:] if figure[0] in "+-" else figure)
         return -amount if figure[0] == "-" else amount
 
@@ -33,33 +48,29 @@ class SpecFilters(forms.Form):
     """This form reads the query string. A field in error says so, and filters nothing."""
 
     q = search_box("Name or maker")
+    sort = choice_field(label="Sort by")
 
     def __init__(self, query: QueryDict, sheet: SpecSheet) -> None:
         super().__init__(query, label_suffix="")
         self.sheet, orders = sheet, [("", "Name")]
+        self.filters: list[Filter] = []
         for spec in sheet.specs:
-            values, is_numeric = sheet.values_of(spec), sheet.is_numeric(spec)
-            if spec.is_choice or not is_numeric:
-                choices = ANY + [(text, text) for text in choices_among(values)]
-                field = forms.ChoiceField(label=spec.label, choices=choices, required=False)
-                self.fields[spec.key] = field
-            else:
-                unit = next((value.unit for value in values if value.unit), "")
-                self.fields[f"min-{spec.key}"] = LimitField(unit, label=f"{spec.label}, at least")
-                self.fields[f"max-{spec.key}"] = LimitField(unit, label=f"{spec.label}, at most")
-            up, down = ("lowest first", "highest first") if is_numeric else ("A to Z", "Z to A")
+            fields = fields_for(spec, sheet)
+            self.fields |= fields
+            self.filters.append(Filter(spec, [self[name] for name in fields]))
+            up, down = NUMERIC_ORDERS if sheet.is_numeric(spec) else ("A to Z", "Z to A")
             orders += [(spec.key, f"{spec.label}, {up}"), (f"-{spec.key}", f"{spec.label}, {down}")]
-        self.fields["sort"] = forms.ChoiceField(label="Sort by", choices=orders, required=False)
+        cast(forms.ChoiceField, self.fields["sort"]).choices = orders
         self.is_valid()
 
-    def usual_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in USUAL_FIELDS if name in self.fields]
+    def usual_filters(self) -> list[Filter]:
+        return [each for each in self.filters if each.spec.key in USUAL_FILTERS]
 
-    def other_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in USUAL_FIELDS]
+    def other_filters(self) -> list[Filter]:
+        return [each for each in self.filters if each.spec.key not in USUAL_FILTERS]
 
-    def uses_other_fields(self) -> bool:
-        return any(field.data for field in self.other_fields())
+    def uses_other_filters(self) -> bool:
+        return any(field.data for each in self.other_filters() for field in each.fields)
 
     def conditions_on(self, spec: Spec) -> tuple[str | None, Decimal | None, Decimal | None]:
         """Return the choice, the least and the most that are asked of a specification."""
@@ -95,6 +106,16 @@ class SpecFilters(forms.Form):
         is_descending = self.cleaned_data["sort"].startswith("-")
         ranked = sorted(ranks, key=ranks.__getitem__, reverse=is_descending)
         return ranked + [entry for entry in entries if entry not in ranks]
+
+
+def fields_for(spec: Spec, sheet: SpecSheet) -> dict[str, forms.Field]:
+    """Return the fields that filter by a specification, by their names in an address."""
+    values = sheet.values_of(spec)
+    if spec.is_choice or not sheet.is_numeric(spec):
+        choices = ANY + [(text, text) for text in choices_among(values)]
+        return {spec.key: choice_field(label=spec.label, choices=choices)}
+    unit = next((value.unit for value in values if value.unit), "")
+    return {f"{end}-{spec.key}": LimitField(spec, end, unit) for end in ("min", "max")}
 
 
 def choices_among(values: list[Value]) -> list[str]:
