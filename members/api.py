@@ -3,20 +3,25 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from ninja import Router, Schema, Status
 from ninja.errors import HttpError
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from catalog.models import CommodityPrice
 from members import accounts, runs
-from members.flights import Flight, OfferToMark
-from members.models import Claim, Mark
+from members.flights import service
+from members.flights.situation import QuestionError
+from members.flights.steps import StepError
+from members.flights.written import UnflyableError, WrittenPlan, quantities, require_flyable
+from members.kiosk import DoubtError, OfferToMark
+from members.models import Mark
 from toolkit.api.access import OPERATORS, owner_finders
+from toolkit.api.errors import refuse
 from toolkit.permissions import TAKE_PART, UNRESTRICTED, require_view
 
 router = Router(tags=["shared runs"], auth=OPERATORS)
@@ -25,6 +30,25 @@ owner_finders.append(accounts.owner_of)
 
 class Refusal(BaseModel):
     detail: str
+
+
+class RunToClaim(BaseModel):
+    """One of a plan's `trades` or `sessions`, as it was given. A sale goes as a `session`."""
+
+    trade: WrittenPlan | None = None
+    session: WrittenPlan | None = None
+
+    @model_validator(mode="after")
+    def is_one_run(self) -> Self:
+        if bool(self.trade) == bool(self.session):
+            raise ValueError("give either a trade or a session")
+        return self
+
+    @property
+    def plan(self) -> WrittenPlan:
+        plan = self.trade or self.session
+        assert plan
+        return plan
 
 
 class SharedOffer(Schema):
@@ -46,11 +70,14 @@ class Shared(Schema):
 
 
 class SharedClaim(Shared):
+    flight: int | None = Field(validation_alias="flight_id")
     cargo: list[SharedCargo]
 
 
 class SharedMark(SharedOffer, Shared):
-    pass
+    price: float | None
+    scu: int | None
+    seen_at: datetime
 
 
 def member_calling(request: HttpRequest) -> User:
@@ -63,19 +90,19 @@ def member_calling(request: HttpRequest) -> User:
 
 @contextmanager
 def refusals() -> Iterator[None]:
+    """Turn each reason for refusing a member into its status."""
     try:
         yield
     except runs.NoSuchOfferError as error:
         raise HttpError(404, str(error)) from None
-    except (runs.TakenError, accounts.LimitError) as error:
+    except (runs.TakenError, accounts.LimitError, service.StaleError, StepError) as error:
         raise HttpError(409, str(error)) from None
-
-
-def remove(request: HttpRequest, model: type[Claim] | type[Mark], pk: int) -> Status[None]:
-    removed, _ = runs.removable_by(member_calling(request), model).filter(pk=pk).delete()
-    if not removed:
-        raise HttpError(404, f"You have no {model._meta.verbose_name} {pk}.")
-    return Status(204, None)
+    except DoubtError as error:
+        raise HttpError(409, f'{error} If so, send it again with "confirm": true.') from None
+    except UnflyableError as error:
+        raise refuse("plan", str(error), source="body") from None
+    except QuestionError as error:
+        raise refuse("parameters", str(error), source="body") from None
 
 
 @router.get("/claims", response=list[SharedClaim], operation_id="list_claims")
@@ -88,20 +115,26 @@ def list_claims(request: HttpRequest) -> Any:
 @router.post(
     "/claims", response={201: SharedClaim, 400: Refusal, 409: Refusal}, operation_id="claim_run"
 )
-def claim_a_run(request: HttpRequest, flight: Flight) -> Any:
+def claim_a_run(request: HttpRequest, run: RunToClaim) -> Any:
     """Take a run's stock and room out of everyone else's plans. 409 if too little is left."""
+    member, plan = member_calling(request), run.plan
     with refusals():
-        return Status(201, runs.claim(member_calling(request), flight.cargo(), flight.minutes))
+        require_flyable(plan)
+        made = runs.claim(member, quantities(plan.stops), plan.claimed_minutes)
+    return Status(201, runs.claims_in_full().get(pk=made.pk))
 
 
 @router.delete("/claims/{claim_id}", response={204: None}, operation_id="end_claim")
 def end_a_claim(request: HttpRequest, claim_id: int) -> Any:
-    return remove(request, Claim, claim_id)
+    """End a claim, and its flight if it has one."""
+    if not service.end_claim(member_calling(request), claim_id):
+        raise HttpError(404, f"You have no claim {claim_id}.")
+    return Status(204, None)
 
 
 @router.get("/marks", response=list[SharedMark], operation_id="list_marks")
 def list_marks(request: HttpRequest) -> Any:
-    """The offers that members found sold out or full."""
+    """What members have seen at kiosks."""
     require_view(request, CommodityPrice)
     return runs.current_marks()
 
@@ -109,12 +142,19 @@ def list_marks(request: HttpRequest) -> Any:
 @router.post(
     "/marks", response={201: SharedMark, 400: Refusal, 409: Refusal}, operation_id="mark_offer"
 )
-def mark_an_offer(request: HttpRequest, offer: OfferToMark) -> Any:
-    """Take an offer out of all plans, until UEX has a newer report or for two hours."""
+def mark_an_offer(request: HttpRequest, seen: OfferToMark) -> Any:
+    """Put what a kiosk shows into all plans, until UEX has a newer report or for two hours.
+
+    A price that would be suspect gets a 409, until it is sent with `confirm`.
+    """
+    member = member_calling(request)
     with refusals():
-        return Status(201, runs.mark(member_calling(request), offer.key()))
+        seen.check_price(runs.offers_for([seen.key])[seen.key])
+        return Status(201, runs.mark(member, seen.key, seen.price, seen.scu))
 
 
 @router.delete("/marks/{mark_id}", response={204: None}, operation_id="remove_mark")
 def take_back_a_mark(request: HttpRequest, mark_id: int) -> Any:
-    return remove(request, Mark, mark_id)
+    if not runs.removable_by(member_calling(request), Mark).filter(pk=mark_id).delete()[0]:
+        raise HttpError(404, f"You have no mark {mark_id}.")
+    return Status(204, None)

@@ -1,9 +1,9 @@
-"""Shared runs: claiming stock and room, and marking an offer sold out or full."""
+"""What members tell each other: claims on stock and room, what they traded, and marks."""
 
-from collections import Counter
-from collections.abc import Collection
-from datetime import timedelta
-from typing import Any, TypeVar, cast
+from collections.abc import Collection, Iterator, Mapping
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import TypeVar, cast
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
@@ -12,28 +12,33 @@ from django.db.models import Model, Prefetch, Q, QuerySet
 from django.utils import timezone
 
 from catalog.models import Commodity, CommodityPrice
+from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.offers import Offer, Side, shelf_of
 from members.accounts import LimitError, take_turn
-from members.models import Claim, ClaimedCargo, Mark, participants
+from members.models import Claim, ClaimedCargo, Mark, TradedCargo, participants
+from members.models.runs import MARK_LASTS
 from planner.reservations import Asker, OfferKey, Reservation, Reservations, key_of
 from toolkit.permissions import may_enter, permission
 
 Row = TypeVar("Row", bound=Model)
+Quantities = Mapping[OfferKey, int]  # SCU, in the order of the first visit to each offer.
 
-MOST_CLAIMS, MOST_MARKS = 3, 10
-MARK_LASTS = timedelta(hours=2)
+MOST_RUNS, MOST_MARKS = 3, 500
+KEY = ("terminal__uex_id", "commodity__uex_id", "side")
 STAMP = """
-SELECT count(*), sum(id) FROM station_claims WHERE ends_at > %(now)s UNION ALL
+SELECT count(*), sum(cargo.id) FROM station_claimed_cargo cargo
+JOIN station_claims claim ON claim.id = claim_id WHERE ends_at > %(now)s UNION ALL
+SELECT count(*), sum(id) FROM station_traded_cargo WHERE ends_at > %(now)s UNION ALL
 SELECT count(*), sum(id) FROM station_marks WHERE ends_at > %(now)s
 """
 
 
 class NoSuchOfferError(Exception):
-    pass
+    """A request names an offer that the catalog lacks."""
 
 
 class TakenError(Exception):
-    """Less is left than a run needs."""
+    """The market no longer has what a run needs."""
 
 
 def current_claims() -> QuerySet[Claim]:
@@ -43,12 +48,11 @@ def current_claims() -> QuerySet[Claim]:
 def claims_in_full() -> QuerySet[Claim]:
     cargo = Prefetch("cargo", naming(ClaimedCargo.objects.all(), "terminal", "commodity"))
     claims = naming(current_claims().select_related("owner"), "first_stop", "last_stop")
-    # A plan is long, and is read only for its owner.
-    return claims.defer("plan").prefetch_related(cargo).order_by("ends_at")
+    return claims.prefetch_related(cargo).order_by("ends_at")
 
 
 def naming(rows: QuerySet[Row], *references: str) -> QuerySet[Row]:
-    """With the catalog rows that they refer to, but only the few columns that name those."""
+    """Return the rows joined to these catalog rows, reading only the columns that name them."""
     own = [field.name for field in rows.model._meta.fields]
     names = [
         f"{to}__{name}" for to in references for name in ("uex_id", "name", "is_available_live")
@@ -56,49 +60,67 @@ def naming(rows: QuerySet[Row], *references: str) -> QuerySet[Row]:
     return rows.select_related(*references).only(*own, *names)
 
 
+def unended_marks(about: Q | None) -> QuerySet[Mark]:
+    marks = Mark.objects.filter(about or Q(), ends_at__gt=timezone.now(), owner__in=participants())
+    return marks.order_by("ends_at", "pk")
+
+
 def current_marks(about: Q | None = None) -> list[Mark]:
-    """Those that are neither over nor outdated by a report."""
-    unended = Mark.objects.filter(
-        about or Q(), ends_at__gt=timezone.now(), owner__in=participants()
-    )
-    marks = list(naming(unended.select_related("owner"), "terminal", "commodity").order_by("pk"))
+    """Return the marks that have not ended and that UEX has no later report for, oldest first."""
+    marks = list(naming(unended_marks(about).select_related("owner"), "terminal", "commodity"))
     offers = offers_of({mark.commodity.uex_id for mark in marks})
-    return [
-        mark
-        for mark in marks
-        if (offer := offers.get(key_of_mark(mark)))
-        and (offer.reported_at or mark.known_at) <= mark.known_at
-    ]
+    return [mark for mark in marks if is_news(offers.get(key_of_mark(mark)), mark.known_at)]
+
+
+def is_news(offer: Offer | None, known_at: datetime) -> bool:
+    """Return whether what a member knew at this time is later than UEX's report of the offer."""
+    return offer is not None and (offer.reported_at or known_at) <= known_at
 
 
 def key_of_mark(mark: Mark) -> OfferKey:
     return OfferKey(mark.terminal.uex_id, mark.commodity.uex_id, cast(Side, mark.side))
 
 
-def reservations(about: Q | None = None, *, except_of: User | None = None) -> list[Reservation]:
-    """Marks hold for everyone, but a member's own claims can be left out."""
-    claims = current_claims().exclude(owner=except_of) if except_of else current_claims()
-    cargo = ClaimedCargo.objects.filter(about or Q(), claim__in=claims).values_list(
-        "terminal__uex_id",
-        "commodity__uex_id",
-        "side",
-        "scu",
-        "claim__owner__username",
-        "claim__ends_at",
+def scu_seen(price: Decimal | None, scu: int | None) -> int | None:
+    """Return the quantity that a mark stands for, which is 0 if it gives no figure."""
+    return 0 if price is None and scu is None else scu
+
+
+def reservations(about: Q | None = None, *, except_claims: Q | None = None) -> list[Reservation]:
+    """Return the claims, past trades and marks that are in force."""
+    claims = current_claims().exclude(except_claims or Q())
+    cargo = ClaimedCargo.objects.filter(about or Q(), claim__in=claims)
+    rows = cargo.values_list(*KEY, "scu", "claim__owner__username", "claim__ends_at")
+    claimed = [Reservation(OfferKey(*row[:3]), *row[3:]) for row in rows]
+    dated = [*past_trades(about), *sightings(about)]
+    offers = offers_of({each.key.commodity for each, _ in dated})
+    return claimed + [each for each, known_at in dated if is_news(offers.get(each.key), known_at)]
+
+
+def past_trades(about: Q | None) -> Iterator[tuple[Reservation, datetime]]:
+    traded = TradedCargo.objects.filter(
+        about or Q(), ends_at__gt=timezone.now(), flight__owner__in=participants()
     )
-    claimed = [
-        Reservation(OfferKey(terminal, commodity, cast(Side, side)), scu, by, until)
-        for terminal, commodity, side, scu, by, until in cargo
-    ]
-    marked = [
-        Reservation(key_of_mark(mark), 0, mark.owner.username, mark.ends_at, "mark")
-        for mark in current_marks(about)
-    ]
-    return claimed + marked
+    columns = ("scu", "flight__owner__username", "ends_at", "traded_at", "known_at")
+    for *key, scu, by, until, at, known_at in traded.order_by("pk").values_list(*KEY, *columns):
+        yield Reservation(OfferKey(*key), scu, by, until, "traded", at), known_at
+
+
+def sightings(about: Q | None) -> Iterator[tuple[Reservation, datetime]]:
+    columns = ("price", "scu", "owner__username", "ends_at", "known_at")
+    for *key, price, scu, by, until, known_at in unended_marks(about).values_list(*KEY, *columns):
+        yield sighting(OfferKey(*key), price, scu, by, until - MARK_LASTS), known_at
+
+
+def sighting(
+    key: OfferKey, price: Decimal | None, scu: int | None, by: str, at: datetime
+) -> Reservation:
+    """Return a mark as the planners take it."""
+    return Reservation(key, scu_seen(price, scu), by, at + MARK_LASTS, "mark", at, price)
 
 
 def stamp() -> list[tuple[int, int]]:
-    """It changes whenever a claim or a mark is made or ends, and is cheap to read."""
+    """Return a value that is cheap to read, and changes when any reservation starts or ends."""
     with connection.cursor() as cursor:
         cursor.execute(STAMP, {"now": timezone.now()})
         return list(cursor.fetchall())
@@ -106,7 +128,8 @@ def stamp() -> list[tuple[int, int]]:
 
 def binding(asker: Asker) -> list[Reservation]:
     """Return the reservations that bind a plan. A public API names members only to members."""
-    found = reservations(except_of=asker if asker and asker.is_authenticated else None)
+    own = Q(owner=asker) if asker and asker.is_authenticated else None
+    found = reservations(except_claims=own)
     if asker and settings.STATION_PUBLIC_API and not may_see_runs(asker):
         return [reservation._replace(by=None) for reservation in found]
     return found
@@ -133,42 +156,69 @@ def offers_for(keys: Collection[OfferKey]) -> dict[OfferKey, Offer]:
     return offers
 
 
-@transaction.atomic
-def claim(
-    owner: User,
-    cargo: list[tuple[OfferKey, int]],
-    minutes: float,
-    plan: dict[str, Any] | None = None,
-) -> Claim:
-    """All of the cargo, in the order that it is traded, or none of it."""
-    wanted = Counter[OfferKey]()
-    for key, scu in cargo:
-        wanted[key] += scu
-    offers = offers_for(wanted)
-    with connection.cursor() as cursor:  # One claim at a time, so each sees all before it.
+def terminals_for(uex_ids: Collection[int]) -> list[LocationNode]:
+    known = atlas().by_kind["terminal"]
+    if missing := [each for each in uex_ids if each not in known]:
+        raise NoSuchOfferError(f"There is no terminal {missing[0]}.")
+    return [known[each] for each in uex_ids]
+
+
+def columns_for(offer: Offer) -> dict[str, object]:
+    """Return the columns by which a row refers to an offer."""
+    return {"terminal_id": offer.terminal.id, "commodity_id": offer.good.id, "side": offer.side}
+
+
+def known_at(offer: Offer, now: datetime) -> datetime:
+    """Return the time after which a report outdates what a member learns now.
+
+    A report that was made before the member looked says less, even if it is synced later.
+    """
+    return max(now, offer.reported_at or now)
+
+
+def lock_claims() -> None:
+    """Wait until no other transaction is changing claims, so that each sees all before it."""
+    with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [Claim._meta.db_table])
-    lines = [(offers[key].terminal.id, offers[key].good.id, key.side, scu) for key, scu in cargo]
-    own = list(current_claims().filter(owner=owner))
-    for earlier in own:
-        if lines == list(earlier.cargo.values_list("terminal", "commodity", "side", "scu")):
-            return earlier  # The button was pressed twice.
-    if len(own) >= MOST_CLAIMS:
-        raise LimitError(f"You may fly {MOST_CLAIMS} runs at once. End one first.")
+
+
+def quantities_of(claim: Claim) -> Quantities:
+    return {OfferKey(*key): scu for *key, scu in claim.cargo.values_list(*KEY, "scu")}
+
+
+def require_free_place(owner: User) -> None:
+    flights = owner.flights.filter(ended_at=None)
+    if flights.count() + current_claims().filter(owner=owner, flight=None).count() >= MOST_RUNS:
+        raise LimitError(f"You may fly {MOST_RUNS} runs at once. End one first.")
+
+
+@transaction.atomic
+def claim(owner: User, wanted: Quantities, minutes: float) -> Claim:
+    """Claim all of these quantities for a time, or none. The same claim again is renewed."""
+    offers, ends_at = offers_for(wanted), timezone.now() + timedelta(minutes=minutes)
+    lock_claims()
+    for earlier in current_claims().filter(owner=owner, flight=None):
+        if quantities_of(earlier) == wanted:
+            earlier.ends_at = ends_at
+            earlier.save(update_fields=["ends_at"])
+            return earlier
+    require_free_place(owner)
     reserved = Reservations(reservations())
     for key, scu in wanted.items():
         require_left(offers[key], scu, reserved)
-    made = Claim.objects.create(
-        owner=owner,
-        plan=plan,
-        first_stop_id=lines[0][0],
-        last_stop_id=lines[-1][0],
-        ends_at=timezone.now() + timedelta(minutes=minutes),
-    )
+    return save_claim(Claim(owner=owner, ends_at=ends_at), wanted, offers)
+
+
+def save_claim(claim: Claim, wanted: Quantities, offers: Mapping[OfferKey, Offer]) -> Claim:
+    """Store a claim with these quantities, in place of any that it had."""
+    lines = [(offers[key], scu) for key, scu in wanted.items()]
+    claim.first_stop_id, claim.last_stop_id = lines[0][0].terminal.id, lines[-1][0].terminal.id
+    claim.save()
+    claim.cargo.all().delete()
     ClaimedCargo.objects.bulk_create(
-        ClaimedCargo(claim=made, terminal_id=terminal, commodity_id=good, side=side, scu=scu)
-        for terminal, good, side, scu in lines
+        ClaimedCargo(claim=claim, scu=scu, **columns_for(offer)) for offer, scu in lines
     )
-    return made
+    return claim
 
 
 def require_left(offer: Offer, scu: int, reserved: Reservations) -> None:
@@ -182,21 +232,36 @@ def require_left(offer: Offer, scu: int, reserved: Reservations) -> None:
         )
 
 
+def marks_replaced(
+    owner: User, offer: Offer, price: Decimal | None, scu: int | None
+) -> QuerySet[Mark]:
+    """Return a member's marks of an offer that have no figure which a new mark would lack."""
+    marks = owner.marks.filter(**columns_for(offer))
+    if scu_seen(price, scu) is None:
+        return marks.filter(price__isnull=False, scu=None)
+    return marks.filter(price=None) if price is None else marks
+
+
 @transaction.atomic
-def mark(owner: User, key: OfferKey) -> Mark:
-    offer, now = offers_for([key])[key], timezone.now()
-    about = {"terminal_id": offer.terminal.id, "commodity_id": offer.good.id, "side": key.side}
+def mark(
+    owner: User,
+    key: OfferKey,
+    price: Decimal | None = None,
+    scu: int | None = None,
+    now: datetime | None = None,
+) -> Mark:
+    offer, now = offers_for([key])[key], now or timezone.now()
     take_turn(owner)
-    owner.marks.filter(**about).delete()
-    if len(current_marks(Q(owner=owner))) >= MOST_MARKS:
+    marks_replaced(owner, offer, price, scu).delete()
+    own = Q(owner=owner)
+    if unended_marks(own).count() >= MOST_MARKS and len(current_marks(own)) >= MOST_MARKS:
         raise LimitError(f"You may have {MOST_MARKS} marks at once. Take one back first.")
-    # A report that was made before the member looked says less, even if it is synced later.
-    known_at = max(now, offer.reported_at or now)
-    return owner.marks.create(known_at=known_at, ends_at=now + MARK_LASTS, **about)
+    times = {"known_at": known_at(offer, now), "ends_at": now + MARK_LASTS}
+    return owner.marks.create(price=price, scu=scu, **times, **columns_for(offer))
 
 
-def removable_by(user: User, model: type[Claim] | type[Mark]) -> QuerySet[Claim | Mark]:
-    """One's own. An operator may remove anyone's."""
+def removable_by(user: User, model: type[Row]) -> QuerySet[Row]:
+    """Return the user's own claims or marks, or everyone's for an operator."""
     if user.has_perm(f"members.delete_{model._meta.model_name}"):
-        return model.objects.all()
-    return model.objects.filter(owner=user)
+        return model._default_manager.all()
+    return model._default_manager.filter(owner=user)

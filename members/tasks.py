@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from members.alerts import delivery, troubles, watches
-from members.models import Alert, Claim, Mark
+from members.models import Alert, Claim, Mark, TradedCargo
 
 
 def send_alerts() -> dict[str, int]:
@@ -33,6 +33,7 @@ def prune() -> dict[str, int]:
     return {
         "claims": Claim.objects.filter(ends_at__lt=now).delete()[1].get("members.Claim", 0),
         "marks": Mark.objects.filter(ends_at__lt=now).delete()[0],
+        "traded_cargo": TradedCargo.objects.filter(ends_at__lt=now).delete()[0],
         "alerts": Alert.objects.filter(created_at__lt=cutoff).delete()[0],
         "failed_sign_ins": AccessFailureLog.objects.filter(attempt_time__lt=cutoff).delete()[0],
     }

@@ -1,7 +1,7 @@
 """What members have claimed, traded or seen. The planners honour it, and another app keeps it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
@@ -18,7 +18,6 @@ Asker = User | AnonymousUser | None  # None is a command.
 Kind = Literal["claim", "traded", "mark"]
 
 USED_UP: dict[str, LeftOut] = {"buy": "sold out", "sell": "full"}
-MOST_TOLD = 20
 
 
 class OfferKey(NamedTuple):
@@ -137,7 +136,7 @@ class Reservations:
 
 
 def as_seen(offer: Offer, seen: Seen) -> Offer:
-    """Return the offer with members' figures in place of UEX's, and UEX's doubts about those gone."""
+    """Return the offer with members' figures in place of UEX's, however doubtful those were."""
     settled: list[LeftOut] = []
     if seen.scu:
         offer = replace(offer, scu=seen.scu.scu, basis="reported")
@@ -174,9 +173,3 @@ def claim_line(each: Claimed) -> str:
     did = {"buy": "bought", "sell": "sold"}[each["side"]]
     verb = did if each["kind"] == "traded" else f"will {each['side']}"
     return f"{who} {verb} {each['scu']:,} SCU of {offer}."
-
-
-def claim_lines(claimed: Sequence[Claimed]) -> Iterator[str]:
-    yield from map(claim_line, claimed[:MOST_TOLD])
-    if len(claimed) > MOST_TOLD:
-        yield f"And {len(claimed) - MOST_TOLD:,} more."

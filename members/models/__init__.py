@@ -7,7 +7,7 @@ from members.models.accounts import (
     participants,
 )
 from members.models.alerts import Alert, Channel, Trouble, Watch
-from members.models.runs import Claim, ClaimedCargo, Mark
+from members.models.runs import Claim, ClaimedCargo, Flight, FlightStep, Mark, TradedCargo
 from members.models.submissions import Submission
 
 __all__ = [
@@ -15,6 +15,8 @@ __all__ = [
     "Channel",
     "Claim",
     "ClaimedCargo",
+    "Flight",
+    "FlightStep",
     "Invitation",
     "Mark",
     "Member",
@@ -22,6 +24,7 @@ __all__ = [
     "ShippedGroup",
     "Submission",
     "Token",
+    "TradedCargo",
     "Trouble",
     "Watch",
     "participants",

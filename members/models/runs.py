@@ -1,9 +1,13 @@
 """What members tell each other of the market. It lies beside the catalog and changes none of it."""
 
+from datetime import datetime, timedelta
+
 from django.contrib.auth.models import User
 from django.db import models
 
 from catalog.models import Commodity, Terminal
+
+MARK_LASTS = timedelta(hours=2)
 
 
 class AboutOffer(models.Model):
@@ -15,15 +19,57 @@ class AboutOffer(models.Model):
         abstract = True
 
 
+class Flight(models.Model):
+    """A plan that a member is flying, or has flown. It stays until they end it."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="flights")
+    question = models.CharField(max_length=20)  # The planner's name.
+    parameters = models.JSONField()  # As they were typed.
+    progress = models.JSONField()  # A members.flights.progress.Progress.
+    version = models.PositiveIntegerField(default=0)  # Every step adds one, an undoing too.
+    started_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+    planned = models.DecimalField(max_digits=24, decimal_places=4)
+    # The log lists and adds up these, which are copied from `progress`.
+    route = models.TextField()
+    earned = models.DecimalField(max_digits=24, decimal_places=4, default=0)
+    unsold_scu = models.DecimalField(max_digits=12, decimal_places=2, default=0)
+    outcome = models.CharField(max_length=20, blank=True)  # It is blank until the flight ends.
+
+    class Meta:
+        db_table = "station_flights"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.route
+
+
+class FlightStep(models.Model):
+    """What it takes to undo one step of a flight."""
+
+    flight = models.ForeignKey(Flight, models.CASCADE, related_name="steps")
+    version = models.PositiveIntegerField()  # The flight's, after the step.
+    summary = models.TextField()
+    progress_before = models.JSONField()
+    made_mark = models.BigIntegerField(null=True)  # Its id, which outlasts it if it is replaced.
+    replaced_marks = models.TextField(default="[]")  # In Django's JSON format.
+
+    class Meta:
+        db_table = "station_flight_steps"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.summary
+
+
 class Claim(models.Model):
-    """A run that someone is flying."""
+    """A hold on stock and room: for the rest of a flight, or for a run that a program claimed."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="claims")
     first_stop = models.ForeignKey(Terminal, models.CASCADE, related_name="+")
     last_stop = models.ForeignKey(Terminal, models.CASCADE, related_name="+")
     ends_at = models.DateTimeField(db_index=True)
-    # The trade or session as a page gave it, for its owner to fly by. The API's claims have none.
-    plan = models.JSONField(null=True, blank=True)
+    flight = models.OneToOneField(Flight, models.CASCADE, null=True, related_name="+")
 
     class Meta:
         db_table = "station_claims"
@@ -46,10 +92,30 @@ class ClaimedCargo(AboutOffer):
         return f"{self.side} {self.scu:,} SCU of {self.commodity} at {self.terminal}"
 
 
+class TradedCargo(AboutOffer):
+    """Stock or room that a flight has used up, and that UEX does not know of yet."""
+
+    flight = models.ForeignKey(Flight, models.CASCADE, related_name="traded")
+    version = models.PositiveIntegerField()  # The flight's, after the step that traded it.
+    scu = models.PositiveIntegerField()
+    traded_at = models.DateTimeField()
+    known_at = models.DateTimeField()  # A report that is later than this ends it.
+    ends_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        db_table = "station_traded_cargo"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.side} {self.scu:,} SCU of {self.commodity} at {self.terminal}"
+
+
 class Mark(AboutOffer):
-    """Someone found a seller sold out, or a buyer full."""
+    """What a member saw at a kiosk. With no price and no quantity, it is sold out or full."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="marks")
+    price = models.DecimalField(max_digits=16, decimal_places=4, null=True)
+    scu = models.PositiveIntegerField(null=True)  # The seller's stock or the buyer's room.
     # A report that is later than this ends it.
     known_at = models.DateTimeField()
     ends_at = models.DateTimeField(db_index=True)
@@ -60,3 +126,7 @@ class Mark(AboutOffer):
 
     def __str__(self) -> str:
         return f"{self.commodity} at {self.terminal}"
+
+    @property
+    def seen_at(self) -> datetime:
+        return self.ends_at - MARK_LASTS

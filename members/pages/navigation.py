@@ -13,11 +13,16 @@ def previous_page(request: HttpRequest) -> str | None:
     The Referer has the filters that were set after the page was loaded. A form's `back` field
     serves a browser that sends no Referer.
     """
-    for address in (request.headers.get("Referer", ""), request.POST.get("back", "")):
-        if address.isprintable() and url_has_allowed_host_and_scheme(address, request.get_host()):
-            local = urlunsplit(urlsplit(address)._replace(scheme="", netloc=""))
-            if local.startswith("/") and url_has_allowed_host_and_scheme(local, None):
-                return local
+    referer, back = request.headers.get("Referer", ""), request.POST.get("back", "")
+    return local_address(request, referer) or local_address(request, back)
+
+
+def local_address(request: HttpRequest, address: str) -> str | None:
+    """Return an address without its host, or None if it leads away from Station."""
+    if address.isprintable() and url_has_allowed_host_and_scheme(address, request.get_host()):
+        local = urlunsplit(urlsplit(address)._replace(scheme="", netloc=""))
+        if local.startswith("/") and url_has_allowed_host_and_scheme(local, None):
+            return local
     return None
 
 

@@ -1,11 +1,12 @@
-"""Who is flying what, and the buttons that claim a run and mark an offer."""
+"""Who is flying what, and the buttons and the form that mark an offer."""
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.core.signing import BadSignature
+from django.core.paginator import Paginator
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 from pydantic import ValidationError
@@ -15,26 +16,37 @@ from catalog.pages.offers import Remark
 from catalog.queries.offers import Offer
 from members import runs
 from members.accounts import LimitError
-from members.flights import OfferToMark, flight_in, unsealed
-from members.models import Claim, Mark
-from members.pages.navigation import previous_page
+from members.flights import service
+from members.kiosk import DoubtError, OfferToMark
+from members.models import Mark
+from members.pages.kiosk_forms import ReadingForm
+from members.pages.navigation import local_address, previous_page
 from members.pages.site import member_page, show, taking_part, user_of
-from planner.reservations import USED_UP, OfferKey, Reservations, key_of
+from planner.reservations import USED_UP, OfferKey, Reservation, Reservations, key_of, kiosk_words
 from toolkit.pages.display import badge, joined
 from toolkit.permissions import TAKE_PART, require_view
 
-REFUSALS = (runs.NoSuchOfferError, runs.TakenError, LimitError)
+MARKS_A_PAGE = 50
 MARK_BUTTON = (
     '<button class="st-button site-small" form="mark" name="offer" value="{} {} {}">{}?</button>'
 )
+CORRECT_LINK = '<a class="st-button site-small" href="{}?offer={}+{}+{}">Correct</a>'
 
 
 @member_page
 def board(request: HttpRequest) -> HttpResponse:
     require_view(request, CommodityPrice)
-    newest_first = runs.claims_in_full().order_by("-pk")
-    claims = sorted(newest_first, key=lambda claim: claim.owner != request.user)
-    return show(request, "runs", "Shared runs", claims=claims, marks=runs.current_marks())
+    flights = sorted(service.current_flights(), key=lambda each: each.owner != request.user)
+    claims = runs.claims_in_full().filter(flight=None).order_by("-pk")
+    marks = Paginator(runs.current_marks()[::-1], MARKS_A_PAGE).get_page(request.GET.get("page"))
+    return show(
+        request,
+        "runs",
+        "Shared runs",
+        flights=[(flight, service.progress_of(flight)) for flight in flights],
+        claims=sorted(claims, key=lambda claim: claim.owner != request.user),
+        marks=marks,
+    )
 
 
 def back(request: HttpRequest) -> HttpResponse:
@@ -42,65 +54,98 @@ def back(request: HttpRequest) -> HttpResponse:
     return redirect(previous_page(request) or "members:runs")
 
 
-@member_page
-@taking_part
-@require_POST
-def claim(request: HttpRequest) -> HttpResponse:
+def offer_in(text: str) -> OfferKey:
+    """Return the offer that a button or a link names, such as "3 1 buy"."""
     try:
-        plan = unsealed(request.POST.get("flight", ""))
-        flight = flight_in(plan)
-        runs.claim(user_of(request), flight.cargo(), flight.minutes, plan)
-    except BadSignature:
-        raise BadRequest("That is not a run.") from None
-    except REFUSALS as error:
-        messages.error(request, str(error))
-        return back(request)
-    messages.success(request, "It is yours. Its stock and room are out of everyone else's plans.")
-    return redirect("members:runs")
+        parts = zip(OfferKey._fields, text.split(), strict=False)
+        return OfferToMark.model_validate(dict(parts)).key
+    except ValidationError:
+        raise BadRequest("That is not an offer.") from None
+
+
+def announce(request: HttpRequest, made: Mark) -> None:
+    saw = kiosk_words(made.side, made.price, runs.scu_seen(made.price, made.scu))
+    messages.success(request, f"{made} is marked {saw}. You can take that back under Runs.")
 
 
 @member_page
 @taking_part
 @require_POST
 def mark(request: HttpRequest) -> HttpResponse:
+    """Mark an offer sold out or full."""
     try:
-        parts = zip(OfferKey._fields, request.POST.get("offer", "").split(), strict=False)
-        made = runs.mark(user_of(request), OfferToMark.model_validate(dict(parts)).key())
-    except ValidationError:
-        raise BadRequest("That is not an offer.") from None
-    except REFUSALS as error:
+        announce(request, runs.mark(user_of(request), offer_in(request.POST.get("offer", ""))))
+    except (runs.NoSuchOfferError, LimitError) as error:
         messages.error(request, str(error))
-    else:
-        said = f"{made} is marked {USED_UP[made.side]}. You can take that back under Runs."
-        messages.success(request, said)
     return back(request)
 
 
 @member_page
+@taking_part
+def correct(request: HttpRequest) -> HttpResponse:
+    """Show and take the form that marks an offer with a price, a quantity or both."""
+    key = offer_in(request.GET.get("offer", ""))
+    try:
+        offer = runs.offers_for([key])[key]
+    except runs.NoSuchOfferError:
+        raise Http404 from None
+    about = Q(terminal=offer.terminal.id, commodity=offer.good.id)
+    left = Reservations(runs.reservations(about)).left_of(offer)
+    form = ReadingForm(request.POST or None, side=key.side, price=left.price, scu=left.scu)
+    origin = local_address(request, request.POST.get("back", "")) if form.is_bound else None
+    if form.is_valid() and (seen := form.read(OfferToMark, **key._asdict())):
+        try:
+            seen.check_price(offer)
+            announce(request, runs.mark(user_of(request), key, seen.price, seen.scu))
+            return redirect(origin or "members:runs")
+        except DoubtError as error:
+            form.doubt = str(error)
+        except LimitError as error:
+            form.add_error(None, str(error))
+    origin = origin if form.is_bound else previous_page(request)
+    return show(request, "mark", f"Correct {offer.good.name}", offer=offer, form=form, back=origin)
+
+
+@member_page
 @require_POST
-def remove(request: HttpRequest, model: type[Claim] | type[Mark], pk: int) -> HttpResponse:
-    removed, _ = runs.removable_by(user_of(request), model).filter(pk=pk).delete()
-    if removed:
+def end_claim(request: HttpRequest, pk: int) -> HttpResponse:
+    if service.end_claim(user_of(request), pk):
         messages.success(request, "That is back in everyone's plans.")
     return redirect("members:runs")
 
 
+@member_page
+@require_POST
+def remove_mark(request: HttpRequest, pk: int) -> HttpResponse:
+    if runs.removable_by(user_of(request), Mark).filter(pk=pk).delete()[0]:
+        messages.success(request, "That mark is taken back.")
+    return redirect("members:runs")
+
+
+def badge_for(each: Reservation) -> str:
+    if each.kind == "mark":
+        saw = kiosk_words(each.key.side, each.price, each.scu)
+        return badge(f"{saw}, says {each.by}", "warn" if each.scu == 0 else "info")
+    did = {"buy": "bought", "sell": "sold"}[each.key.side] if each.kind == "traded" else "claimed"
+    return badge(f"{each.scu:,} SCU {did} by {each.by}", "info")
+
+
 def remarks(request: HttpRequest, about: Q) -> Remark:
-    """Return a function that shows who claimed or marked an offer, and the button to mark it."""
+    """Return a function that shows who claimed or marked an offer, and the buttons to mark it."""
     reserved = Reservations(runs.reservations(about))
-    may_mark = request.user.has_perm(TAKE_PART)
+    may_mark, form_url = request.user.has_perm(TAKE_PART), reverse("members:correct")
 
     def remark(offer: Offer) -> str:
         if (key := key_of(offer)) is None:
             return ""
-        parts = [
-            badge(f"{each.scu:,} SCU claimed by {each.by}", "info")
-            if each.scu
-            else badge(f"{USED_UP[offer.side]}, says {each.by}", "warn")
-            for each in reserved.on(offer)
-        ]
-        if may_mark and offer.scu != 0 and all(each.scu for each in reserved.on(offer)):
+        parts, seen = list(map(badge_for, reserved.on(offer))), reserved.seen(offer).scu
+        if may_mark and (seen.scu if seen else offer.scu) != 0:
             parts.append(format_html(MARK_BUTTON, *key, USED_UP[offer.side].capitalize()))
+        if may_mark:
+            parts.append(format_html(CORRECT_LINK, form_url, *key))
         return joined(parts)
 
     return remark
+
+
+claim, remove = mark, remove_mark

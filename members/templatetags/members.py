@@ -7,7 +7,6 @@ from django.urls import reverse
 
 from catalog.models import Entity
 from catalog.queries.kinds import Named, named
-from members.flights import sealed
 from members.links import SITE
 from toolkit.pages.display import shown
 from toolkit.permissions import TAKE_PART
@@ -23,7 +22,6 @@ TABS = (
 
 register = template.Library()
 register.filter("shown", shown)
-register.filter("flight", sealed)
 
 
 @register.filter

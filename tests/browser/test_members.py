@@ -14,7 +14,7 @@ from etl.steps import step_named
 from etl.sync import service
 from etl.sync.runner import Options
 from members.alerts.delivery import SEND_TASK
-from members.models import Claim
+from members.models import Claim, Mark
 from tests.browser.checks import PHONE, out_of_view, serious_barriers
 from tests.members.rows import PASSWORD, account, add_channel, signed_in, words_of
 from tests.support.processes import wait_until
@@ -81,12 +81,12 @@ def test_from_an_invitation_to_a_claimed_run_and_a_delivered_alert(
     page.get_by_label("Budget").fill("250k")
     page.get_by_role("button", name="Plan").click()
     page.get_by_role("button", name="I'm flying this").first.click()
-    expect(page.get_by_role("button", name="End this run")).to_be_visible()
+    expect(page.get_by_role("button", name="Done as planned")).to_be_visible()
     line = Claim.objects.get().cargo.first()
     others = words_of(signed_in(account("finch")).get(TRADE))
     assert f"wren will buy {line.scu} SCU of {line.commodity} at {line.terminal}" in others
 
-    page.get_by_role("link", name=line.commodity.name).first.click()
+    page.goto(f"/goods/commodity/{line.commodity.uex_id}/")
     page.get_by_role("link", name="Watch").click()
     best = max(row.price_sell or 0 for row in line.commodity.prices.all())
     page.get_by_label("Price").fill(f"{best:.0f}")
@@ -117,10 +117,12 @@ def test_each_kind_of_page_fits_a_phone_and_has_no_barrier(visitor, scheme):
     sign_in(page, "wren")
     look()
     page.get_by_role("button", name="I'm flying this").first.click()
-    page.get_by_role("button", name="Sold out?").first.click()
+    page.get_by_role("button", name="Sold out").first.click()
+    page.get_by_role("button", name="Undo").wait_for()
+    page.get_by_role("link", name="Runs").click()
     expect(page.get_by_role("button", name="Take back")).to_be_visible()
     look()
-    good = Commodity.objects.get(pk=Claim.objects.get().cargo.first().commodity_id)
+    good = Commodity.objects.get(pk=Mark.objects.get().commodity_id)
     ore = RefineryYield.objects.first().commodity
     for address in (
         *("/", "/alerts/", "/account/", "/places/terminal/1/", TRADE.replace("trade", "session")),

@@ -98,7 +98,7 @@ def test_an_operator_cannot_edit_a_member(operator, member):
 @pytest.fixture
 def busy_member(market, member):
     """Their browser and their program, once they have one of everything."""
-    runs.claim(member, [(runs.OfferKey(DOCK, 1, "buy"), 10)], 30)
+    runs.claim(member, {runs.OfferKey(DOCK, 1, "buy"): 10}, 30)
     mark = runs.mark(member, runs.OfferKey(TOWN, 1, "sell"))
     watch = Watch(owner=member, channel=add_channel(), commodity=mark.commodity, price=9)
     watch.kind = Watch.Kind.COSTS_BELOW

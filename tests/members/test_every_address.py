@@ -15,7 +15,8 @@ OPEN = "/(login/|logout/|join/|reset/|health|metrics|admin/log(in|out)/|api/(doc
 SHUT = {
     "Members": "/(admin/|api/etl/)",
     "Viewers": "/(admin/(auth|members|axes)/|admin/.*/(add|delete|assign|let-through|withdraw)/"
-    "|admin/sync/$|alerts/(suggest/)?$|runs/(claims|marks)/$|api/(claims|marks)/1)",
+    "|admin/sync/$|alerts/(suggest/)?$|runs/(flights|marks|marks/new)/$|api/(claims|marks)/1"
+    "|api/flights/(log|1/end))",
     "Operators": "/admin/(auth/|catalog/.*/(add|delete)/)",
 }
 # These go by the table, and the admin's own tests say how.

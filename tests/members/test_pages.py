@@ -95,7 +95,7 @@ def test_a_cached_page_follows_marks_and_claims(market, member, other, address):
     mark = runs.mark(member, offer)
     assert "full, says wren" in browser.get(address).text
     mark.delete()
-    runs.claim(member, [(offer, 10)], 30)
+    runs.claim(member, {offer: 10}, 30)
     page = browser.get(address).text
     assert ("says wren" in page, "10 SCU claimed by wren" in page) == (False, True)
 
@@ -134,7 +134,7 @@ def test_the_days_moves_are_ranked_and_leave_out_slips_and_old_news(market, memb
 def test_names_stay_text(market, member):
     for model in (Commodity, Terminal):
         model.objects.update(name=Value("<xss a=\"'>"))
-    runs.claim(member, [(runs.OfferKey(DOCK, 1, "buy"), 10)], 30)
+    runs.claim(member, {runs.OfferKey(DOCK, 1, "buy"): 10}, 30)
     browser = signed_in(member)
     for address in (
         GOOD,
@@ -168,7 +168,7 @@ def test_a_bad_address_is_no_server_error(market, member, address, status):
 
 def test_what_refers_to_the_sample_goes_with_it(sample, sync, member):
     offer = next(each for each in shelf_of("commodity").everything if key_of(each) and each.scu)
-    runs.claim(member, [(key_of(offer), 1)], 30)
+    runs.claim(member, {key_of(offer): 1}, 30)
     runs.mark(member, key_of(offer))
     watch = Watch(owner=member, channel=add_channel(), commodity_id=offer.good.id, kind="stock")
     watches.start(watch)

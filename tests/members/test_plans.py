@@ -1,8 +1,6 @@
 """What claims and marks do to plans, and what the planners' pages remember."""
 
 import json
-import re
-from html import unescape
 from io import StringIO
 
 import pytest
@@ -11,6 +9,7 @@ from django.test import Client
 
 from members.models import Claim
 from tests.members.conftest import CAMP, DOCK, TOWN
+from tests.members.flying import fly_button
 from tests.members.rows import account, signed_in, words_of
 from tests.members.test_runs import mark, post, program, trade
 
@@ -62,24 +61,10 @@ def test_a_plan_is_claimed_as_the_api_or_the_page_gives_it(market, member, other
     assert planned(program(other), question, asked)[f"{question}s"] == []
     own.delete(f"/api/claims/{made['id']}")
 
-    page = signed_in(member).get(f"/plan/{question}/", asked).text
-    button = {"flight": unescape(re.search('name="flight" value="(.*?)"', page)[1])}
-    assert "It is yours" in signed_in(member).post("/runs/claims/", button, follow=True).text
+    button = fly_button(signed_in(member), question, asked)
+    assert "Done as planned" in signed_in(member).post("/runs/flights/", button, follow=True).text
     assert own.get("/api/claims").json()[0]["cargo"] == made["cargo"]
-    assert "Plan again" in signed_in(other).post("/runs/claims/", button, follow=True).text
-
-
-@pytest.mark.parametrize(("question", "asked"), [("trade", TRADE), ("session", SESSION)])
-def test_only_its_owner_keeps_a_claimed_plan_as_it_was(market, member, other, question, asked):
-    own = signed_in(member)
-    sent = re.search('name="flight" value="(.*?)"', own.get(f"/plan/{question}/", asked).text)[1]
-    assert own.post("/runs/claims/", {"flight": sent[:-1]}).status_code == 400
-    own.post("/runs/claims/", {"flight": sent})
-    market.report(TOWN, price_sell=11)
-
-    text, boxes = words_of(own.get("/runs/")), "3\u00d732 + 1\u00d74"
-    assert (boxes in text, "1,000" in text, "flying this" in text) == (True, True, False)
-    assert boxes not in words_of(signed_in(other).get("/runs/"))
+    assert "Plan again" in signed_in(other).post("/runs/flights/", button, follow=True).text
 
 
 def test_a_mark_binds_its_maker_too_in_every_planner(market, member):

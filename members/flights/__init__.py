@@ -1,0 +1,1 @@
+"""Flying a plan stop by stop, and replanning on the way. Start reading at `service`."""

@@ -1,0 +1,147 @@
+"""What a flight's page shows, worked out as its template asks for it."""
+
+from contextlib import suppress
+from datetime import timedelta
+from functools import cached_property
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.core.cache import cache
+from django.utils import timezone
+
+from catalog.queries.atlas import LocationNode, atlas
+from catalog.queries.offers import shelf_of
+from members.flights import service
+from members.flights.holds import LAPSES_AFTER
+from members.flights.progress import Line, Progress, Stop
+from members.flights.replan import GRACE_MINUTES
+from members.models import Flight, FlightStep
+from members.pages.kiosk_forms import FiguresForm, ReportForm, ResourcesForm
+from planner.market import cargo_offers_on
+from planner.reservations import OfferKey, Reservation
+from toolkit import costly
+from toolkit.permissions import TAKE_PART
+
+PROPOSAL_SECONDS = 120  # An open page asks for news every minute, and need not replan each time.
+
+
+class Row(NamedTuple):
+    """One line of the current stop, with the form that corrects it."""
+
+    side: str
+    line: Line
+    offer: str
+    form: FiguresForm
+
+
+def offer_text(key: OfferKey) -> str:
+    return "{} {} {}".format(*key)
+
+
+class FlightView:
+    """One flight, for one reader. `sent` is a form of theirs that was refused."""
+
+    def __init__(self, flight: Flight, reader: User, sent: FiguresForm | None = None) -> None:
+        self.flight, self.progress, self.sent = flight, service.progress_of(flight), sent
+        self.is_own = flight.owner_id == reader.pk
+        self.is_flying = self.is_own and not flight.ended_at and reader.has_perm(TAKE_PART)
+        self.stop: Stop | None = None if flight.ended_at else next(iter(self.progress.stops), None)
+        self.title = self.stop.name if self.stop else flight.route
+        self.now = timezone.now()
+
+    @property
+    def number(self) -> int:
+        return len(self.progress.visited) + 1
+
+    @property
+    def count(self) -> int:
+        return len(self.progress.visited) + len(self.progress.stops)
+
+    @property
+    def ahead(self) -> list[tuple[int, Stop]]:
+        return list(enumerate(self.progress.stops[1:], self.number + 1))
+
+    @property
+    def whereabouts(self) -> list[LocationNode]:
+        """The place, the moon, the planet or orbit, and the system of the current stop."""
+        terminal = atlas().by_kind["terminal"].get(self.stop.terminal) if self.stop else None
+        around = terminal.ancestors()[::-1] if terminal else []
+        return list(
+            {each.name: each for each in around}.values()
+        )  # An orbit is named as its planet.
+
+    @property
+    def minutes_left(self) -> float | None:
+        deadline = self.progress.deadline
+        return deadline and max((deadline - self.now) / timedelta(minutes=1), 0)
+
+    @property
+    def minutes_late(self) -> float:
+        late = self.progress.minutes_late(self.now)
+        return late if late > GRACE_MINUTES else 0
+
+    @property
+    def has_lapsed(self) -> bool:
+        return bool(self.stop) and self.now > self.progress.due_at + LAPSES_AFTER
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        if not (stop := self.stop):
+            return []
+        rows = []
+        for key, _ in stop.keyed_lines():
+            line, offer = stop.line_for(key), offer_text(key)
+            assert line
+            form = ReportForm(None, key.side, price=line.price, scu=line.available, traded=line.scu)
+            is_sent = isinstance(self.sent, ReportForm) and self.sent.data["offer"] == offer
+            rows.append(Row(key.side, line, offer, self.sent if self.sent and is_sent else form))
+        return rows
+
+    @cached_property
+    def other_goods(self) -> list[tuple[str, str]]:
+        """The value and the label of each of this terminal's offers that the plan lacks."""
+        if not (stop := self.stop):
+            return []
+        offers = cargo_offers_on(shelf_of("commodity")).by_key
+        here = [key for key in offers if key.terminal == stop.terminal and not stop.line_for(key)]
+        here.sort(key=lambda k: (k.side, not self.progress.held(k.commodity), offers[k].good.name))
+        return [(offer_text(k), f"{k.side.capitalize()} {offers[k].good.name}") for k in here]
+
+    @cached_property
+    def adding_form(self) -> FiguresForm:
+        is_on_a_row = any(row.form is self.sent for row in self.rows)
+        is_sent = isinstance(self.sent, ReportForm) and not is_on_a_row
+        return self.sent if self.sent and is_sent else ReportForm(None, None)
+
+    @cached_property
+    def resources_form(self) -> FiguresForm:
+        if isinstance(self.sent, ResourcesForm):
+            return self.sent
+        minutes = self.minutes_left and round(self.minutes_left)
+        return ResourcesForm(None, minutes=minutes, cash=round(self.progress.cash))
+
+    @cached_property
+    def last_step(self) -> FlightStep | None:
+        return service.last_step(self.flight)
+
+    @cached_property
+    def reservations(self) -> list[Reservation]:
+        return service.binding(self.flight)
+
+    @cached_property
+    def setback(self) -> service.Setback | None:
+        return service.setback(self.flight, self.progress, self.reservations)
+
+    @cached_property
+    def proposal(self) -> Progress | None:
+        """The plan that would follow a setback, or None if the server is too busy to find it."""
+
+        def find() -> Progress:
+            return service.proposal(self.flight, self.progress, self.reservations)
+
+        parts = (self.flight.pk, self.flight.version, *(self.setback or ()))
+        with suppress(costly.TooBusy):
+            key = ":".join(map(str, ("proposal", self.flight.started_at.timestamp(), *parts)))
+            found: Progress | None = cache.get_or_set(key, find, PROPOSAL_SECONDS)
+            return found
+        return None

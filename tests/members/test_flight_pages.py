@@ -1,0 +1,95 @@
+"""A flight's page, and the log."""
+
+import csv
+import re
+from datetime import timedelta
+
+import pytest
+import time_machine
+
+from catalog.models import Terminal
+from members.models import Flight
+from tests.members.conftest import DOCK, TOWN
+from tests.members.flying import SESSION, fly_button, widen
+from tests.members.rows import signed_in, words_of
+
+
+class Phone:
+    def __init__(self, user):
+        self.browser = signed_in(user)
+        button = fly_button(self.browser, "session", SESSION)
+        self.address = self.browser.post("/runs/flights/", button).url
+
+    def read(self, tail=""):
+        return words_of(self.browser.get(self.address + tail))
+
+    def tap(self, step, **fields):
+        form = {"step": step, "version": Flight.objects.get().version} | fields
+        return words_of(self.browser.post(self.address, form, follow=True))
+
+
+@pytest.fixture
+def phone(market, member):
+    widen(market)
+    return Phone(member)
+
+
+def test_the_page_says_where_to_go_and_what_to_buy_and_others_can_read_it(phone, other):
+    theirs = words_of(signed_in(other).get(phone.address))
+    for text in (phone.read(), theirs):
+        assert "Buy 100 SCU Brightore \u22121,000 3\u00d732 + 1\u00d74 at 10" in text
+    assert [word for word in ("Done as planned", "Cash") if word in theirs] == []
+    assert signed_in(other).post(phone.address, {"step": "done", "version": 0}).status_code == 404
+
+
+def test_a_stale_page_is_told_and_its_tap_does_nothing(phone):
+    assert phone.read("news/?version=0") == ""
+    phone.tap("done")
+    assert "has moved on" in phone.read("news/?version=0")
+    again = phone.tap("done", version=0)
+    assert ("so that was not done" in again, "Stop 2 of 3" in again) == (True, True)
+
+
+def test_a_setback_is_told_with_the_new_plan_on_offer(market, phone):
+    market.report(TOWN, price_sell=9)
+    text = phone.read()
+    assert "The rest of this plan now earns 200, not 1,300. A new plan earns 600 more." in text
+    assert "Sell 100 SCU of Brightore at Camp Store." in text
+    assert "The market has changed" not in phone.tap("replan")
+
+
+def test_a_refused_figure_is_shown_again_as_it_was_typed(phone):
+    line = {"offer": f"{DOCK} 1 buy"}
+    assert "“ten” is not a number" in phone.tap("report", price="ten", **line)
+    assert "Is 1 right?" in phone.tap("report", price="1", **line)
+    assert "Give the stock before trading" in phone.tap("report", scu="1", traded="2", **line)
+    assert "must be from 1 to 480" in phone.tap("replan", minutes="9h")
+    assert Flight.objects.get().version == 0
+    assert "You found Brightore at 1." in phone.tap("report", price="1", confirm="", **line)
+
+
+def test_a_late_pilot_is_told(phone):
+    with time_machine.travel(timedelta(minutes=20)):
+        assert re.search(r"You will finish 1\d min late", phone.read())
+    with time_machine.travel(timedelta(hours=9)):
+        assert "no longer held for you" in phone.read()
+
+
+def test_ending_can_lead_to_the_next_plan_with_the_cash_and_cargo_that_are_left(phone):
+    phone.tap("done")
+    page = phone.browser.post(f"{phone.address}end/", {"again": ""}, follow=True)
+    plan = page.context["plan"]
+    assert (plan["at"], plan["budget"], plan["cargo"][0]["scu"]) == ("Dock Office", 4000, 100)
+
+
+def test_the_log_has_totals_and_a_csv_whose_text_stays_text(market, member):
+    Terminal.objects.filter(uex_id=DOCK).update(name="=Dock")
+    phone = Phone(member)
+    phone.tap("done")
+    phone.tap("report", offer=f"{TOWN} 1 sell", price="19.5", traded="100")
+    log = words_of(phone.browser.post(f"{phone.address}end/", follow=True))
+    assert "Flights 1 Planned 1,000 Earned 950" in log
+    sheet = b"".join(phone.browser.get("/runs/log.csv").streaming_content).decode("utf-8-sig")
+    [row] = csv.DictReader(sheet.splitlines())
+    assert (row["route"][:6], row["planned"], row["earned"]) == ("'=Dock", "1000", "950")
+    assert "Earned 950" in phone.read()
