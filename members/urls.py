@@ -1,12 +1,12 @@
 from django.urls import path
 
-from members.models import Claim, Mark
 from members.pages import (
     accounts,
     alerts,
     browsing,
     categories,
     comparing,
+    flights,
     planners,
     refining,
     runs,
@@ -27,10 +27,16 @@ urlpatterns = [
     path("compare/<slug:kind>/suggest/", comparing.suggest, name="compare-suggest"),
     path("plan/", planners.first, name="plan"),
     path("runs/", runs.board, name="runs"),
-    path("runs/claims/", runs.claim, name="claim"),
-    path("runs/claims/<int:pk>/end/", runs.remove, {"model": Claim}, name="end-claim"),
+    path("runs/flights/", flights.start, name="start-flight"),
+    path("runs/flights/<int:pk>/", flights.flight, name="flight"),
+    path("runs/flights/<int:pk>/news/", flights.news, name="flight-news"),
+    path("runs/flights/<int:pk>/end/", flights.end, name="end-flight"),
+    path("runs/log/", flights.log, name="flight-log"),
+    path("runs/log.csv", flights.log_csv, name="flight-log-csv"),
+    path("runs/claims/<int:pk>/end/", runs.end_claim, name="end-claim"),
     path("runs/marks/", runs.mark, name="mark"),
-    path("runs/marks/<int:pk>/remove/", runs.remove, {"model": Mark}, name="remove-mark"),
+    path("runs/marks/new/", runs.correct, name="correct"),
+    path("runs/marks/<int:pk>/remove/", runs.remove_mark, name="remove-mark"),
     path("alerts/", alerts.alerts, name="alerts"),
     path("alerts/suggest/", alerts.suggest, name="suggest"),
     path("alerts/<int:pk>/remove/", alerts.remove_watch, name="remove-watch"),

@@ -17,6 +17,7 @@ from ninja.openapi.docs import DocsBase
 from catalog.api import browsing, history, offers, resources, status
 from etl import api as syncs
 from members import api as members
+from members.flights import api as flights
 from planner import api as planners
 from toolkit.api.access import READERS
 from toolkit.api.errors import describe_refusals
@@ -58,6 +59,7 @@ api.add_router("", history.router)
 api.add_router("", status.router)
 api.add_router("/plan", planners.router)
 api.add_router("", members.router)
+api.add_router("/flights", flights.router)
 api.add_router("", resources.router)
 api.add_router("/etl", syncs.router)
 
