@@ -146,6 +146,3 @@ def remarks(request: HttpRequest, about: Q) -> Remark:
         return joined(parts)
 
     return remark
-
-
-claim, remove = mark, remove_mark
