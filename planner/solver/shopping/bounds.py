@@ -6,6 +6,7 @@ A score is in milliseconds. Where stops are ranked, each terminal adds more than
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,15 @@ Integers = NDArray[np.int64]
 TERMINAL_SCORE = 1 << 44
 NO_WAY = 1 << 56
 MOST_TABLES, MOST_COVERS_IN_A_TABLE = 3, 15
+LEAST_PENALTY = 30_000  # A smaller one is not worth a cover.
 MOST_CELLS, MOST_SUMS = 4_000_000, 200_000_000  # The memory and the work of one table.
+
+
+class Cover(NamedTuple):
+    """Calls that a tour must visit one of, or else take at least `penalty` longer to load."""
+
+    calls: frozenset[int]
+    penalty: int = NO_WAY
 
 
 def score_of(seconds: float) -> int:
@@ -42,9 +51,16 @@ class Network:
 
         self.wanted = np.array([line.quantity for line in demands])
         self.stock = np.zeros((len(self.calls), len(demands)), np.int64)  # By call and line.
+        self.rate = np.full(self.stock.shape, inf)  # Of loading, likewise.
         for line, (quantity, supplies) in enumerate(demands):
             for supply in supplies:
-                self.stock[call_of[supply.terminal], line] += min(supply.stock, quantity)
+                cell = call_of[supply.terminal], line
+                self.rate[cell] = min(self.rate[cell], problem.rate(supply))
+                self.stock[cell] += min(supply.stock, quantity)
+        self.least_loading = score_of(sum(problem.least_loading(*line) for line in demands))
+        self._fast_loaders = [
+            cover for line in demands for cover in fast_loaders(problem, line, call_of)
+        ]
 
         # Flights are between positions, of which there are fewer than landings. START is first.
         landing_at = [problem.landings[terminals[0]] for terminals in self.calls]
@@ -61,18 +77,23 @@ class Network:
         np.fill_diagonal(hops, 0)
         self.step: Integers = hops[:, self.landing] + self.terminal_score  # By landing and call.
 
-    def covers(self) -> list[frozenset[int]]:
-        """Return sets of calls that a tour must each visit one of, the hardest to reach first."""
+    def covers(self) -> list[Cover]:
+        """Return the covers, with those that must be met and are hardest to reach first."""
         found = {cover for line in range(len(self.wanted)) for cover in self._covers_for(line)}
         needed = [cover for cover in found if not any(other < cover for other in found)]
-        return sorted(needed, key=lambda c: (-self.step[0, list(c)].min(), len(c), sorted(c)))
+        needed.sort(key=lambda calls: (-self.step[0, list(calls)].min(), len(calls), sorted(calls)))
+        optional = (c for c in self._fast_loaders if not any(each <= c.calls for each in needed))
+        return [*map(Cover, needed), *sorted(optional, key=lambda cover: -cover.penalty)]
 
     def _covers_for(self, line: int) -> Iterator[frozenset[int]]:
         """Yield the sellers that remain when some that lack the stock between them are left out."""
         stock, wanted = self.stock[:, line], self.wanted[line]
         sellers = np.flatnonzero(stock)
         yield from (frozenset([call]) for call in sellers if stock.sum() - stock[call] < wanted)
-        for order in (stock[sellers], *(self.step[n, sellers] for n in {0, *self.landing[sellers]})):
+        for order in (
+            stock[sellers],
+            *(self.step[n, sellers] for n in {0, *self.landing[sellers]}),
+        ):
             cover, left_out = set(), 0
             for call in sellers[np.argsort(order, kind="stable")]:
                 if left_out + stock[call] < wanted:
@@ -82,17 +103,32 @@ class Network:
             yield frozenset(cover)
 
 
+def fast_loaders(problem: Problem, line: Demand, call_of: dict[int, int]) -> Iterator[Cover]:
+    """Yield ever more of a line's sellers, fastest first, with what doing without them adds."""
+    before = problem.least_loading(*line)
+    for rate in sorted(set(map(problem.rate, line.supplies))):
+        slower = [each for each in line.supplies if problem.rate(each) > rate]
+        without = problem.least_loading(line.quantity, slower)
+        if (penalty := score_of(without - before)) >= LEAST_PENALTY:
+            if slower:
+                calls = (call_of[each.terminal] for each in line.supplies if each not in slower)
+                yield Cover(frozenset(calls), penalty)
+            if (before := without) == inf:
+                return
+
+
 class CoverTable:
     """The lowest score that visits any subset of a few covers, from any landing.
 
     This is Held and Karp's dynamic programme, over covers in place of cities.
     """
 
-    def __init__(self, network: Network, covers: Sequence[frozenset[int]]) -> None:
+    def __init__(self, network: Network, covers: Sequence[Cover]) -> None:
+        self.covers = covers
         self.all_covers = (1 << len(covers)) - 1
         self.met_by = np.zeros(len(network.calls), np.int64)  # A bit for each cover, by call.
         for bit, cover in enumerate(covers):
-            self.met_by[list(cover)] |= 1 << bit
+            self.met_by[list(cover.calls)] |= 1 << bit
         self.scores = np.full((len(network.position), self.all_covers + 1), NO_WAY)
         self.scores[:, 0] = 0
         subsets = np.arange(self.all_covers + 1)
@@ -114,7 +150,13 @@ class CoverTable:
             arrived = (landed[here] + network.stop[here, None]).min(axis=0)
             for start, flight in enumerate(network.flight[:, position]):
                 np.minimum(flying[start], arrived + flight, out=flying[start])
-        self.scores[:, subsets] = np.minimum(landed, flying[network.position])
+        scores = np.minimum(landed, flying[network.position])
+        for bit, cover in enumerate(self.covers):
+            if cover.penalty < NO_WAY:
+                np.minimum(
+                    scores, self.scores[:, subsets & ~(1 << bit)] + cover.penalty, out=scores
+                )
+        self.scores[:, subsets] = scores
 
 
 def cover_tables(network: Network) -> list[CoverTable]:
@@ -122,8 +164,8 @@ def cover_tables(network: Network) -> list[CoverTable]:
     covers = network.covers()
     subsets = min(MOST_CELLS // len(network.position), MOST_SUMS // network.flight.size)
     size = min(max(subsets.bit_length() - 1, 1), MOST_COVERS_IN_A_TABLE)
-    if len(covers) <= size:
-        return [CoverTable(network, covers)]
+    if sum(cover.penalty == NO_WAY for cover in covers) <= size:
+        return [CoverTable(network, covers[:size])]
     size = max(size - 1, 1)  # Several tables share about the work of one.
     starts = range(0, len(covers), size)[:MOST_TABLES]
     # A last table that is short is filled up with the hardest covers.

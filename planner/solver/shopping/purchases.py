@@ -1,14 +1,14 @@
 """What a tour buys where, and what that costs in money and in time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import product
-from math import ceil, inf
+from math import inf
 from typing import Literal, NamedTuple
 
 from planner.solver.boxes import NO_BOXES, Boxes
-from planner.solver.clock import AUTO_LOAD_SECONDS, Clock, Handling, Passage, pile_of, total_of
+from planner.solver.clock import Clock, Handling, Passage, pile_of, total_of
 from planner.solver.model import START
 
 Rank = Literal["time", "stops", "price"]
@@ -63,18 +63,23 @@ class Split(NamedTuple):
     is_exact: bool = True
 
 
+def filled(quantity: int, stocks: Iterable[tuple[float, int]]) -> float:
+    """Return the cost of taking from each stock in turn, at its cost for one, or infinity."""
+    total = 0.0
+    for cost, stock in stocks:
+        total += cost * min(quantity, stock)
+        if (quantity := quantity - stock) <= 0:
+            return total
+    return inf
+
+
 def cheapest_split(quantity: int, supplies: Iterable[Supply]) -> Split:
     """Return the cheapest whole boxes that hold at least the quantity, by branch and bound."""
     ordered = sorted(supplies, key=lambda each: (each.price, -each.stock, -each.boxes.sizes[0]))
     best, tried = Split(inf, ()), 0
 
     def cost_if_loose(rest: int, first: int) -> float:
-        cost = 0
-        for supply in ordered[first:]:
-            cost += supply.price * min(rest, supply.stock)
-            if (rest := rest - supply.stock) <= 0:
-                return cost
-        return inf
+        return filled(rest, ((each.price, each.stock) for each in ordered[first:]))
 
     def branch(rest: int, first: int, taken: Split) -> None:
         """Try each seller from `first` on as the next to buy from, with the most first."""
@@ -111,13 +116,25 @@ class Problem:
     ) -> None:
         self.demands, self.clock, self.rank = demands, clock, rank
         self.landings = {START: START, **landings}
-        self.split = cache(cheapest_split)
+        self.split, self.rate = cache(cheapest_split), cache(self._rate)
+        self._quickest_split = cache(self._split_by_rate)
         # Auto-load has a fee, so the lowest bill is loaded by hand.
         self.time_value = 0 if rank == "price" else inf
 
     def trip(self, terminals: Sequence[int]) -> Trip:
-        """Return the trip that buys the list along these terminals, passing any it does not need."""
-        bought, clock = self._purchases(set(terminals)), self.clock
+        """Return the trip that buys the list along these terminals, less any it does not need.
+
+        It buys from the cheapest sellers, unless those that load fastest make it better.
+        """
+        cheapest = self._purchases(set(terminals), self.split)
+        trips = [self._timed(terminals, cheapest)]
+        if self.rank != "price":
+            quickest = self._purchases(set(terminals), self._quickest_split)
+            trips += [self._timed(terminals, quickest)] if quickest != cheapest else []
+        return min(trips, key=lambda trip: (self.rank == "stops" and len(trip.stops), trip.seconds))
+
+    def _timed(self, terminals: Sequence[int], bought: Mapping[int, list[Purchase]]) -> Trip:
+        clock = self.clock
         stops, here, seconds = [], START, 0.0
         for terminal in filter(bought.__contains__, terminals):
             passage, arrives, landing = None, seconds, self.landings[terminal]
@@ -133,8 +150,10 @@ class Problem:
         cost = sum(each.quantity * each.supply.price for stop in stops for each in stop.purchases)
         return Trip(stops, cost, seconds)
 
-    def _purchases(self, terminals: set[int]) -> dict[int, list[Purchase]]:
-        """Return what to buy at each terminal: every good where it is cheapest among them."""
+    def _purchases(
+        self, terminals: set[int], split: Callable[[int, tuple[Supply, ...]], Split]
+    ) -> dict[int, list[Purchase]]:
+        """Return what to buy at each terminal. An item is bought where it is cheapest."""
         bought: dict[int, list[Purchase]] = defaultdict(list)
         choices: dict[int, list[Supply]] = {}
         for line, (quantity, supplies) in enumerate(self.demands):
@@ -143,7 +162,7 @@ class Problem:
                 lowest = min(each.price for each in passed)
                 choices[line] = [each for each in passed if each.price == lowest]
             else:
-                for supply, amount in self.split(quantity, passed).amounts:
+                for supply, amount in split(quantity, passed).amounts:
                     bought[supply.terminal].append(Purchase(line, supply, amount))
         # Between equal prices, a shop that is visited anyway wins, and then one that has more.
         counts = Counter(each.terminal for tied in choices.values() for each in tied)
@@ -152,18 +171,26 @@ class Problem:
             bought[supply.terminal].append(Purchase(line, supply, self.demands[line].quantity))
         return bought
 
-    def least_loading(self) -> float:
-        """Return a number of seconds that no tour's loading can be under."""
-        clock, by_hand, with_auto = self.clock, 0.0, 0.0
-        for quantity, supplies in self.demands:
-            sizes = {size for each in supplies for size in each.boxes.sizes}
-            if supplies[0].boxes is not NO_BOXES:
-                by_hand += ceil(quantity / max(sizes)) * clock.seconds_a_box(max(sizes), False)
-                ways = product(sizes, (False, True))
-                with_auto += quantity * min(clock.seconds_a_box(n, auto) / n for n, auto in ways)
-        if not (clock.auto_loaders and self.time_value):
-            return by_hand
-        return min(by_hand, AUTO_LOAD_SECONDS + with_auto)
+    def _rate(self, supply: Supply) -> float:
+        """Return the fewest seconds that one SCU can take to load here."""
+        if supply.boxes is NO_BOXES:
+            return 0
+        may_auto_load = bool(self.time_value) and supply.terminal in self.clock.auto_loaders
+        ways = product(supply.boxes.sizes, {False, may_auto_load})
+        return min(self.clock.seconds_a_box(size, is_auto) / size for size, is_auto in ways)
+
+    def _split_by_rate(self, quantity: int, supplies: tuple[Supply, ...]) -> Split:
+        """Return the split that takes from the fastest loaders first, and then the cheapest."""
+        rates, dearest = sorted(set(map(self.rate, supplies))), max(s.price for s in supplies)
+        weighted = {
+            s._replace(price=s.price + dearest * rates.index(self.rate(s))): s for s in supplies
+        }
+        split = cheapest_split(quantity, weighted)
+        return split._replace(amounts=tuple((weighted[s], n) for s, n in split.amounts))
+
+    def least_loading(self, quantity: int, supplies: Iterable[Supply]) -> float:
+        """Return seconds that loading from these sellers cannot be under, or infinity."""
+        return filled(quantity, sorted((self.rate(each), each.stock) for each in supplies))
 
     def at_lowest_prices(self) -> list[Demand]:
         """Return demands that a tour meets only if it can buy the list for the lowest bill."""

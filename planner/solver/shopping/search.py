@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from planner.solver.boxes import NO_BOXES
 from planner.solver.shopping.bounds import (
@@ -42,6 +43,7 @@ class Beam(NamedTuple):
     tours: list[Partial]
     landing: Integers
     lacking: Integers  # By line.
+    slowest: NDArray[np.float64]  # The loading rate of each line's slowest seller so far.
     unmet: list[Integers]  # The covers of each table, as bits.
 
 
@@ -53,11 +55,11 @@ class Search:
         self.tables = cover_tables(self.network)
         is_split = ((stock > 0) & (stock < wanted)).any(axis=0)
         self.splits = [SplitBound(self.network, int(line)) for line in np.flatnonzero(is_split)]
-        self.least_loading = score_of(problem.least_loading())
+        self.least_loading = self.network.least_loading
         # Which sellers of boxes were visited decides the loading, and what stock is left.
         is_boxed = [line.supplies[0].boxes is not NO_BOXES for line in demands]
-        self.sells_boxes = stock[:, is_split | is_boxed].any(axis=1)
-        self.box_sellers = sum(1 << int(call) for call in np.flatnonzero(self.sells_boxes))
+        box_sellers = np.flatnonzero(stock[:, is_split | is_boxed].any(axis=1))
+        self.box_sellers = sum(1 << int(call) for call in box_sellers)
         self.best: Trip | None = None
         self.best_score, self.work = NO_WAY // 2, 0
 
@@ -87,7 +89,8 @@ class Search:
     def _sweep(self, width: int) -> int:
         """Search with one width, and return the lowest bound of a tour that did not fit."""
         unmet = [np.array([table.all_covers]) for table in self.tables]
-        beam = Beam([Partial((), 0, 0)], np.array([0]), self.network.wanted[None, :], unmet)
+        wanted = self.network.wanted[None, :]
+        beam = Beam([Partial((), 0, 0)], np.array([0]), wanted, np.zeros(wanted.shape), unmet)
         dropped = NO_WAY
         while beam.tours:
             beam, lowest = self._extend(beam, width)
@@ -105,7 +108,10 @@ class Search:
         bounds = scores + to_finish.max(axis=0) + self.least_loading
         # Each bound sees only part of the list, so their sum helps to tell which tour is ahead.
         promise = bounds + (to_finish.sum(axis=0) - to_finish.max(axis=0)) // 2
-        is_useful = ((beam.lacking > 0) @ (network.stock > 0).T) | self.sells_boxes
+        # A call must sell something that is lacking, or load it faster than an earlier call does.
+        is_useful = (beam.lacking > 0) @ (network.stock > 0).T
+        for line in np.flatnonzero(beam.slowest.any(axis=0)):
+            is_useful |= network.rate[:, line] < beam.slowest[:, line, None]
         for row, tour in enumerate(beam.tours):
             is_useful[row, tour.calls] = False
         rows, calls = np.nonzero(is_useful & (bounds <= self.best_score + TOLERANCE))
@@ -120,7 +126,8 @@ class Search:
             covers[rows] & ~table.met_by[calls]
             for table, covers in zip(self.tables, beam.unmet, strict=True)
         ]
-        return Beam(tours, network.landing[calls], lacking, unmet), lowest
+        slowest = np.maximum(beam.slowest[rows], np.nan_to_num(network.rate[calls], posinf=0))
+        return Beam(tours, network.landing[calls], lacking, slowest, unmet), lowest
 
     def _bounds(self, beam: Beam) -> Iterator[Integers]:
         """Yield lower bounds on finishing each tour after each call."""
@@ -128,15 +135,18 @@ class Search:
         for table, unmet in zip(self.tables, beam.unmet, strict=True):
             yield table.scores[network.landing, unmet[:, None] & ~table.met_by]
         if self.splits:
-            lacking = (beam.lacking[:, s.line, None] - network.stock[:, s.line] for s in self.splits)
+            lacking = (
+                beam.lacking[:, s.line, None] - network.stock[:, s.line] for s in self.splits
+            )
             self.work += len(self.splits) * len(beam.tours) * len(network.calls)
             yield np.max(list(map(SplitBound.after_each_call, self.splits, lacking)), axis=0)
 
     def _distinct(
         self, beam: Beam, rows: Integers, calls: Integers, scores: Integers, width: int
     ) -> tuple[list[Partial], list[int], int]:
-        """Return the first longer tours that no earlier one beats, their indexes and how many
-        were looked at. Tours that tie are all kept, since their prices may differ.
+        """Return the first longer tours that no earlier one beats, their indexes, and a count.
+
+        The count is of the tours looked at. Those that tie are all kept, as prices may differ.
         """
         network, tours, kept = self.network, list[Partial](), list[int]()
         lowest: dict[tuple[int, bytes, int], int] = {}
