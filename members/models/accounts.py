@@ -139,6 +139,7 @@ class Preferences(models.Model):
     scu = models.PositiveIntegerField(null=True)  # A hold that was given with no ship.
     budget = models.PositiveBigIntegerField(null=True)
     place = models.UUIDField(null=True)  # Of a location of any kind, which may since have gone.
+    shopping_list = models.JSONField(default=list)  # The kind, id and quantity of each good.
 
     class Meta:
         db_table = "station_preferences"

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from planner.solver.boxes import NO_BOXES
 from planner.solver.model import START
 from planner.solver.shopping.purchases import Demand, Problem
 
@@ -57,6 +58,11 @@ class Network:
                 cell = call_of[supply.terminal], line
                 self.rate[cell] = min(self.rate[cell], problem.rate(supply))
                 self.stock[cell] += min(supply.stock, quantity)
+        is_boxed = np.array([line.supplies[0].boxes is not NO_BOXES for line in demands])
+        self.sells_boxes = self.stock[:, is_boxed].any(axis=1)
+        # If no terminal sells both cargo and items, the terminals that each needs add up.
+        sells_both = self.sells_boxes & self.stock[:, ~is_boxed].any(axis=1)
+        self.counts_apart = counts_stops and not sells_both.any()
         self.least_loading = score_of(sum(problem.least_loading(*line) for line in demands))
         self._fast_loaders = [
             cover for line in demands for cover in fast_loaders(problem, line, call_of)
@@ -125,6 +131,7 @@ class CoverTable:
 
     def __init__(self, network: Network, covers: Sequence[Cover]) -> None:
         self.covers = covers
+        self.is_for_cargo = bool(network.sells_boxes[min(covers[0].calls)])
         self.all_covers = (1 << len(covers)) - 1
         self.met_by = np.zeros(len(network.calls), np.int64)  # A bit for each cover, by call.
         for bit, cover in enumerate(covers):
@@ -160,8 +167,15 @@ class CoverTable:
 
 
 def cover_tables(network: Network) -> list[CoverTable]:
+    """Return the tables, which are apart for cargo and for items if their terminals add up."""
+    groups = defaultdict(list)
+    for cover in network.covers():
+        groups[network.counts_apart and network.sells_boxes[min(cover.calls)]].append(cover)
+    return [table for covers in groups.values() for table in tables_for(network, covers)]
+
+
+def tables_for(network: Network, covers: list[Cover]) -> list[CoverTable]:
     """Return tables for as many covers as fit. One that holds them all gives exact bounds."""
-    covers = network.covers()
     subsets = min(MOST_CELLS // len(network.position), MOST_SUMS // network.flight.size)
     size = min(max(subsets.bit_length() - 1, 1), MOST_COVERS_IN_A_TABLE)
     if sum(cover.penalty == NO_WAY for cover in covers) <= size:

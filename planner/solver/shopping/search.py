@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from planner.solver.boxes import NO_BOXES
 from planner.solver.shopping.bounds import (
     NO_WAY,
+    TERMINAL_SCORE,
     Integers,
     Network,
     SplitBound,
@@ -19,7 +19,7 @@ from planner.solver.shopping.purchases import Problem, Trip
 
 WIDTHS = (4, 64, 512, 4096)
 TIE_WIDTH = 512  # No wider beam is tried just to choose between tours that tie.
-MOST_WORK = 12_000_000  # In bounds worked out. Looking at a tour and pricing one count as:
+MOST_WORK = 24_000_000  # In bounds worked out. Looking at a tour and pricing one count as:
 TOUR_WORK, TRIP_WORK = 100, 3_000
 TOLERANCE = 50  # Scores this close are a tie, since each leg is rounded to a millisecond.
 
@@ -57,8 +57,7 @@ class Search:
         self.splits = [SplitBound(self.network, int(line)) for line in np.flatnonzero(is_split)]
         self.least_loading = self.network.least_loading
         # Which sellers of boxes were visited decides the loading, and what stock is left.
-        is_boxed = [line.supplies[0].boxes is not NO_BOXES for line in demands]
-        box_sellers = np.flatnonzero(stock[:, is_split | is_boxed].any(axis=1))
+        box_sellers = np.flatnonzero(self.network.sells_boxes | stock[:, is_split].any(axis=1))
         self.box_sellers = sum(1 << int(call) for call in box_sellers)
         self.best: Trip | None = None
         self.best_score, self.work = NO_WAY // 2, 0
@@ -105,7 +104,7 @@ class Search:
         scores = np.array([tour.score for tour in beam.tours])[:, None] + network.step[beam.landing]
         to_finish = np.array(list(self._bounds(beam)))
         self.work += to_finish.size
-        bounds = scores + to_finish.max(axis=0) + self.least_loading
+        bounds = scores + self._strongest(to_finish) + self.least_loading
         # Each bound sees only part of the list, so their sum helps to tell which tour is ahead.
         promise = bounds + (to_finish.sum(axis=0) - to_finish.max(axis=0)) // 2
         # A call must sell something that is lacking, or load it faster than an earlier call does.
@@ -140,6 +139,17 @@ class Search:
             )
             self.work += len(self.splits) * len(beam.tours) * len(network.calls)
             yield np.max(list(map(SplitBound.after_each_call, self.splits, lacking)), axis=0)
+
+    def _strongest(self, bounds: Integers) -> Integers:
+        """Return the highest bound that these give between them."""
+        if not self.network.counts_apart:
+            highest: Integers = bounds.max(axis=0)
+            return highest
+        is_cargo = np.array([t.is_for_cargo for t in self.tables] + [True] * bool(self.splits))
+        apart = [bounds[each].max(axis=0, initial=0) for each in (is_cargo, ~is_cargo)]
+        terminals, times = np.divmod(apart, TERMINAL_SCORE)
+        added: Integers = terminals.sum(axis=0) * TERMINAL_SCORE + times.max(axis=0)
+        return added
 
     def _distinct(
         self, beam: Beam, rows: Integers, calls: Integers, scores: Integers, width: int

@@ -30,7 +30,9 @@ def invented(seed, rank, *, terminals=6, items=3, commodities=1, loading="ignore
     demands = []
     for line in range(items + commodities):
         supplies = []
-        for shop in chance.sample(range(terminals), chance.randint(1, 3)):
+        # With an odd seed, as in the game, no terminal sells both items and cargo.
+        shops = range(line < items, terminals, 2) if seed % 2 else range(terminals)
+        for shop in chance.sample(shops, chance.randint(1, min(len(shops), 3))):
             boxes = NO_BOXES if line < items else boxes_of(chance.choice(SIZES))
             stock = 99 if line < items else boxes.at_most(chance.randint(3, 6))
             supplies.append(Supply(shop, chance.randint(5, 8), stock, boxes))
