@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("members", "0005_alert_claims"),
+        ("members", "0007_claims_to_flights"),
     ]
 
     operations = [
