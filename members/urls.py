@@ -10,6 +10,7 @@ from members.pages import (
     planners,
     refining,
     runs,
+    shopping,
 )
 from planner.questions import QUESTIONS
 
@@ -26,6 +27,9 @@ urlpatterns = [
     path("compare/<slug:kind>/", comparing.compare, name="compare"),
     path("compare/<slug:kind>/suggest/", comparing.suggest, name="compare-suggest"),
     path("plan/", planners.first, name="plan"),
+    path("plan/shop/", shopping.plan),  # Before the plain planner's page, which it adds to.
+    path("plan/shop/add/", shopping.add, name="shopping-add"),
+    path("plan/shop/replace/", shopping.replace, name="shopping-replace"),
     path("runs/", runs.board, name="runs"),
     path("runs/flights/", flights.start, name="start-flight"),
     path("runs/flights/<int:pk>/", flights.flight, name="flight"),

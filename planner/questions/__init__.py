@@ -6,6 +6,7 @@ from planner.questions.refine import RefineQuestion
 from planner.questions.route import RouteQuestion
 from planner.questions.sell import SellQuestion
 from planner.questions.session import SessionQuestion
+from planner.questions.shop import ShopQuestion
 from planner.questions.trade import TradeQuestion
 
 QUESTIONS: list[type[Question]] = [
@@ -13,6 +14,7 @@ QUESTIONS: list[type[Question]] = [
     SessionQuestion,
     SellQuestion,
     RefineQuestion,
+    ShopQuestion,
     RouteQuestion,
     NearestQuestion,
 ]
