@@ -65,7 +65,8 @@ def addresses() -> Iterator[str]:
     yield "/compare/item/?id=1&id=2&id=3&id=4"
     haulers = Vehicle.objects.filter(scu__gte=46, is_ground_vehicle=False, is_mining=False)
     ships = "&".join(f"id={ship.uex_id}" for ship in haulers.order_by("uex_id")[:4])
-    yield f"/compare/vehicle/?{ships}&at=terminal:{at}&budget=2m"
+    comparison = f"/compare/vehicle/?{ships}&at=terminal:{at}&budget=2m"
+    yield from (comparison, f"{comparison}&earnings")
     yield from (f"/places/terminal/{n}/" for n in (at, busiest(ItemPrice, "terminal")))
     yield f"/places/star_system/{busiest(Terminal, 'star_system')}/"
     yield from ("/api/claims", "/api/marks", f"/api/commodities/{good}/daily-prices")

@@ -8,9 +8,9 @@ from etl.uex.source import Query
 
 def categories_with_attributes() -> list[Query]:
     """Return a call for each category that has both items and definitions, to spare the quota."""
-    categories = Category.objects.current().order_by("uex_id")
-    for model in (Item, CategoryAttribute):
-        categories = categories.filter(pk__in=model.objects.current().values("category"))
+    with_items = Category.objects.current().filter(pk__in=Item.objects.current().values("category"))
+    defined = CategoryAttribute.objects.current().values("category")
+    categories = with_items.filter(pk__in=defined).order_by("uex_id")
     return [{"id_category": uex_id} for uex_id in categories.values_list("uex_id", flat=True)]
 
 

@@ -43,7 +43,7 @@ from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view, require_view
 
 MOST_HITS, MOST_MOVES, MOVES_AT_HOME = 30, 50, 5
-SEARCHED = (*LOCATIONS.values(), *GOODS.values(), RefineryMethod)
+SEARCHED: list[type[Entity]] = [*LOCATIONS.values(), *GOODS.values(), RefineryMethod]
 NO_MOVES = "No price has moved in the last 24 hours."
 
 

@@ -130,7 +130,9 @@ def category_matches(request: HttpRequest, typed: str) -> tuple[Table, list[Name
         rows.append((link(reverse("members:ships"), "Ships and vehicles"), ""))
     categories, size = item_categories().matching(typed) if may_view(request, Item) else ([], None)
     for each in categories:
-        address = reverse("members:items", args=[each.uex_id], query=size and {SIZE.key: size})
+        address = reverse(
+            "members:items", args=[each.uex_id], query={SIZE.key: size} if size else {}
+        )
         name = f"{each.name} of size {size}" if size else f"{each.name} ({each.items:,})"
         rows.append((link(address, name), each.section))
     table = Table("Browse", ["Category", "Section"], rows)

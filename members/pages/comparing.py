@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
@@ -25,6 +25,8 @@ from toolkit.pages.display import NOTHING, joined, link, shown
 from toolkit.permissions import may_view, require_view
 
 NOUNS = {"item": "item", "vehicle": "ship"}
+# Four plans take seconds, so the page comes without them and then fetches itself with this.
+WITH_EARNINGS = "earnings"
 
 
 class Row(NamedTuple):
@@ -60,8 +62,9 @@ def compare(request: HttpRequest, kind: str) -> HttpResponse:
     ids = [entry.good.uex_id for entry in entries]
     rows = [spec_row(spec, entries) for spec in sheet.specs if spec != STATUS]
     has_means = form.cleaned_data.get("at") and form.cleaned_data.get("budget") is not None
-    if has_means and entries:
-        rows[:0] = earning_rows(list(earnings_of(request, form, entries)))
+    earnings = []
+    if has_means and entries and WITH_EARNINGS in request.GET:
+        earnings = earning_rows(list(earnings_of(request, form, entries)))
     return show(
         request,
         "compare",
@@ -76,6 +79,8 @@ def compare(request: HttpRequest, kind: str) -> HttpResponse:
         ],
         rows=rows,
         has_means=has_means,
+        earnings=earnings,
+        earnings_url=f"{address_of(request, ids)}&{WITH_EARNINGS}",
         most=MOST_COMPARED,
         too_many=max(len(picked) - MOST_COMPARED, 0),
         unknown=len(picked[:MOST_COMPARED]) - len(ids),
@@ -117,7 +122,7 @@ def earnings_of(
     """Yield each ship's earnings. They are cached one by one, so adding a ship plans only that."""
     user, at, budget = user_of(request), form.data["at"], form.data["budget"]
     ships = Vehicle.objects.in_bulk([entry.good.id for entry in entries])
-    vary_on: Any = (user.pk, at, budget, runs.stamp())
+    vary_on = (user.pk, at, budget, runs.stamp())
     for ship in (ships[entry.good.id] for entry in entries):
         work_out = partial(hourly_earnings, ship, at, budget, user)
         yield cached(request, work_out, ship.pk, vary_on, seconds=10 * MINUTE)

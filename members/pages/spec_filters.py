@@ -1,8 +1,9 @@
 """The form that filters and sorts a sheet of items or ships. Its fields follow from the sheet."""
 
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from django import forms
 from django.http import QueryDict
@@ -20,7 +21,8 @@ NUMERIC_ORDERS = ("lowest first", "highest first")
 choice_field = partial(forms.ChoiceField, required=False, widget=LongSelect)
 
 
-class Filter(NamedTuple):
+@dataclass(frozen=True)
+class Filter:
     spec: Spec
     fields: list[forms.BoundField]  # One choice, or the two ends of a range.
 
@@ -95,17 +97,21 @@ class SpecFilters(forms.Form):
         for spec in self.filtered_by:
             asked = self.conditions_on(spec)
             entries = [each for each in entries if passes(each.values.get(spec.key), *asked)]
-        return self.in_order(entries, self.sorted_by) if self.sorted_by else entries
+        if not (order := self.sorted_by):
+            return entries
+        is_descending = self.cleaned_data["sort"] != order.key
+        return in_order(entries, order, self.sheet.is_numeric(order), is_descending)
 
-    def in_order(self, entries: list[Entry], spec: Spec) -> list[Entry]:
-        """Return the entries by their value, with those that have none last in either direction."""
-        is_numeric, ranks = self.sheet.is_numeric(spec), dict[Entry, Any]()
-        for entry in entries:
-            if (value := entry.values.get(spec.key)) and not (is_numeric and value.number is None):
-                ranks[entry] = value.number if is_numeric else value.text.casefold()
-        is_descending = self.cleaned_data["sort"].startswith("-")
-        ranked = sorted(ranks, key=ranks.__getitem__, reverse=is_descending)
-        return ranked + [entry for entry in entries if entry not in ranks]
+
+def in_order(entries: list[Entry], spec: Spec, by_number: bool, is_descending: bool) -> list[Entry]:
+    """Return the entries by their value, with those that have none last in either direction."""
+    ranks: dict[Entry, Any] = {}
+    for entry in entries:
+        value = entry.values.get(spec.key)
+        if value and not (by_number and value.number is None):
+            ranks[entry] = value.number if by_number else value.text.casefold()
+    ranked = sorted(ranks, key=ranks.__getitem__, reverse=is_descending)
+    return ranked + [entry for entry in entries if entry not in ranks]
 
 
 def fields_for(spec: Spec, sheet: SpecSheet) -> dict[str, forms.Field]:

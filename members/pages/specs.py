@@ -74,7 +74,8 @@ def cell_of(value: Value | None) -> str:
 
 
 def details_of(request: HttpRequest, row: Item | Vehicle, kind: str) -> Details:
-    sheet, facts = sheet_for(request, kind, pk=row.pk), list[tuple[str, str]]()
+    sheet = sheet_for(request, kind, pk=row.pk)
+    facts: list[tuple[str, str]] = []
     links = [("Compare", reverse("members:compare", args=[kind], query={"id": row.uex_id}))]
     if isinstance(row, Vehicle):
         links.append(("All ships", reverse("members:ships")))

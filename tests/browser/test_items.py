@@ -20,3 +20,17 @@ def test_ticks_outlast_a_filter_and_lead_to_a_comparison(page):
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_role("row").filter(has_text="Cooling Rate")).to_contain_text("4,200 kW280")
     assert out_of_view(page) == []
+
+
+def test_earnings_follow_the_comparison_of_ships(page):
+    page.goto("/goods/vehicle/4/")
+    page.get_by_role("link", name="Compare").click()
+    for label, typed in {"Add": "wombat", "I am at": "port larkspur", "Budget": "50k"}.items():
+        page.get_by_label(label).fill(typed)
+    page.get_by_role("button", name="Compare").click()
+    earnings = page.get_by_role("row").filter(has_text="Earns in an hour")
+    expect(earnings).to_contain_text("It has no hold for boxes.")
+    figure = earnings.get_by_role("link")
+    profit = figure.inner_text()
+    figure.click()
+    expect(page.locator("#answer")).to_contain_text(profit)

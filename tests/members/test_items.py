@@ -94,7 +94,7 @@ def test_items_are_compared_in_the_order_given(site):
 
 
 def test_ships_earn_what_the_planner_gives_for_the_usual_place_and_budget(site, member):
-    address = "/compare/vehicle/?id=2&id=4&id=9&id=10"
+    address = "/compare/vehicle/?id=2&id=4&id=9&id=10&earnings"
     assert "Say where you are" in site.get(address).text
     place = next(node for node in atlas().nodes.values() if node.name == "Port Larkspur")
     Preferences.objects.create(owner=member, place=place.id, budget=50_000)
