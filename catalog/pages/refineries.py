@@ -29,7 +29,7 @@ def bonus_cells(report: RefineryYield | None) -> list[Any]:
 
 def refinery_widgets(request: HttpRequest, ore: Commodity, links: Links) -> Iterator[Widget]:
     """Yield all of an ore's refineries. They obey the offers' filters, so draw them below those."""
-    if not may_view(request, RefineryYield):
+    if not may_view(request, RefineryYield) or not (ore.is_raw or ore.refinery_yields.exists()):
         return
     nodes = atlas().nodes
     reports = {nodes[pk]: each.get(ore.pk) for pk, each in refineries().items() if pk in nodes}
