@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.utils.text import get_text_list
+
 from members.flights.progress import Change, Number, Progress, Stop, tidy
 from planner.wording import figure
 
@@ -32,10 +34,18 @@ def totals(stops: Sequence[Stop]) -> Totals:
 
 
 def differences(old: Totals, new: Totals) -> Iterator[str]:
-    for key, scu in new.items():
+    """Yield the terminals that are added and dropped, and then what changes at the others."""
+    before, after = ({terminal: None for _, _, terminal in each} for each in (old, new))
+    if added := [each for each in after if each not in before]:
+        yield f"Now trade at {get_text_list([*added], 'and')}."
+    if dropped := [each for each in before if each not in after]:
+        yield f"No longer trade at {get_text_list([*dropped], 'and')}."
+    for key in old | new:
         side, good, terminal = key
-        if scu != old.get(key):
+        if terminal in (*added, *dropped) or old.get(key) == new.get(key):
+            continue
+        if key in new:
             instead = f", not {figure(old[key])}" if key in old else ""
-            yield f"{side.capitalize()} {figure(scu)} SCU of {good} at {terminal}{instead}."
-    for side, good, terminal in (key for key in old if key not in new):
-        yield f"No longer {side} {good} at {terminal}."
+            yield f"{side.capitalize()} {figure(new[key])} SCU of {good} at {terminal}{instead}."
+        else:
+            yield f"No longer {side} {good} at {terminal}."

@@ -54,6 +54,7 @@ class Stop(WrittenStop):
     buy: Sequence[Line] = []
     unloading: Handling = Handling()
     loading: Handling = Handling()
+    at_risk: Number | None = Field(None, description="Money that comes here unmonitored.")
     minute: float | None = Field(0, description="When it is left, counted from the last planning.")
 
     def line_for(self, key: OfferKey) -> Line | None:

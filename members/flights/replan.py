@@ -144,7 +144,7 @@ class Replanner:
         options = [each for each in (in_time, *sales) if each.itinerary.lots]
         best = max(options, key=worth, default=in_time)
         if best is in_time:
-            return in_time._replace(note="Not all of your cargo can be sold in your time.")
+            return in_time._replace(note="No buyer within reach takes all of your cargo.")
         if not self.progress.deadline or best.minutes <= left:
             return best._replace(note="Selling your cargo takes you outside your plan's limits.")
         late = duration(best.minutes - left)

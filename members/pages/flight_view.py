@@ -92,9 +92,10 @@ class FlightView:
         for key, _ in stop.keyed_lines():
             line, offer = stop.line_for(key), offer_text(key)
             assert line
-            form = ReportForm(None, key.side, price=line.price, scu=line.available, traded=line.scu)
             is_sent = isinstance(self.sent, ReportForm) and self.sent.data["offer"] == offer
-            rows.append(Row(key.side, line, offer, self.sent if self.sent and is_sent else form))
+            form = self.sent if self.sent and is_sent else ReportForm(None, key.side)
+            form.show_current(price=line.price, scu=line.available, traded=line.scu)
+            rows.append(Row(key.side, line, offer, form))
         return rows
 
     @cached_property

@@ -25,10 +25,13 @@ class FiguresForm(forms.Form):
 
     def __init__(self, data: Any, **current: Amount) -> None:
         super().__init__(data, auto_id=False)
-        for name, field in self.fields.items():
+        for field in self.fields.values():
             field.widget.attrs |= {"inputmode": "decimal", "autocomplete": "off"}
-            if current.get(name) is not None:
-                field.widget.attrs["placeholder"] = figure(current[name])
+        self.show_current(**current)
+
+    def show_current(self, **current: Amount) -> None:
+        for name, amount in current.items():
+            self.fields[name].widget.attrs["placeholder"] = amount is not None and figure(amount)
 
     def read(self, model: type[Model], **more: Any) -> Model | None:
         """Return the figures as the API would be given them, or None after adding its faults."""
@@ -42,7 +45,9 @@ class FiguresForm(forms.Form):
 
 
 class ReadingForm(FiguresForm):
-    price = AmountField(least=LOWEST_PRICE, most=HIGHEST_PRICE, units=CREDITS, label="Price a SCU")
+    price = AmountField(
+        least=LOWEST_PRICE, most=HIGHEST_PRICE, units=CREDITS, label="Price per SCU"
+    )
     scu = AmountField(most=MOST_STOCK, units=["scu"], label="Stock or room")
 
     def __init__(self, data: Any, side: str | None, **current: Amount) -> None:

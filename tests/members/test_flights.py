@@ -51,8 +51,8 @@ def test_a_sold_out_seller_replans_and_replaces_the_claim_and_undo_restores_all(
     assert pilot.ahead == [(DOCK, {}), (YARD, {BRIGHTORE: 100}), *FIRST_PLAN[1:]]
     assert (change["gain"], change["expected_before"], pilot.flight["expected"]) == (600, 1300, 900)
     assert change["differences"] == [
-        "Buy 100 SCU of Brightore at Yard Gate.",
-        "No longer buy Brightore at Dock Office.",
+        "Now trade at Yard Gate.",
+        "No longer trade at Dock Office.",
     ]
     assert (held()[YARD, BRIGHTORE, "buy", "claim"], Claim.objects.get().pk) == (100, claim)
     assert (DOCK, BRIGHTORE, "buy", "claim") not in held()
