@@ -23,7 +23,7 @@ from toolkit.matching import CODE, EXACT, PHRASE, TYPO, squeezed
 # These bound the work of trying every way to divide the text into lines.
 MOST_LOOKUPS, MOST_PARTS_IN_A_LINE = 600, 6
 # The doubt that a line adds to a reading, by what its name is.
-WHOLE, WHOLE_OVER_COMMAS, PARTIAL, LOOSE_NUMBER = 0, 0.5, 1, 2.5
+WHOLE, OVER_A_COMMA, PARTIAL, LOOSE_NUMBER = 0, 0.5, 1, 2.5
 AMBIGUOUS, UNKNOWN, UNREADABLE, IMPOSSIBLE = 5, 10, 100, 1_000
 TABLES, NOUN = tuple(GOODS.values()), "item, ship or commodity"
 
@@ -38,9 +38,11 @@ EQUALS_FORM = re.compile(rf"{NAME} ?= ?(?P<count>[^=]*?)(?: ?{UNIT})?", re.IGNOR
 COUNTED_FORMS = [
     re.compile(form, re.IGNORECASE)
     for form in (
-        rf"{NAME}(?:{COLON} ?|, ?| - | {TIMES} ?| ){COUNT}(?:{TIMES})?",  # gold 20, gold x20
+        rf"{NAME}(?:{COLON} ?| - | {TIMES} ?| ){COUNT}(?:{TIMES})?",  # gold 20, gold x20
         rf"{NAME} ?\({TIMES}?{COUNT}{TIMES}?\)",  # gold (20)
-        rf"{TIMES}?{COUNT}(?: ?{TIMES}| of| -|,)? {NAME}",  # 20 gold, 20x gold, 20 SCU of gold
+        rf"{TIMES}?{COUNT}(?: ?{TIMES}| of| -)? {NAME}",  # 20 gold, 20x gold, 20 SCU of gold
+        rf"{NAME}(?P<comma>, ?){COUNT}",  # As a CSV file has them.
+        rf"{COUNT}(?P<comma>, ?){NAME}",
     )
 ]
 JOINER = r"(?:and|plus|&|\+)"
@@ -50,6 +52,8 @@ BREAK = re.compile(
     rf" ?, ?(?:{JOINER} )?| {JOINER} | (?={TIMES}?\d)|(?:(?<=\d)|(?<=\d[xk)])|(?<=scu)) ",
     re.IGNORECASE,
 )
+ENDS_A_LINE = re.compile(rf"(?:^|[\n;,]| {JOINER}|= ?{NUMBER}(?: ?{UNIT})?) ?\Z", re.IGNORECASE)
+STARTS_A_LINE = re.compile(rf" ?(?:$|[\n;,]|{JOINER} )", re.IGNORECASE)
 THOUSANDS = re.compile(r"(?<=\d),\d{3}\b")
 ROW = re.compile(r"[^\n; ,](?:[^\n;]*[^\n; ,])?")
 BULLET = re.compile(r"^(?:(?:[-*+\u2022\u2013]|\d{1,2}[.)]|\[[ xX]?\]) )+|.*:$")  # Or a heading.
@@ -105,7 +109,8 @@ class Reader:
         forms = [EQUALS_FORM] if "=" in self.text[slice(*span)] else [PLAIN_FORM, *COUNTED_FORMS]
         lines = []
         for match in filter(None, (form.fullmatch(self.text, *span) for form in forms)):
-            lines.append(self._line_from(match))
+            line = self._line_from(match)
+            lines.append(line._replace(doubt=line.doubt + IMPOSSIBLE * self._runs_on(match)))
             if not lines[-1].doubt:
                 break
         if not lines:
@@ -114,6 +119,15 @@ class Reader:
         best = min(lines, key=lambda line: line.doubt)
         tied = [each for each in lines if each.doubt == best.doubt == PARTIAL]
         return settled(*tied[:2]) if len(tied) > 1 else best
+
+    def _runs_on(self, match: re.Match[str]) -> bool:
+        """Return whether only a space parts a name with no quantity from the line beside it.
+
+        In "gold 20 iron", the 20 could belong to either.
+        """
+        before, after = self.text[: match.start()], self.text[match.end() :]
+        is_apart = ENDS_A_LINE.search(before) and STARTS_A_LINE.match(after)
+        return "count" not in match.groupdict() and not is_apart
 
     def _joins_lines(self, span: Span) -> bool:
         """Return whether a stretch has more commas than any name, or goes on after its "=N"."""
@@ -133,14 +147,16 @@ class Reader:
         is_whole = grade >= CODE and isinstance(good, Named)
         if "," in name and not (isinstance(good, Named) and "," in good.name):
             # A shell hands over a name that is not quoted as several words.
-            return Line(match, meaning, WHOLE_OVER_COMMAS if is_whole else IMPOSSIBLE)
+            return Line(match, meaning, OVER_A_COMMA if is_whole else IMPOSSIBLE)
         if isinstance(good, ValueError):
             # An unknown name is blamed without its quantity, and without the names around it.
             doubt = AMBIGUOUS if grade >= TYPO else UNKNOWN * (1 + len(BREAK.findall(name)))
             return Line(match, meaning, doubt + len(name) / 100)
         # A number that is not taken as the quantity must stand in the name just as it was typed.
         is_loose = grade < PHRASE and any(map(QUANTITY.fullmatch, name.split()))
-        return Line(match, meaning, WHOLE if is_whole else LOOSE_NUMBER if is_loose else PARTIAL)
+        doubt = WHOLE if is_whole else LOOSE_NUMBER if is_loose else PARTIAL
+        # In "gold, 20 iron" the comma ends a line.
+        return Line(match, meaning, doubt + OVER_A_COMMA * ("comma" in match.groupdict()))
 
     def _look_up(self, name: str) -> Meaning:
         if self.meaning_of.cache_info().misses > MOST_LOOKUPS:

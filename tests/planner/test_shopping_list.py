@@ -14,6 +14,7 @@ HEAD = '"Woodpecker" Mining Head'
 CRATE = "Stow*It 2 SCU Crate"
 ITEMS = [BAR, LIVERY, HEAD, CRATE, "Wren Green Livery", "Muzzle Brake 1", "Muzzle Brake 2"]
 ITEMS += ["Medpen", "Kelp Noodles", "Owl (4x Scope)", "10-Series Cannon", "Pass: Deck 3", "A=B; C"]
+ITEMS += ["X1"]
 READINGS = {
     "medpen": {"Medpen": 1},
     "medpen=2, gold=1,200": {"Medpen": 2, "Gold": 1200},
@@ -23,6 +24,10 @@ READINGS = {
     "20 SCU of gold, 1,500 scu iron": {"Gold": 20, "Iron": 1500},
     "gold 20 iron 30": {"Gold": 20, "Iron": 30},
     "20 gold 30 iron": {"Gold": 20, "Iron": 30},
+    "gold, 20 iron": {"Gold": 1, "Iron": 20},
+    "10,medpen\ngold, 5": {"Medpen": 10, "Gold": 5},
+    "gold=2 medpen": {"Gold": 2, "Medpen": 1},
+    "X1, gold, X1": {"X1": 2, "Gold": 1},
     "gold and iron": {"Gold": 1, "Iron": 1},
     "medpen x4; gold: 2k; iron (5)": {"Medpen": 4, "Gold": 2000, "Iron": 5},
     "Kit:\r\n- 2x Medpen\r\n\r\n2. Gold\t1,000\r\n[ ] Iron,7": {
@@ -59,6 +64,7 @@ REFUSALS = {
     "2 zzyzx, gold": "matches “zzyzx”",
     "gold and zzyzx": "matches “zzyzx”",
     "3x muzzle brake": "“muzzle brake” has 2 matches",
+    "gold 20 iron": "matches “gold 20 iron”",
     "item:999": "matches “item:999”",
     "=3": "is not a good",
     "12": "is not a good",
