@@ -10,24 +10,46 @@ from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import groupby, pairwise
 from operator import attrgetter, itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import connection, transaction
 
-from catalog.models import CommodityPriceHistory, PriceMove, Repricing
+from catalog.models import CommodityPriceHistory, PriceMove, Repricing, Terminal
 from catalog.models.repricing import OfferKey
 from catalog.queries.offers import MARKETS, Market
 from catalog.queries.ratios import MOVE_RATIO, is_jump
 
+
+class OfferTimes(NamedTuple):
+    reported_at: datetime
+    began_at: datetime | None  # Since when the terminal has traded the good on this side, if known.
+
+
 Row = dict[str, Any]  # A row of prices or of their history, by column.
-ReportTimes = dict[OfferKey, datetime]  # Of one good's offers.
+ReportTimes = dict[OfferKey, OfferTimes]  # Of one good's offers.
 
 COMMODITIES = MARKETS[0]
 # Moves that are further apart than this have different causes.
 LONGEST_GAP = timedelta(days=15)
-REPORT_TIMES = """
-SELECT good_id, terminal_id, market, side, reported_at FROM station_offers
+# Only commodities have a history. In other markets, an offer began when UEX added its row.
+ROWS_WITHOUT_HISTORY = " UNION ALL ".join(
+    f"SELECT id, date_added FROM {market.model._meta.db_table}" for market in MARKETS[1:]
+)
+REPORT_TIMES = f"""
+SELECT good_id, terminal_id, market, side, reported_at, CASE market
+    WHEN 'commodity' THEN (
+        WITH past AS (
+            SELECT reported_at, CASE side WHEN 'buy' THEN price_buy ELSE price_sell END AS price
+            FROM station_commodity_price_history
+            WHERE terminal_id = offer.terminal_id AND commodity_id = offer.good_id
+        )
+        SELECT min(reported_at) FROM past
+        WHERE reported_at > ALL (SELECT reported_at FROM past WHERE price IS NULL)
+    )
+    ELSE (SELECT date_added FROM ({ROWS_WITHOUT_HISTORY}) AS price WHERE id = price_id)
+END
+FROM station_offers AS offer
 WHERE good_id = ANY(%s) AND reported_at IS NOT NULL AND left_out IS DISTINCT FROM 'not live'
 """
 
@@ -95,10 +117,12 @@ def judge(goods: Collection[UUID]) -> None:
     stored = PriceMove.objects.filter(good_id__in=goods).order_by("good_id", "moved_at", "id")
     moves_of = {good: list(moves) for good, moves in groupby(stored, attrgetter("good_id"))}
     times = report_times(list(moves_of))
+    live = set(Terminal.objects.filter(is_available_live=True).values_list("id", flat=True))
     repriced_at, changed = {}, []
     for good, moves in moves_of.items():
         corrections = corrections_in(moves)
-        repricing = last_repricing(moves, corrections, times[good])
+        live_moves = [move for move in moves if move.terminal_id in live]
+        repricing = last_repricing(live_moves, corrections, times[good])
         if repricing:
             repriced_at[good] = min(move.moved_at for move in repricing)
         for move in moves:
@@ -117,12 +141,12 @@ def judge(goods: Collection[UUID]) -> None:
 
 
 def report_times(goods: list[UUID]) -> dict[UUID, ReportTimes]:
-    """Return when each of the goods' offers at live terminals was last reported."""
+    """Return when each of the goods' offers at live terminals was last reported, and began."""
     times: dict[UUID, ReportTimes] = defaultdict(dict)
     with connection.cursor() as cursor:
         cursor.execute(REPORT_TIMES, [goods])
-        for good, terminal, market, side, reported_at in cursor.fetchall():
-            times[good][terminal, market, side] = reported_at
+        for good, terminal, market, side, reported_at, began_at in cursor.fetchall():
+            times[good][terminal, market, side] = OfferTimes(reported_at, began_at)
     return times
 
 
@@ -148,13 +172,7 @@ def last_repricing(
     A repricing starts with a move that others follow in the same direction, if those moves are
     most of the reports since. At least two of them must be no part of the repricing before.
     """
-    # A move no longer counts if it was a slip, its offer is gone or UEX has withdrawn the report.
-    slips = set(corrections.values())
-    standing = [
-        move
-        for move in moves
-        if move.offer in times and move.moved_at <= times[move.offer] and move not in slips
-    ]
+    standing = standing_moves(moves, corrections, times)
     repricing: set[PriceMove] = set()
     for first in standing:
         if first in repricing:
@@ -163,14 +181,38 @@ def last_repricing(
         new = [move for move in together if move not in repricing]
         if len(new) < 2 or not is_soon_after(first, new[1]):
             continue
-        if all(move in corrections for move in new) and not reverses_others(first, standing):
-            continue
-        reports = sum(reported_at >= first.moved_at for reported_at in times.values())
-        # An offer that was reported at its old price before it moved was reported twice.
-        reports += sum(first.moved_at < move.old_reported_at < move.moved_at for move in together)
-        if len(together) > reports / 2:
+        if len(together) > reports_against(first, together, times):
             repricing = {move for move in together if has_same_cause(first, move)}
     return repricing
+
+
+def standing_moves(
+    moves: list[PriceMove], corrections: dict[PriceMove, PriceMove], times: ReportTimes
+) -> list[PriceMove]:
+    """Return the moves that are not slips, corrections of slips or reports that UEX withdrew."""
+    slips = set(corrections.values())
+    kept = [
+        move
+        for move in moves
+        if move not in slips
+        and (move.offer not in times or move.moved_at <= times[move.offer].reported_at)
+    ]
+    return [move for move in kept if move not in corrections or reverses_others(move, kept)]
+
+
+def reports_against(first: PriceMove, together: list[PriceMove], times: ReportTimes) -> int:
+    """Count the reports since the first move that did not move with it.
+
+    An offer that began since then, as at a new terminal, had no old price, so it does not count.
+    """
+    moved = {move.offer for move in together}
+    unmoved = sum(
+        reported_at >= first.moved_at and not (began_at and began_at >= first.moved_at)
+        for offer, (reported_at, began_at) in times.items()
+        if offer not in moved
+    )
+    # An offer may have been reported at its old price before it moved.
+    return unmoved + sum(first.moved_at < move.old_reported_at < move.moved_at for move in together)
 
 
 def moves_with(first: PriceMove, moves: list[PriceMove]) -> list[PriceMove]:
@@ -187,10 +229,12 @@ def has_same_cause(first: PriceMove, move: PriceMove) -> bool:
     return move.old_reported_at <= first.moved_at or is_soon_after(first, move)
 
 
-def reverses_others(first: PriceMove, moves: list[PriceMove]) -> bool:
+def reverses_others(correction: PriceMove, moves: list[PriceMove]) -> bool:
     """Return whether other offers had lately moved the other way. Prices that go straight back
     are then a patch being undone, and not slips being corrected."""
-    return any(move.is_rise != first.is_rise and is_soon_after(move, first) for move in moves)
+    return any(
+        move.is_rise != correction.is_rise and is_soon_after(move, correction) for move in moves
+    )
 
 
 def is_soon_after(earlier: PriceMove, later: PriceMove) -> bool:

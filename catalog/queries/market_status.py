@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.text import capfirst, get_text_list
 
@@ -18,7 +18,7 @@ from catalog.models import (
 )
 from catalog.queries.cache import until_changed
 from catalog.queries.kinds import GOODS
-from catalog.queries.offers import MARKETS
+from catalog.queries.offers import MARKETS, Market
 from catalog.queries.versions import Version, live_version
 from catalog.signals import price_syncs_wanted
 
@@ -142,6 +142,9 @@ def reported_share(since: datetime) -> float | None:
 def unlisted_warning() -> str | None:
     """Return a sentence on the terminals, goods and prices whose removal is held, if any."""
     counts = dict(UnlistedRow.objects.values_list("table_name").annotate(Count("row_id")))
+    for market in MARKETS:
+        if (table := market.model._meta.db_table) in counts:
+            counts[table] = unlisted_price_count(market)
     models: list[Any] = [Terminal, *GOODS.values(), *(market.model for market in MARKETS)]
     parts = [
         f"{count:,} {opts.verbose_name if count == 1 else opts.verbose_name_plural}"
@@ -150,4 +153,13 @@ def unlisted_warning() -> str | None:
     ]
     if not parts:
         return None
-    return f"UEX has stopped listing {get_text_list(parts, 'and')}. Plans leave those offers out."
+    return f"UEX has stopped listing {get_text_list(parts, 'and')}, which plans leave out."
+
+
+def unlisted_price_count(market: Market) -> int:
+    """Count the market's unlisted prices, apart from those that UEX now lists under another id."""
+    unlisted = UnlistedRow.objects.values("row_id")
+    prices = market.model.objects.current()
+    same_offer = {field: OuterRef(field) for field in ("terminal", market.goods)}
+    successors = prices.filter(**same_offer).exclude(id__in=unlisted)
+    return prices.filter(~Exists(successors), id__in=unlisted).count()

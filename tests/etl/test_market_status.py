@@ -74,10 +74,17 @@ def test_prices_still_sync_while_missing_ones_wait_to_be_retired(market, time_ma
     status = market_status()
     assert (status.state, status.synced_at.timestamp()) == ("fresh", NOW + HOUR)
     assert status.warnings == [
-        "UEX has stopped listing 8 terminals and 7 commodity prices. Plans leave those offers out."
+        "UEX has stopped listing 8 terminals and 7 commodity prices, which plans leave out."
     ]
     market(terminals=TERMINALS, commodities_prices_all=PRICES)
     assert market_status().warnings == []
+
+
+def test_prices_that_come_again_under_new_ids_are_not_called_unlisted(market):
+    market(commodities_prices_all=[record | {"id": record["id"] + 50} for record in PRICES[1:]])
+    assert market_status().warnings == [
+        "UEX has stopped listing 1 commodity price, which plans leave out."
+    ]
 
 
 def test_a_dry_run_is_no_sync(market, time_machine):

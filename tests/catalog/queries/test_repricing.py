@@ -119,6 +119,43 @@ def test_slips_that_are_corrected_reprice_nothing(market):
     assert market.left_out() == {}
 
 
+def test_a_corrected_slip_is_no_second_move(market):
+    for day, prices in enumerate([{3: 13}, {3: 130}, {4: 260}], 1):
+        market.report(day, prices)
+    assert market.repriced() == []
+    market.report(4, {5: 260})
+    assert market.repriced() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("endpoint", ["commodities_prices_all", "commodities_raw_prices_all"])
+def test_new_terminals_do_not_outvote_the_moves(sync, endpoint):
+    market = Market(sync, endpoint=endpoint)
+    market.report(1, {3: 280, 4: 290})
+    added = int((START + timedelta(days=2)).timestamp())
+    for day in (2, 3):
+        market.report(day, dict.fromkeys([6, 7, 8], 300 + day), date_added=added)
+        assert market.repriced() == [1, 2, 5]
+
+
+def test_sellers_that_become_buyers_do_not_outvote_the_moves(market):
+    market.report(1, {3: 280, 4: 290})
+    market.report(2, {1: 0, 2: 0}, price_sell=300)
+    assert market.repriced() == [5]
+
+
+def test_a_move_still_counts_when_its_offer_has_gone(market):
+    market.report(1, {3: 280, 4: 290})
+    del market.records[3]
+    market.report(2, {4: 295})
+    assert market.repriced() == [1, 2, 5]
+
+
+def test_a_move_outside_the_live_game_does_not_count(market):
+    Terminal.objects.filter(uex_id=3).update(is_available_live=False)
+    market.report(1, {3: 280, 4: 290})
+    assert market.repriced() == []
+
+
 def test_a_later_slip_is_suspect_in_a_repriced_good(market):
     market.report(1, {3: 500, 4: 500, 5: 500})
     market.report(2, {3: 5000})
