@@ -10,6 +10,7 @@ REQUIRED = {
     "budget": "2 million",
     "at": "Port Larkspur",
     "cargo": "sunsteel=8",
+    "goods": "kelp noodles=2",
 }
 
 
@@ -20,9 +21,10 @@ def test_each_form_answers_when_only_what_it_requires_is_filled(page):
         for field in question():
             if field.field.required:
                 form.locator(f"[name={field.html_name}]").fill(REQUIRED[field.html_name])
-        if "ship" in question.base_fields:
+        if any(field.name == "ship" for field in question().usual_fields()):
             form.locator("[name=ship]").fill("puffin")
-        form.get_by_role("button", name="Plan").click()
+        # An open list of suggestions may lie over the button.
+        form.get_by_role("button", name="Plan").press("Enter")
         expect(page.locator(".st-card table").first).to_be_visible()
         expect(page.locator(".plan-fault")).to_have_count(0)
 
