@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from catalog.models import Entity
 from catalog.queries.kinds import GOODS, named
 from members.models import Preferences
 from planner.fields.shopping_list import ListLine, merged
@@ -13,7 +14,7 @@ from planner.fields.shopping_list import ListLine, merged
 def list_of(user: User) -> list[ListLine]:
     """Return the member's list, without the goods that have left the catalog."""
     kept = Preferences.objects.filter(owner=user).values_list("shopping_list", flat=True).first()
-    kept, rows = kept or [], {}
+    kept, rows = kept or [], dict[str, Entity]()
     for kind in {kind for kind, _, _ in kept}:
         found = GOODS[kind].objects.browsable().filter(pk__in=[pk for _, pk, _ in kept])
         rows |= {str(row.pk): row for row in found}

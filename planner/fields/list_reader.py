@@ -24,7 +24,7 @@ from toolkit.matching import CODE, EXACT, PHRASE, TYPO, squeezed
 MOST_LOOKUPS, MOST_PARTS_IN_A_LINE = 600, 6
 # The doubt that a line adds to a reading, by what its name is.
 WHOLE, OVER_A_COMMA, PARTIAL, LOOSE_NUMBER = 0, 0.5, 1, 2.5
-AMBIGUOUS, UNKNOWN, UNREADABLE, IMPOSSIBLE = 5, 10, 100, 1_000
+AMBIGUOUS, UNKNOWN, UNREADABLE, IMPOSSIBLE = 5.0, 10.0, 100.0, 1_000.0
 TABLES, NOUN = tuple(GOODS.values()), "item, ship or commodity"
 
 NUMBER = r"-?\d+(?:[,.']\d+)*k?"
@@ -114,8 +114,8 @@ class Reader:
             if not lines[-1].doubt:
                 break
         if not lines:
-            match = ANYTHING.fullmatch(self.text, *span)
-            return unreadable(match) if match and is_part else None
+            whole = ANYTHING.fullmatch(self.text, *span)
+            return unreadable(whole) if whole and is_part else None
         best = min(lines, key=lambda line: line.doubt)
         tied = [each for each in lines if each.doubt == best.doubt == PARTIAL]
         return settled(*tied[:2]) if len(tied) > 1 else best

@@ -56,7 +56,7 @@ class ShopQuestion(HaulQuestion):
     at = at_field()
     rank = ChoiceField(RANKS, initial="time", label="Aim", help_text="time, stops or price")
     ship = NameField([Vehicle], "ship", help_text="sets the speed, pad size and box sizes")
-    known_demand = None  # Nothing is sold.
+    known_demand = None  # type: ignore[assignment]  # This drops the field, as nothing is sold.
     avoid = NamesField(
         LOCATIONS.values(),
         "place or terminal",
@@ -68,6 +68,11 @@ class ShopQuestion(HaulQuestion):
         if isinstance(goods := given.get("goods"), list):
             given = {**given, "goods": joined(goods)}
         return super().asked(given, asker)
+
+    def in_brief(self) -> str:
+        # The list is long and the answer repeats it, so it goes last.
+        goods, *others = super().in_brief().split(" · ")
+        return " · ".join([*others, goods])
 
     def tables(self) -> list[type[Model]]:
         lines = self.cleaned_data["goods"] if self.is_bound and not self["goods"].errors else ()

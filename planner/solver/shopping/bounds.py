@@ -59,7 +59,7 @@ class Network:
                 self.rate[cell] = min(self.rate[cell], problem.rate(supply))
                 self.stock[cell] += min(supply.stock, quantity)
         is_boxed = np.array([line.supplies[0].boxes is not NO_BOXES for line in demands])
-        self.sells_boxes = self.stock[:, is_boxed].any(axis=1)
+        self.sells_boxes = self.stock[:, is_boxed].sum(axis=1) > 0
         # If no terminal sells both cargo and items, the terminals that each needs add up.
         sells_both = self.sells_boxes & self.stock[:, ~is_boxed].any(axis=1)
         self.counts_apart = counts_stops and not sells_both.any()
@@ -95,7 +95,9 @@ class Network:
         """Yield the sellers that remain when some that lack the stock between them are left out."""
         stock, wanted = self.stock[:, line], self.wanted[line]
         sellers = np.flatnonzero(stock)
-        yield from (frozenset([call]) for call in sellers if stock.sum() - stock[call] < wanted)
+        yield from (
+            frozenset([int(call)]) for call in sellers if stock.sum() - stock[call] < wanted
+        )
         for order in (
             stock[sellers],
             *(self.step[n, sellers] for n in {0, *self.landing[sellers]}),
