@@ -1,6 +1,7 @@
 """Makes sessions on one day's prices and flies them on a later day's, with and without replanning.
 
 The pilot looks only at the goods that the current stop lists, and corrects those that differ.
+A room that the later day only estimates was not observed, so it is taken to be as first planned.
 """
 
 import argparse
@@ -24,7 +25,7 @@ SHIPS += [("Freelancer MAX", "300k"), ("Caterpillar", "10m")]
 STARTS = ["Area 18", "Port Tressler", "Everus Harbor", "Ruin Station"]
 MINUTES = [60, 120, 90]
 
-Kiosks = dict[Any, tuple[Decimal, int | None]]  # The price and the SCU of each offer.
+Kiosks = dict[Any, tuple[Decimal, int | None]]  # Each offer's price, and its SCU if known.
 
 
 class Flown(NamedTuple):
@@ -47,26 +48,35 @@ def load(day: Path) -> None:
 
 
 def kiosks() -> Kiosks:
-    """Return what the loaded day's kiosks show. An offer that plans leave out has no SCU."""
+    """Return what the loaded day's kiosks show."""
     from catalog.queries.offers import shelf_of
     from planner.market import cargo_offers_on
 
     offers = cargo_offers_on(shelf_of("commodity")).by_key
-    return {key: (o.price, 0 if is_gone(o) else o.scu) for key, o in offers.items()}
+    return {key: (offer.price, scu_shown(offer)) for key, offer in offers.items()}
 
 
-def is_gone(offer: Any) -> bool:
-    return offer.left_out() not in (None, "stale")
+def scu_shown(offer: Any) -> int | None:
+    if offer.left_out() not in (None, "stale"):
+        return 0
+    return offer.scu if offer.is_scu_known else None
 
 
-def as_written(parameters: dict[str, str], plan: dict[str, Any]) -> float:
-    """Return what a plan earns on the loaded day, if the pilot buys only what will sell."""
+def as_written(parameters: dict[str, str], plan: dict[str, Any], truth: Kiosks) -> float:
+    """Return what a plan earns at these kiosks, if the pilot buys only as much as will sell."""
+    from django.utils import timezone
+
     from members.flights.replan import valued
     from members.flights.situation import asked
-    from members.flights.written import WrittenPlan
+    from members.flights.written import WrittenPlan, quantities
+    from members.runs import sighting
+    from planner.market import Market
+    from planner.reservations import Reservations
 
-    market = asked("session", parameters | {"max_age": "1000"}).market
-    return valued(WrittenPlan.model_validate(plan).stops, market, frozenset()).described()[1]
+    stops, now = WrittenPlan.model_validate(plan).stops, timezone.now()
+    seen = (sighting(key, *truth.get(key, (None, 0)), "pilot", now) for key in quantities(stops))
+    market = Market(asked("session", parameters).haul(), Reservations(seen))
+    return valued(stops, market, frozenset()).described()[1]
 
 
 def correction(stop: Any, truth: Kiosks, traded: Counter[Any]) -> Any:
@@ -119,9 +129,8 @@ def compare(recording: Path, days: list[Path], count: int) -> None:
     from members.flights.situation import asked
 
     load(days[0])
-    cases = [(each, asked("session", each).answer()["sessions"][0]) for each in questions(count)]
     load(days[-1])
-    truth, written = kiosks(), [as_written(*case) for case in cases]
+    truth = kiosks()
     call_command("flush", interactive=False)
     call_command("sync_uex", "--from", str(recording), stdout=io.StringIO())
     load(days[0])
@@ -130,8 +139,9 @@ def compare(recording: Path, days: list[Path], count: int) -> None:
     print("| Question | Promised | Lean | As written | Replanned | Replans | Minutes over |")
     print("|---|---|---|---|---|---|---|")
     rows, seconds = [], []
-    for (parameters, plan), unchanged in zip(cases, written, strict=True):
-        flown = fly(pilot, parameters, plan, truth)
+    for parameters in questions(count):
+        plan = asked("session", parameters).answer()["sessions"][0]
+        unchanged, flown = as_written(parameters, plan, truth), fly(pilot, parameters, plan, truth)
         rows.append([plan["net_profit"], plan["lean_profit"], unchanged, flown.earned])
         seconds += flown.replan_seconds
         name = "{ship}, {budget}, {minutes} min from {at}".format(**parameters)
@@ -139,9 +149,7 @@ def compare(recording: Path, days: list[Path], count: int) -> None:
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
     totals = [sum(column) for column in zip(*rows, strict=True)]
     medians = [median(row[column] / row[0] for row in rows) for column in range(4)]
-    print(
-        f"| Share of all that was promised | {' | '.join(f'{n / totals[0]:.0%}' for n in totals)} |"
-    )
+    print(f"| Share of the total | {' | '.join(f'{n / totals[0]:.0%}' for n in totals)} |")
     print(f"| Median share | {' | '.join(f'{n:.0%}' for n in medians)} |")
     print(f"\nA replan took {median(seconds):.2f} s of CPU, and {max(seconds):.2f} s at most.")
 

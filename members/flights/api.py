@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from catalog.models import CommodityPrice
 from members.api import Refusal, member_calling, refusals
-from members.flights import log, service
+from members.flights import log, service, setbacks
 from members.flights.progress import Aboard, Change, Deal, Number, Stop, Visit
 from members.flights.situation import asked
 from members.flights.steps import Report, Resources
@@ -107,7 +107,7 @@ def summary_of(flight: Flight) -> dict[str, Any]:
 
 def in_full(request: HttpRequest, flight: Flight) -> dict[str, Any]:
     progress = service.progress_of(flight)
-    setback = service.setback(flight, progress, service.binding(flight))
+    setback = setbacks.setback(flight, progress, service.binding(flight))
     return {
         **dict(progress),
         **summary_of(flight),

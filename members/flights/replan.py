@@ -21,7 +21,7 @@ from planner.solver.sessions.problem import Problem
 from planner.solver.units import PARTS
 from planner.wording import duration
 
-EFFORT = 0.5  # Of a planner's, since the pilot is waiting at a kiosk.
+EFFORT = 0.3  # Of a planner's, since the pilot is waiting at a kiosk.
 WORTH_A_CHANGE = 0.01  # The share of the profit that a new plan must add.
 GRACE_MINUTES = 5  # A plan that is being flown may run this late.
 OVERTIME_MINUTES = (20, 60, 240)  # Each is tried when the cargo cannot be sold in time.
@@ -140,7 +140,10 @@ class Replanner:
         sales = [valued(self.progress.stops, market, frozenset())]
         for more in OVERTIME_MINUTES:
             schedule = Schedule(left + more, MOST_SALE_STOPS)
-            sales += filter(None, [self.search(self.problem(market, schedule), market)])
+            if found := self.search(self.problem(market, schedule), market):
+                sales.append(found)
+                if not found.unsold_scu:
+                    break
         options = [each for each in (in_time, *sales) if each.itinerary.lots]
         best = max(options, key=worth, default=in_time)
         if best is in_time:
@@ -189,7 +192,8 @@ class Replanner:
 
     def problem(self, market: Market, schedule: Schedule) -> Problem:
         problem, declined = market.session(schedule), set[OfferKey | None](self.progress.declined)
-        tuning = problem.tuning._replace(effort=EFFORT)
+        share = 1 if market.haul.may_buy else problem.tuning.sale_effort
+        tuning = problem.tuning._replace(effort=EFFORT * share)
         if declined:
             book = market.order_book(o for o in market.offers if key_of(o) not in declined)
             return Problem(book, problem.clock, problem.ship, problem.rules, tuning)
@@ -217,8 +221,9 @@ def replanned(
     best, written = replanner.best(), replanner.written
     stops, profit = best.described()
     # A pilot who is at a kiosk stays on its stop, since they may have more to report.
-    if progress.is_docked and progress.at and (not stops or stops[0].terminal != progress.at):
-        stops.insert(0, empty_stop(progress.at, 0))
+    haul = replanner.market.haul
+    if haul.is_docked and haul.at and (not stops or stops[0].terminal != haul.at.uex_id):
+        stops.insert(0, empty_stop(haul.at.uex_id, 0))
     new = progress.model_copy(deep=True)
     new.follow(stops, profit, best.unsold_scu, now)
     is_new_plan = best.itinerary.lots != written.itinerary.lots

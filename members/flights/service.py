@@ -7,7 +7,7 @@ with its mark, its trades and the new claim, unless the flight has moved on mean
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core import serializers
@@ -18,9 +18,10 @@ from django.utils import timezone
 from catalog.queries.atlas import atlas
 from members import runs
 from members.flights import holds, steps
-from members.flights.progress import Aboard, Number, Progress, tidy
-from members.flights.replan import Replanner, replanned, valued
-from members.flights.situation import FLYABLE, QuestionError, Situation, asked
+from members.flights.progress import Aboard, Progress, tidy
+from members.flights.replan import replanned, valued
+from members.flights.setbacks import is_much_worse
+from members.flights.situation import FLYABLE, Situation, asked
 from members.flights.steps import Report, Resources, Step, StepError
 from members.flights.written import WrittenPlan, quantities, require_flyable
 from members.models import Claim, Flight, FlightStep, Mark, participants
@@ -28,7 +29,6 @@ from planner.reservations import Reservation, Reservations
 from planner.wording import figure
 from toolkit import costly
 
-TOLERATED_LOSS = 0.1  # The share of its profit that a plan may lose before the pilot is told.
 MOST_STEPS, MOST_UNDONE = 1_000, 20
 
 
@@ -38,14 +38,6 @@ class StaleError(Exception):
     def __init__(self, flight: Flight) -> None:
         what = "has ended" if flight.ended_at else "has moved on since you last saw it"
         super().__init__(f"This flight {what}, so that was not done.")
-
-
-class Setback(NamedTuple):
-    """How much worse the rest of a flight has become since it was planned."""
-
-    planned: Number
-    now: Number
-    more_unsold_scu: Number
 
 
 def current_flights() -> QuerySet[Flight]:
@@ -61,10 +53,6 @@ def readable_by(user: Any) -> QuerySet[Flight]:
 
 def progress_of(flight: Flight) -> Progress:
     return Progress.model_validate(flight.progress)
-
-
-def is_much_worse(now: float, planned: float) -> bool:
-    return now < planned - max(TOLERATED_LOSS * abs(planned), 1)
 
 
 def start(owner: User, name: str, parameters: Mapping[str, Any], plan: WrittenPlan) -> Flight:
@@ -242,28 +230,6 @@ def end_claim(user: User, pk: int) -> bool:
 def endable_by(user: User) -> QuerySet[Flight]:
     """Return the user's own flights and, for an operator, everyone's current ones."""
     return readable_by(user) if user.has_perm("members.delete_claim") else user.flights.all()
-
-
-def setback(flight: Flight, progress: Progress, reservations: list[Reservation]) -> Setback | None:
-    """Return how the rest has suffered from syncs and other members, if it is worth telling."""
-    if flight.ended_at or not quantities(progress.stops):
-        return None
-    now = timezone.now()
-    try:
-        situation = Situation(flight.question, flight.parameters, progress, reservations, now)
-    except QuestionError:  # A sync took away something that it names. It can still be flown.
-        return None
-    written = Replanner(situation).written
-    planned, profit = tidy(progress.expected - progress.earned), written.described()[1]
-    more_unsold = max(tidy(written.unsold_scu - progress.unsold_scu), 0)
-    is_news = is_much_worse(profit, planned) or more_unsold
-    return Setback(planned, profit, more_unsold) if is_news else None
-
-
-def proposal(flight: Flight, progress: Progress, reservations: list[Reservation]) -> Progress:
-    """Return the progress as a replanning now would leave it, and store nothing."""
-    question = (flight.question, flight.parameters)
-    return costly.run(replanned, *question, progress, reservations, timezone.now(), "")
 
 
 def next_question(flight: Flight) -> dict[str, str]:

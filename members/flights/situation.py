@@ -66,7 +66,7 @@ class Situation:
             hold=max(min(first.hold, largest_hold()), space_for(cargo)),
             budget=Decimal(str(max(progress.cash, 0))),
             at=known.get(progress.at or 0, first.at),
-            is_docked=progress.is_docked,
+            is_docked=progress.is_docked and progress.at in known,
             cargo=cargo,
             stops=replace(first.stops, avoid=(*first.stops.avoid, *skipped)),
             may_buy=first.may_buy and not self.is_trade_loaded(),

@@ -72,7 +72,10 @@ class WrittenStop(BaseModel):
 
 
 class WrittenPlan(BaseModel):
-    """A trade, a session or a sale, as a planner gave it. Its other keys are ignored."""
+    """A trade, a session or a sale, as a planner gave it. Its other keys are ignored.
+
+    In place of `stops`, a trade may have `from`, `to` and `cargo`.
+    """
 
     stops: list[WrittenStop] = Field(max_length=MOST_STOPS)
     minutes: Annotated[Finite, Field(ge=0)] | None = Field(

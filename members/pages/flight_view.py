@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.offers import shelf_of
-from members.flights import service
+from members.flights import service, setbacks
 from members.flights.holds import LAPSES_AFTER
 from members.flights.progress import Line, Progress, Stop
 from members.flights.replan import GRACE_MINUTES
@@ -130,15 +130,15 @@ class FlightView:
         return service.binding(self.flight)
 
     @cached_property
-    def setback(self) -> service.Setback | None:
-        return service.setback(self.flight, self.progress, self.reservations)
+    def setback(self) -> setbacks.Setback | None:
+        return setbacks.setback(self.flight, self.progress, self.reservations)
 
     @cached_property
     def proposal(self) -> Progress | None:
         """The plan that would follow a setback, or None if the server is too busy to find it."""
 
         def find() -> Progress:
-            return service.proposal(self.flight, self.progress, self.reservations)
+            return setbacks.proposal(self.flight, self.progress, self.reservations)
 
         parts = (self.flight.pk, self.flight.version, *(self.setback or ()))
         with suppress(costly.TooBusy):

@@ -26,12 +26,11 @@ def test_a_session_is_flown_through_a_sold_out_seller_and_a_changed_price(visito
     network.send("Network.enable")
     network.send("Network.emulateNetworkConditions", SLOW)
 
-    def tap(button, *, twice=False):
-        with page.expect_navigation():
-            button.dblclick(delay=50) if twice else button.click()
+    onward = page.get_by_role("button", name=re.compile("^(Done|On to the next)"))
 
-    def go_on(**how):
-        tap(page.get_by_role("button", name=re.compile("^(Done|On to the next)")), **how)
+    def tap(button):
+        with page.expect_navigation():
+            button.click()
 
     tap(page.get_by_role("button", name="I'm flying this").first)
     first = progress().stops[0]
@@ -45,10 +44,11 @@ def test_a_session_is_flown_through_a_sold_out_seller_and_a_changed_price(visito
     held = Claim.objects.get().cargo.values_list("terminal__uex_id", "commodity__uex_id")
     assert (first.terminal, gone.commodity) not in held
 
-    go_on(twice=True)
+    onward.dblclick(delay=50)  # An impatient thumb.
+    expect(page.get_by_text("Stop 2 of")).to_be_visible()
     assert len(progress().visited) == 1
     while not progress().stops[0].sell:
-        go_on()
+        tap(onward)
     sale = progress().stops[0].sell[0]
     line, price = page.get_by_label(f"Sell {sale.name}"), round(sale.price * 0.99)
     line.get_by_text("Correct").click()
@@ -59,7 +59,7 @@ def test_a_session_is_flown_through_a_sold_out_seller_and_a_changed_price(visito
 
     promised = progress().expected
     while progress().stops:
-        go_on()
+        tap(onward)
     assert (round(progress().earned), progress().aboard) == (round(promised), [])
     tap(page.get_by_role("button", name="End flight"))
     expect(page.get_by_role("row", name="Finished")).to_contain_text(f"{round(promised):,}")
