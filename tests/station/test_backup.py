@@ -131,6 +131,13 @@ def test_a_mistake_is_named_and_overwrites_nothing(dump, action, name, message):
     assert notes.read_text() == "Keep this."
 
 
+@pytest.mark.parametrize("action", ["backup", "restore"])
+def test_a_dash_is_not_taken_for_a_file_name(action, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(CommandError, match="cannot go through a pipe"):
+        call_command("db", action, "-")
+
+
 def test_a_damaged_backup_restores_nothing(dump, empty_database):
     account("wren")
     call_command("db", "backup", dump)

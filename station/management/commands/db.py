@@ -39,6 +39,8 @@ class Command(BaseCommand):
             return manage_cluster(action)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that a draft is removed.
         file: Path = options["file"].expanduser()
+        if file == Path("-"):  # In a pipe, the report would otherwise pass for the backup.
+            raise CommandError("Name a file. A backup is checked, so it cannot go through a pipe.")
         try:
             return back_up(file) if action == "backup" else restore(file)
         except backup.BackupError as error:
