@@ -127,10 +127,10 @@ class SeenActionForm(ActionForm):  # type: ignore[misc]
 def seen_by(request: HttpRequest) -> Q:
     """Match the warnings that have not arisen or changed since the posting page was drawn."""
     try:
-        seen = SeenActionForm.base_fields["seen"].clean(request.POST.get("seen"))
+        seen = forms.IntegerField().clean(request.POST.get("seen"))
     except ValidationError as error:
         raise BadRequest(error) from None
-    return Q() if seen is None else Q(raised_in__lte=seen)
+    return Q(raised_in__lte=seen)
 
 
 @admin.register(DataWarning)

@@ -50,7 +50,8 @@ def test_a_warnings_stale_page_shows_it_again(sync, admin_client):
     seen = seen_on(admin_client, url)
     sync(star_systems=[named(1, id_faction=8)])
     assert admin_client.post(url, {"action": "acknowledge", "seen": seen}).url == url
-    assert admin_client.post(url, {"action": "acknowledge", "seen": "x"}).status_code == 400
+    for unusable in ({"seen": "x"}, {"seen": ""}, {}):
+        assert admin_client.post(url, {"action": "acknowledge"} | unusable).status_code == 400
     assert waiting() == {1}
 
 

@@ -19,8 +19,12 @@ def add_mapping(client, value, **subject):
     return client.post(reverse("admin:etl_mapping_add"), SUBJECT | subject | {"value": value})
 
 
+def acknowledgement():
+    return {"action": "acknowledge", "seen": DataWarning.objects.last_raised_in()}
+
+
 def acknowledge(client, **filters):
-    choice = {"action": "acknowledge", "select_across": 1, "_selected_action": 1}
+    choice = acknowledgement() | {"select_across": 1, "_selected_action": 1}
     return client.post(list_url(DataWarning, **filters), choice)
 
 
@@ -58,8 +62,8 @@ def test_acknowledging_on_a_warnings_page_leads_back_to_the_list_as_it_was(admin
         :1
     ]
     assert f'href="{escape(filtered)}"' in admin_client.get(url).text  # In the header.
-    assert staff("view_datawarning").post(url, {"action": "acknowledge"}).status_code == 403
-    assert admin_client.post(url, {"action": "acknowledge"}).url == filtered
+    assert staff("view_datawarning").post(url, acknowledgement()).status_code == 403
+    assert admin_client.post(url, acknowledgement()).url == filtered
     assert len(listed(admin_client.get(filtered))) == 3
     admin_client.post(url, {"action": "unacknowledge"})
     assert len(listed(admin_client.get(filtered))) == 4
