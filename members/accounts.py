@@ -15,9 +15,12 @@ class LimitError(Exception):
     """A member has as many of something as one may. The message says what to do."""
 
 
-def take_turn(owner: User) -> None:
+def lock_account(owner: User) -> None:
     """Lock the account until the transaction ends, so two requests cannot both pass a limit."""
     User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+
+
+take_turn = lock_account
 
 
 def stored_name(typed: str) -> str:
@@ -56,7 +59,7 @@ def join(secret: str, newcomer: User) -> bool:
 
 @transaction.atomic
 def make_token(owner: User, name: str) -> str:
-    take_turn(owner)
+    lock_account(owner)
     if owner.tokens.count() >= MOST_TOKENS:
         raise LimitError(f"You may have {MOST_TOKENS} tokens. Revoke one first.")
     return Token(owner=owner, name=name).save_with_new_secret()

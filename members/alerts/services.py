@@ -13,6 +13,7 @@ DISCORD_WEBHOOKS = "https://discord.com/api/v10/webhooks"
 PASTED_DISCORD_WEBHOOK = re.compile(
     r"^https?://(?:(?:ptb|canary|www)\.)?discord(?:app)?\.com/api(?:/v\d+)?/webhooks/", re.I
 )
+SECOND_ADDRESS = re.compile(r"[\s,]\w+://")
 # These print, show a window, run a program or write a log on the machine that sends.
 LOCAL_SCHEMES = {
     *("blink1", "cups", "cupss", "dbus", "gio", "glib", "gnome", "kde", "macosx", "qt"),
@@ -26,6 +27,8 @@ class AddressError(Exception):
 
 def service_for(address: str) -> NotifyBase:
     """Return the service that the address names, unable to read a file or to download one."""
+    if SECOND_ADDRESS.search(address):  # Apprise would read it as part of the first.
+        raise AddressError("A channel has one address. Add another channel for the second.")
     address = PASTED_DISCORD_WEBHOOK.sub("discord://", address)
     arguments = url_to_dict(address)  # type: ignore[no-untyped-call]
     if arguments and arguments["schema"] in LOCAL_SCHEMES:

@@ -7,13 +7,15 @@ from django.db.models import QuerySet
 
 from catalog.models import Price
 from catalog.queries.offers import MARKETS
-from members.accounts import LimitError, take_turn
+from members.accounts import LimitError, lock_account
 from members.alerts.conditions import Reading, with_readings
 from members.alerts.delivery import send_soon
 from members.alerts.wording import alert_for
 from members.models import Alert, Watch, participants
 
 MOST_WATCHES = 25
+# Two watches of one member that agree in all of these would send the same alert twice.
+TERMS = ("commodity_id", "item_id", "vehicle_id", "kind", "price", "place", "channel_id")
 
 
 def watches() -> QuerySet[Watch]:
@@ -23,7 +25,9 @@ def watches() -> QuerySet[Watch]:
 @transaction.atomic
 def start(watch: Watch) -> None:
     """Save a new watch as things stand, so one that is met already waits for its next crossing."""
-    take_turn(watch.owner)
+    lock_account(watch.owner)
+    if watch.owner.watches.filter(**{name: getattr(watch, name) for name in TERMS}).exists():
+        raise LimitError("You already have this watch.")
     if watch.owner.watches.count() >= MOST_WATCHES:
         raise LimitError(f"You may have {MOST_WATCHES} watches. Remove one first.")
     [(_, now)] = with_readings([watch])

@@ -218,11 +218,21 @@ def test_a_watch_that_could_never_fire_is_refused(watch, form, fault):
     assert not Watch.objects.exists()
 
 
+def test_a_watch_that_would_repeat_anothers_alerts_is_refused(watch):
+    usual = {"kind": "above", "price": "2,500"}
+    differences = [{}, {"kind": "below"}, {"kind": "stock"}, {"price": "26"}]
+    differences += [{"place": "Town Market"}, {"channel": add_channel("Second").pk}]
+    for difference in differences:
+        assert "Watching for" in watch(**usual | difference)
+        assert "You already have this watch" in watch(**usual | {"price": "2.5k"} | difference)
+    assert Watch.objects.count() == len(differences)
+
+
 def test_members_choose_among_their_channels_and_watches_are_limited(watch, other, monkeypatch):
     assert "valid choice" in watch(kind="stock", channel=add_channel("Ops", for_members=False).pk)
     monkeypatch.setattr(watches, "MOST_WATCHES", 1)
     watch(kind="stock")
-    assert "Remove one first" in watch(kind="stock")
+    assert "Remove one first" in watch(kind="above", price="25")
     assert "Brightore" not in signed_in(other).get("/alerts/").text
     signed_in(other).post(f"/alerts/{Watch.objects.get().pk}/remove/")
     assert Watch.objects.exists()

@@ -153,6 +153,12 @@ def test_an_address_may_not_act_on_the_server(address):
         service_for(address)
 
 
+@pytest.mark.parametrize("separator", [",", ", ", " "])
+def test_a_second_address_is_not_taken_for_part_of_the_first(separator):
+    with pytest.raises(AddressError, match="has one address"):
+        service_for(f"json://127.0.0.1/first{separator}json://127.0.0.1/second")
+
+
 def test_a_stored_address_loads_no_template(discord, receiver, tmp_path):
     (tmp_path / "private.json").write_text('{"content": "private"}')
     for template in (tmp_path / "private.json", f"{receiver.url}/private.json"):
