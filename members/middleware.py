@@ -25,6 +25,12 @@ UNFINISHED = (
 )
 ONLY_FOR_FORMS = ("There is no page here", "This address only receives a form.")
 SIGNED_OUT = "You were signed out, so that was not done. Sign in, then try it again."
+EXPIRED = (
+    "This form has expired",
+    "Nothing was saved. You signed in or out after the page was opened, or this browser refuses "
+    "Station's cookies. Open the page afresh and try again. To copy what you typed, go back.",
+)
+LARGEST_SIGN_IN_PAGE_BYTES = 100_000
 
 
 def submit_once(get_response: Handler) -> Handler:
@@ -44,16 +50,27 @@ def submit_once(get_response: Handler) -> Handler:
         except submissions.UnfinishedError:
             return error_page(request, *UNFINISHED, status=409, back=previous_page(request))
         response = get_response(request)
-        # A streamed download changes nothing. Nor does a form that leaves its sender a stranger,
-        # and storing those would let anyone fill the table.
-        is_accepted = response.status_code < 400 and is_signed_in(request)
-        if is_accepted and isinstance(response, HttpResponse):
+        # A streamed download changes nothing.
+        if isinstance(response, HttpResponse) and took_effect(request, response):
             submissions.finish(form, response)
         else:
             submissions.cancel(form)
         return response
 
     return middleware
+
+
+def took_effect(request: HttpRequest, response: HttpResponse) -> bool:
+    """Return whether the form may have changed something, so that it must not run again.
+
+    All that a stranger's form changes is the count of wrong passwords. The lockout limits how many
+    of those responses are stored, and their size is limited here, so nobody can fill the table.
+    """
+    if response.status_code >= 400:
+        return False
+    was_wrong_password = bool(getattr(request, "axes_failures_since_start", None))
+    is_small = len(response.content) <= LARGEST_SIGN_IN_PAGE_BYTES
+    return is_signed_in(request) or (was_wrong_password and is_small)
 
 
 def is_signed_in(request: HttpRequest) -> bool:
@@ -81,6 +98,11 @@ def return_to_form(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Explain a form from before the latest sign-in, and lead back to its page."""
+    return error_page(request, *EXPIRED, status=403, back=previous_page(request))
 
 
 def sign_in_demanded_by(response: HttpResponseBase) -> str | None:

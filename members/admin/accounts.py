@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -29,6 +30,11 @@ from toolkit.pages.display import joined, link, list_url
 class AdminSignInForm(SignInForm, AuthenticationForm):  # type: ignore[misc]
     """The admin's sign-in form, which reads a name as the members' form does."""
 
+    error_messages = {
+        **SignInForm.error_messages,
+        "invalid_login": "That username or password is wrong, or the account is not for staff.",
+    }
+
 
 admin.site.login_form = AdminSignInForm
 
@@ -45,8 +51,8 @@ def warn_of_live_invitations(request: HttpRequest, deleted: Iterable[User] = ())
         messages.warning(request, joined([warning, review]))
 
 
-class Unchanging(ListAdmin):
-    """Rows are listed and deleted, but neither added nor edited."""
+class DeleteOnlyAdmin(ListAdmin):
+    """An admin page whose rows can be listed and deleted, but not edited."""
 
     menu = "Members"
 
@@ -55,6 +61,11 @@ class Unchanging(ListAdmin):
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+    def response_delete(self, request: HttpRequest, *args: Any) -> HttpResponse:
+        """Lead back to the list. Django leads to the dashboard where rows cannot be edited."""
+        super().response_delete(request, *args)
+        return redirect(list_url(self.model))
 
     def show_links(self, request: HttpRequest, note: str, paths: dict[str, str]) -> HttpResponse:
         """Show secret links in the response. A message would put them in a cookie or session."""
@@ -65,7 +76,7 @@ class Unchanging(ListAdmin):
 
 
 @admin.register(Member)
-class MemberAdmin(Unchanging):
+class MemberAdmin(DeleteOnlyAdmin):
     icon = "group"
     columns = fields = ("username", "date_joined", "last_login", "is_active")
     search_fields = ordering = ("username",)
@@ -109,7 +120,7 @@ class InvitationForm(ModelForm[Invitation]):
 
 
 @admin.register(Invitation)
-class InvitationAdmin(Unchanging):
+class InvitationAdmin(DeleteOnlyAdmin):
     icon = "person_add"
     form = InvitationForm
     columns = ("note", "uses", "most_uses", "expires_at", "made_by")
@@ -134,7 +145,7 @@ class InvitationAdmin(Unchanging):
 
 
 @admin.register(Token)
-class TokenAdmin(Unchanging):
+class TokenAdmin(DeleteOnlyAdmin):
     """Everyone's API tokens. To delete one revokes it."""
 
     icon = "key"
@@ -148,7 +159,7 @@ class TokenAdmin(Unchanging):
 
 
 @admin.register(AccessAttempt)
-class AttemptAdmin(Unchanging):
+class AttemptAdmin(DeleteOnlyAdmin):
     """The failures that count towards a lockout. To delete them lifts it."""
 
     icon = "lock_clock"
@@ -157,7 +168,7 @@ class AttemptAdmin(Unchanging):
 
 
 @admin.register(AccessFailureLog)
-class FailureLogAdmin(Unchanging):
+class FailureLogAdmin(DeleteOnlyAdmin):
     icon = "gpp_maybe"
     columns = fields = ("attempt_time", "username", "ip_address", "path_info", "locked_out")
     search_fields = ("username", "ip_address")

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 from unfold.widgets import UnfoldAdminPasswordWidget
 
-from members.admin.accounts import Unchanging
+from members.admin.accounts import DeleteOnlyAdmin
 from members.alerts.delivery import not_being_sent, send_soon
 from members.models import Alert, Channel
 from toolkit.admin.pages import ListAdmin
@@ -90,7 +90,7 @@ class ChannelAdmin(ListAdmin):
 
 
 @admin.register(Alert)
-class AlertAdmin(Unchanging):
+class AlertAdmin(DeleteOnlyAdmin):
     icon = "notifications"
     columns = ("title", "channel", "created_at", "delivery", "attempts", "last_error")
     fields = (*columns, "body", "tried_at", "due_at", "delivered_at")

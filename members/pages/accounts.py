@@ -61,6 +61,12 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 class SignInForm(AuthenticationForm):
+    # Django's message says that the name's case may matter.
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That username or password is wrong. Capitals matter in the password.",
+    }
+
     def clean_username(self) -> str:
         return accounts.stored_name(self.cleaned_data["username"])
 
