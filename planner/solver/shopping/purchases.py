@@ -180,13 +180,20 @@ class Problem:
         return min(self.clock.seconds_a_box(size, is_auto) / size for size, is_auto in ways)
 
     def _split_by_rate(self, quantity: int, supplies: tuple[Supply, ...]) -> Split:
-        """Return the split that takes from the fastest loaders first, and then the cheapest."""
+        """Return a split that loads quickly: from the fastest loaders first, or from just one."""
         rates, dearest = sorted(set(map(self.rate, supplies))), max(s.price for s in supplies)
         weighted = {
             s._replace(price=s.price + dearest * rates.index(self.rate(s))): s for s in supplies
         }
-        split = cheapest_split(quantity, weighted)
-        return split._replace(amounts=tuple((weighted[s], n) for s, n in split.amounts))
+        amounts = [(weighted[s], n) for s, n in cheapest_split(quantity, weighted).amounts]
+        splits = [Split(sum(supply.price * n for supply, n in amounts), tuple(amounts))]
+        # A small quantity may take fewer boxes from one seller, whatever its rate.
+        splits += [cheapest_split(quantity, [each]) for each in supplies if each.stock >= quantity]
+        return min(splits, key=lambda split: (self._loading_seconds(split), split.cost))
+
+    def _loading_seconds(self, split: Split) -> float:
+        piles = ((supply.terminal, pile_of(supply.boxes, n)) for supply, n in split.amounts)
+        return sum(self.clock.best_handling(*each, self.time_value).seconds for each in piles)
 
     def least_loading(self, quantity: int, supplies: Iterable[Supply]) -> float:
         """Return seconds that loading from these sellers cannot be under, or infinity."""
