@@ -1,4 +1,4 @@
-"""Times the trade planner beside solving every pair with HiGHS, and compares simpler loadings."""
+"""Times the trade planner, sets its load solver beside HiGHS, and compares simpler loadings."""
 
 import argparse
 import io
@@ -12,16 +12,24 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from devkit.highs import exact_profit, highs_profit
-from planner.solver.relaxation import Good, Problem
-from planner.solver.trades import Limits, spreads_in
+from devkit.highs import exact_profit, highs_load
+from planner.solver.load import Objective
+from planner.solver.model import Ship, Spread
+from planner.solver.ranking import TradeRanking
+from planner.solver.relaxation import Good, Knapsack
 from planner.solver.units import PARTS
 
 TOP, RANKS = 20, ("profit", "per-gm", "per-hour")
 CASES = [(2, 1_000), (46, 50_000), (96, 250_000), (696, 1_000_000), (4_608, 100_000_000)]
 
 
-def filled(problem: Problem, order: list[Good]) -> int:
+def good_of(spread: Spread, ship: Ship) -> Good:
+    supply, demand, margin, boxes = spread
+    most = boxes.at_most(min(ship.hold, ship.cash // supply.price, supply.scu, demand.scu))
+    return Good(supply.price, margin, most, boxes)
+
+
+def filled(problem: Knapsack, order: list[Good]) -> int:
     (_, hold, budget), profit = problem, 0
     for price, margin, most, boxes in order:
         scu = boxes.at_most(min(most, hold, budget // price))
@@ -29,11 +37,11 @@ def filled(problem: Problem, order: list[Good]) -> int:
     return profit
 
 
-def single_profit(problem: Problem) -> int:
+def single_profit(problem: Knapsack) -> int:
     return max(filled(problem, [good]) for good in problem.goods)
 
 
-def greedy_profit(problem: Problem) -> int:
+def greedy_profit(problem: Knapsack) -> int:
     """Most profit per SCU first."""
     return filled(problem, sorted(problem.goods, key=lambda good: -good.margin))
 
@@ -44,34 +52,55 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - started, result
 
 
-def compare(hold: int, budget: int, *, with_highs: bool) -> list[str]:
-    from planner.trade import TradeQuestion
+class HighsSearch:
+    """Stands in for the planner's search, and solves a pair's load outright."""
+
+    is_solved, work = True, 0
+
+    def __init__(self, objective: Objective) -> None:
+        self.load = highs_load(objective.knapsack, unit=PARTS)
+        self.score = self.bound = objective.score(self.load)
+
+    def run(self, more_work: int) -> None:
+        """There is nothing left to do."""
+
+
+class HighsRanking(TradeRanking):
+    solver: Any = HighsSearch
+
+
+def compare(hold: int, budget: int) -> list[str]:
+    from planner.questions.trade import TradeQuestion
 
     def ask(rank: str) -> TradeQuestion:
         form = TradeQuestion({"scu": hold, "budget": budget, "top": TOP, "rank": rank})
         assert form.is_valid(), form.errors
         return form
 
-    def fastest(rank: str) -> str:
-        return f"{min(timed(lambda: ask(rank).answer())[0] for _ in range(5)) * 1000:.0f} ms"
+    def fastest(work: Callable[[], Any]) -> float:
+        return min(timed(work)[0] for _ in range(5)) * 1000
 
-    form, limits = ask("profit"), Limits(hold, budget * PARTS)
-    market = form.haulage.order_book(form.offers)
+    form = ask("profit")
+    book, ship, aim = form.market.book, form.market.ship, form.aim()
+
+    def profits(ranking: type[TradeRanking]) -> list[int]:
+        return [trade.itinerary.net for trade in ranking(book, ship, aim).best(TOP).trades]
+
     problems = [
-        Problem(goods, limits.hold, limits.budget)
-        for seller in market.sellers
-        for bids in market.bids_by_buyer(seller).values()
-        if (goods := [deal.good for deal in spreads_in(bids, limits)])
+        Knapsack([good_of(each, ship) for each in spreads], ship.hold, ship.cash)
+        for stocks in book.sellers.values()
+        for spreads in book.spreads_by_buyer(stocks, ship.sizes).values()
+        if any(good_of(each, ship).most for each in spreads)
     ]
     exact = [exact_profit(problem) for problem in problems]
-    planned = [round(trade["profit"] * PARTS) for trade in form.answer()["trades"]]
-    assert planned == sorted(exact, reverse=True)[:TOP], "bounding the pairs lost a trade"
+    best = sorted(exact, reverse=True)[:TOP]
+    assert profits(TradeRanking) == best, "bounding the pairs lost a trade"
+    assert profits(HighsRanking) == best, "HiGHS finds other loads"
 
-    row = [f"{hold:,}", f"{budget:,}", f"{len(problems):,}", *map(fastest, RANKS)]
-    if with_highs:
-        seconds, profits = timed(lambda: list(map(partial(highs_profit, unit=PARTS), problems)))
-        differing = sum(ours != theirs for ours, theirs in zip(exact, profits, strict=True))
-        row += [f"{seconds:.1f} s", str(differing)]
+    row = [f"{hold:,}", f"{budget:,}", f"{len(problems):,}"]
+    row += [f"{fastest(lambda rank=rank: ask(rank).work_out()):.0f} ms" for rank in RANKS]
+    ours, theirs = (fastest(partial(profits, each)) for each in (TradeRanking, HighsRanking))
+    row += [f"{ours:.0f} ms", f"{theirs:.0f} ms", f"{theirs / ours:.1f}x"]
     for simpler in (single_profit, greedy_profit):
         gains = [best / simpler(problem) - 1 for best, problem in zip(exact, problems, strict=True)]
         share = mean(gain > 0 for gain in gains or [0])
@@ -105,15 +134,14 @@ def database(folder: Path | None) -> Iterator[None]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.planner", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="default: the configured database")
-    parser.add_argument("--no-highs", action="store_true", help="skip the slow comparison")
     options = parser.parse_args()
     heading = ["Hold", "Budget", "Pairs", *(f"Top {TOP} {rank}" for rank in RANKS)]
-    heading += [] if options.no_highs else ["HiGHS, each pair", "Pairs where it differs"]
+    heading += ["Queue with our solver", "Queue with HiGHS", "Ratio"]
     heading += ["Gain over one commodity", "Gain over a greedy fill"]
     with database(options.folder):
         print(f"| {' | '.join(heading)} |\n{'|---' * len(heading)}|")
         for hold, budget in CASES:
-            row = compare(hold, budget, with_highs=not options.no_highs)
+            row = compare(hold, budget)
             print(f"| {' | '.join(row)} |", flush=True)
 
 

@@ -1,14 +1,14 @@
-"""A load's best profit by the planner and by HiGHS, to set side by side."""
+"""The best load by the planner and by HiGHS, to set side by side."""
 
 import highspy
 
 from planner.solver.load import LoadSearch, MostProfit
 from planner.solver.ranking import WORK
-from planner.solver.relaxation import Knapsack
+from planner.solver.relaxation import Knapsack, Load
 
 
-def highs_profit(knapsack: Knapsack, unit: int = 1) -> int:
-    """Return the best profit by a model with a variable for each size of box.
+def highs_load(knapsack: Knapsack, unit: int = 1) -> Load:
+    """Return the best load by a model with a variable for each size of box.
 
     Money is given to it in `unit`s, because its tolerances suit small numbers.
     """
@@ -26,7 +26,7 @@ def highs_profit(knapsack: Knapsack, unit: int = 1) -> int:
     model.addConstr(model.qsum(good.price / unit * scu for good, scu in load) <= budget / unit)
     model.maximize(model.qsum(good.margin / unit * scu for good, scu in load))
     assert model.getModelStatus() == highspy.HighsModelStatus.kOptimal
-    return knapsack.profit([round(model.val(scu)) for scu in scus])
+    return [round(model.val(scu)) for scu in scus]
 
 
 def exact_profit(knapsack: Knapsack) -> int:

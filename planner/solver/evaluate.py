@@ -1,8 +1,9 @@
 """The exact time, fees, cash and hold of any itinerary. Every plan is built and checked here."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from math import inf
+from operator import attrgetter
 from typing import NamedTuple
 
 from planner.solver.boxes import NO_BOXES, Boxes
@@ -10,6 +11,7 @@ from planner.solver.clock import FEE_PER_GOOD, Clock, Handling, Passage, Pile, p
 from planner.solver.model import START, UNLIMITED, Lot, Quote, Ship, Spread, Tour
 
 NO_HANDLING = Handling()
+Traded = Iterable[tuple[Quote, int]]  # With the SCU of each.
 
 
 class Parcel(NamedTuple):
@@ -43,33 +45,32 @@ class Itinerary:
     Its lists have an entry for each stop of the tour, and give the figures on leaving that stop.
     """
 
-    __slots__ = (
-        *("clock", "ship", "tour", "time_value", "seconds", "lots", "traded"),
-        *("free", "cash", "loading", "unloading", "_parcels"),
-    )
-
-    def __init__(self, clock: Clock, ship: Ship, tour: Tour, time_value: float = 0) -> None:
-        """`time_value` is what a second is worth, and decides where auto-load pays."""
-        self.clock, self.ship, self.tour, self.time_value = clock, ship, tour, time_value
+    def __init__(
+        self, clock: Clock, ship: Ship, tour: Tour, time_value: float = 0, taken: Traded = ()
+    ) -> None:
+        """`time_value` is what a second is worth, and `taken` is gone before the tour starts."""
+        self.clock, self.ship, self.tour = clock, ship, tour
+        self.time_value, self.taken = time_value, taken
         self.seconds = clock.empty_tour(tour)
         self.lots: list[Lot] = []
-        self.traded: dict[Quote, int] = {}  # SCU.
+        self.traded = dict(taken)
         self.free = [ship.hold - sum(quote.scu for quote in ship.cargo)] * len(tour)
         self.cash = [ship.cash] * len(tour)
         self.loading, self.unloading = [NO_HANDLING] * len(tour), [NO_HANDLING] * len(tour)
         self._parcels: set[tuple[int, Quote]] = set()  # Each pays auto-load's fee for a good once.
 
-    def along(self, tour: Tour) -> "Itinerary":
-        """Return an empty itinerary on the same terms, in the market that this one leaves."""
-        new = Itinerary(self.clock, self.ship, tour, self.time_value)
-        new.traded = {**self.traded}
+    def with_lots(self, tour: Tour, lots: Iterable[Lot] = (), deadline: float = inf) -> "Itinerary":
+        """Return another itinerary on the same terms, with as much of these lots as fits."""
+        new = Itinerary(self.clock, self.ship, tour, self.time_value, self.taken)
+        for lot in sorted(lots, key=attrgetter("bought")):
+            new.add(*lot, deadline)
         return new
 
     def extended(self, terminal: int) -> "Itinerary":
         """Return a copy that goes on to one more stop."""
         new = Itinerary.__new__(Itinerary)
         new.clock, new.ship, new.time_value = self.clock, self.ship, self.time_value
-        new.tour = (*self.tour, terminal)
+        new.tour, new.taken = (*self.tour, terminal), self.taken
         new.seconds = self.seconds + self.clock.hop(self.tour[-1], terminal)
         new.lots, new.traded, new._parcels = [*self.lots], {**self.traded}, {*self._parcels}
         new.free, new.cash = [*self.free, self.free[-1]], [*self.cash, self.cash[-1]]

@@ -1,7 +1,7 @@
 """The best trades over all pairs of terminals, found by bounding pairs and solving only a few."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import count, product
 from math import inf
@@ -109,14 +109,10 @@ class Entry(NamedTuple):
 class TradeRanking:
     """Takes the best entry from one queue, and either lists it or puts back a closer bound."""
 
-    def __init__(
-        self,
-        market: OrderBook,
-        ship: Ship,
-        aim: ByProfit | ByRate,
-        solver: Callable[[Objective], LoadSearch] = LoadSearch,
-    ) -> None:
-        self.market, self.ship, self.aim, self.solver = market, ship, aim, solver
+    solver = LoadSearch  # A benchmark puts its peer here.
+
+    def __init__(self, market: OrderBook, ship: Ship, aim: ByProfit | ByRate) -> None:
+        self.market, self.ship, self.aim = market, ship, aim
         self._queue: list[Entry] = []
         self._serial = count()
         for seller in market.sellers:
@@ -175,13 +171,13 @@ class TradeRanking:
     def _start_searches(self, pair: Entry) -> int:
         """Queue a search for each way of loading the pair, and return the work done."""
         empty = Itinerary(self.aim.clock, self.ship, (START, pair.seller, pair.buyer))
-        spreads, load = knapsack_of(empty, pair.spreads, 1, 2)
-        work = 0
-        for modes, objective in self.aim.objectives(*pair[1:3], load).items() if spreads else ():
+        most = {spread: scu for spread in pair.spreads if (scu := empty.capacity(spread, 1, 2))}
+        goods = [Good(each.supply.price, each.margin, n, each.boxes) for each, n in most.items()]
+        load, work = Knapsack(goods, self.ship.hold, self.ship.cash), 0
+        for modes, objective in self.aim.objectives(*pair[1:3], load).items() if goods else ():
             search = self.solver(objective)
-            self._push(
-                Entry((), *pair[1:3], next(self._serial), spreads, search, modes), search.bound
-            )
+            entry = Entry((), pair.seller, pair.buyer, next(self._serial), [*most], search, modes)
+            self._push(entry, search.bound)
             work += search.work
         return work
 
@@ -201,19 +197,6 @@ class TradeRanking:
         return Trade(trip, int(search.bound) if is_profit else profit_bound(spreads, self.ship))
 
 
-def knapsack_of(
-    itinerary: Itinerary, spreads: list[Spread], bought: int, sold: int
-) -> tuple[list[Spread], Knapsack]:
-    """Return the spreads of which a box still fits between two stops, and their knapsack."""
-    goods = {
-        spread: Good(spread.supply.price, spread.margin, most, spread.boxes)
-        for spread in spreads
-        if (most := itinerary.capacity(spread, bought, sold))
-    }
-    free, cash = min(itinerary.free[bought:sold]), min(itinerary.cash[bought:sold])
-    return list(goods), Knapsack(list(goods.values()), free, cash)
-
-
 def profit_bound(spreads: list[Spread], ship: Ship) -> int:
     """Return the least of what the stock, the hold and the cash would each allow on its own."""
     hold, cash = ship.hold, ship.cash
@@ -221,8 +204,6 @@ def profit_bound(spreads: list[Spread], ship: Ship) -> int:
     for supply, demand, margin, _ in spreads:
         if most := min(hold, cash // supply.price, supply.scu, demand.scu):
             by_stock += margin * most
-            best_margin, by_cash = (
-                max(best_margin, margin),
-                max(by_cash, margin * cash // supply.price),
-            )
+            best_margin = max(best_margin, margin)
+            by_cash = max(by_cash, margin * cash // supply.price)
     return min(by_stock, best_margin * hold, by_cash)

@@ -1,8 +1,7 @@
 """Putting the cargo for one tour in whole boxes, within the time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from math import ceil, inf
-from operator import attrgetter
 from random import Random
 
 from planner.solver.boxes import NO_BOXES
@@ -12,16 +11,14 @@ from planner.solver.sessions.problem import Problem
 
 
 def loaded(
-    problem: Problem, start: Itinerary, tour: Tour, lots: Iterable[Lot], interest: Sequence[float]
+    problem: Problem, start: Itinerary, tour: Tour, lots: Iterable[Lot], interest: list[float]
 ) -> Itinerary:
     """Return the tour with as much of these lots as fits, less any boxes that would make it late.
 
     `interest` is what a credit that is earned at each stop grows to by the end.
     """
     for deadline in (inf, inf, inf, problem.rules.seconds):
-        itinerary = start.along(tour)
-        for lot in sorted(lots, key=attrgetter("bought")):
-            itinerary.add(*lot, deadline)
+        itinerary = start.with_lots(tour, lots, deadline)
         if itinerary.seconds <= problem.rules.seconds:
             break
         lots = lightened(problem, itinerary, interest)
@@ -29,7 +26,7 @@ def loaded(
     return itinerary
 
 
-def lightened(problem: Problem, late: Itinerary, interest: Sequence[float]) -> list[Lot]:
+def lightened(problem: Problem, late: Itinerary, interest: list[float]) -> list[Lot]:
     """Return the lots of a late itinerary, less the boxes that earn the least for their time."""
     clock, lots, boxes = problem.clock, late.lots.copy(), []
     for index, (spread, bought, sold, scu) in enumerate(lots):

@@ -41,9 +41,12 @@ class SpreadTable:
         np.fill_diagonal(self.hops, NEVER)
 
         self.spreads = [spread for each in problem.spreads.values() for spread in each]
+        self.row = {spread: n for n, spread in enumerate(self.spreads)}
+        self.rows = {pair: [self.row[s] for s in each] for pair, each in problem.spreads.items()}
         quotes = dict.fromkeys([*problem.ship.cargo, *(q for s in self.spreads for q in s[:2])])
         self.number = {quote: n for n, quote in enumerate(quotes)}
         self.amounts = np.array([quote.scu for quote in quotes], dtype=float)
+        self.penalties = np.array([problem.penalties.get(quote, 0.0) for quote in quotes])
         self.stock = np.array([self.number[spread.supply] for spread in self.spreads])
         self.room = np.array([self.number[spread.demand] for spread in self.spreads])
         at = np.array([self.column[quote.terminal] for quote in quotes])
@@ -51,8 +54,11 @@ class SpreadTable:
         self.price = np.array([spread.supply.price for spread in self.spreads], dtype=float)
         self.gross = np.array([spread.margin for spread in self.spreads], dtype=float)
         self.step = np.array([spread.boxes.step for spread in self.spreads])
+        self.trip = self.hops[self.seller, self.buyer] + self.tuning.usual_hop
         self.for_sale = np.flatnonzero(self.seller != START)
         self.for_cargo = np.flatnonzero(self.seller == START)
+        self.best_price = np.zeros(len(problem.ship.cargo))  # Of each stock of the cargo.
+        np.maximum.at(self.best_price, self.stock[self.for_cargo], self.gross[self.for_cargo])
         self.set_time_value(0)
 
     def set_time_value(self, time_value: float) -> None:
@@ -64,8 +70,9 @@ class SpreadTable:
         costs = np.array(
             [[estimate(t, boxes, self.hold, time_value) for boxes in sizes] for t in ends]
         )
-        self.per_scu, fees = (costs[self.seller, size] + costs[self.buyer, size]).T
-        self.margin = self.gross - fees
+        loading, unloading = costs[self.seller, size].T, costs[self.buyer, size].T
+        self.per_scu, self.outlay = loading[0] + unloading[0], self.price + loading[1]
+        self.margin = self.gross - loading[1] - unloading[1]
 
     def without(self, quotes: Collection[Quote]) -> "SpreadTable":
         """Return a table in which these quotes are used up."""
@@ -88,60 +95,61 @@ class SpreadTable:
         return np.where(most >= self.step[spreads], most, 0)
 
     def promising(self, cash: float) -> Array:
-        """Return the spreads for sale that earn the most with about this much cash, best first."""
+        """Return the spreads for sale with the best rate for about this much cash, best first."""
         if (level := ceil(log2(max(cash, 1)))) not in self._promising:
-            profit = (
-                self.alone(self.for_sale, self.amounts, 2.0**level) * self.margin[self.for_sale]
-            )
-            best = np.argsort(-profit, kind="stable")[: self.tuning.promising]
+            scu = self.alone(self.for_sale, self.amounts, 2.0**level)
+            rate = scu * self.margin[self.for_sale] / self.trip[self.for_sale]
+            best = np.argsort(-rate, kind="stable")[: self.tuning.promising]
             self._promising[level] = self.for_sale[best]
         return self._promising[level]
 
 
 class Forecast:
-    """What each next stop may be worth to each of some partial tours, by row and terminal.
+    """When each of some partial tours could leave each next stop, and what it would be worth.
 
-    `gain` is from what could be sold there, and `seconds` is when that would be done. `ahead` is
-    the best trade from there, less the value of its time.
+    Its worth is its cash and cargo then, and the best trade from there less the value of its time.
     """
 
-    def __init__(
-        self, table: SpreadTable, tours: list[Itinerary], rate: float, values: Array, ends: Array
-    ) -> None:
-        """`values` are of an SCU of each stock, and `ends` are when each next stop must be left."""
-        self.table, self.values, self.left = table, values, table.left(tours)
+    def __init__(self, table: SpreadTable, tours: list[Itinerary], rate: float, end: Array) -> None:
+        """`end` is when each next stop must be left, to make the stops that are still due."""
+        self.table, self.left, limit = table, table.left(tours), table.problem.rules.seconds
         self.cash = np.array([[each.cash[-1]] for each in tours], dtype=float)
         loads = self._pair_loads(rate)
         sellers, buyers = self.sellers, self.buyers
-        carried, (sold, unloading) = self._bought_earlier(tours, loads), self._cargo_sales()
-
+        gain, handling = self._bought_earlier(tours, loads)
         arrives = table.hops[[table.column[each.tour[-1]] for each in tours]]
         arrives = arrives + np.array([[each.seconds] for each in tours])
-        handling = carried.seconds + unloading
-        in_time = ((ends - arrives) / (handling + 1e-9)).clip(0, 1)
-        self.gain, self.seconds = (carried.gain + sold) * in_time, arrives + handling * in_time
 
-        # The next trade is its own load or, instead of selling at its seller, that and the carried.
-        joint = Loads(*(own + more[:, buyers] for own, more in zip(loads, carried, strict=True)))
-        onward = np.maximum(joint.gain * self._fitting(joint) - self.gain[:, sellers], loads.gain)
+        # Cargo aboard counts for less and less of its best price, as the time to sell it runs out.
+        cargo, rows = table.for_cargo, np.arange(len(tours))[:, None]
+        scu = np.minimum(self.left[:, table.stock[cargo]], self.left[:, table.room[cargo]])
+        scu -= scu % table.step[cargo]
+        figures = table.margin[cargo], table.per_scu[cargo], table.best_price[table.stock[cargo]]
+        cells = rows, table.buyer[cargo]
+        takings, unloading, sold = (self._by_buyer(*cells, scu * each) for each in figures)
+        share = table.tuning.cargo_value * (1 - arrives / limit)
+        aboard = self.left[:, : len(table.best_price)] @ table.best_price
+
+        in_time = ((end - arrives) / (handling + unloading + 1e-9)).clip(0, 1)
+        self.seconds = arrives + (handling + unloading) * in_time
+        gain = (gain + takings - share * sold) * in_time + share * aboard[:, None]
         flight = table.hops[sellers, buyers]
-        slack = ends[:, buyers] - self.seconds[:, sellers] - flight
+        slack = end[:, buyers] - self.seconds[:, sellers] - flight
         in_time = (slack / (loads.seconds + 1e-9)).clip(0, 1)
-        surplus = (onward - rate * loads.seconds) * in_time - rate * flight
+        surplus = (loads.gain - rate * loads.seconds) * in_time - rate * flight
         # With no trade from there, it flies on empty, or stops early.
-        time_left = table.problem.rules.seconds - self.seconds
-        self.ahead = -rate * time_left.clip(0, 2 * table.tuning.usual_hop)
-        if len(sellers):
-            starts = np.flatnonzero(np.diff(sellers, prepend=-1))
+        ahead = -rate * (limit - self.seconds).clip(0, 2 * table.tuning.usual_hop)
+        if len(starts := np.flatnonzero(np.diff(sellers, prepend=-1))):
             best = np.maximum.reduceat(surplus, starts, axis=1)
-            self.ahead[:, sellers[starts]] = np.maximum(self.ahead[:, sellers[starts]], best)
+            ahead[:, sellers[starts]] = np.maximum(ahead[:, sellers[starts]], best)
+        self.worth = self.cash + gain + ahead
 
     def _pair_loads(self, rate: float) -> Loads:
         """Shortlist pairs of terminals, as `sellers` and `buyers`, and fill each one greedily."""
         table, cash = self.table, max(float(self.cash.max()), 1)
         spreads = table.promising(cash)
         net = table.margin[spreads] - rate * table.per_scu[spreads]
-        worth = table.alone(spreads, table.amounts, cash) * net
+        worth = table.alone(spreads, table.amounts, cash) * net / table.trip[spreads]
         best = np.argsort(-worth, kind="stable")[: min(table.tuning.shortlisted, (worth > 0).sum())]
         spreads = spreads[best]
         # A load takes first what earns most for its share of the hold and of the cash.
@@ -158,23 +166,19 @@ class Forecast:
             most = np.minimum(self.left[:, table.stock[taken]], self.left[:, table.room[taken]])
             affordable = (self.cash - cost[:, at]) / table.price[taken]
             more = np.minimum(np.minimum(most, affordable), table.hold - scu[:, at])
-            gain[:, at] += more * (table.margin[taken] - self.values[table.stock[taken]])
+            more = np.floor(more / table.step[taken]) * table.step[taken]
+            gain[:, at] += more * table.margin[taken]
             scu[:, at] += more
             cost[:, at] += more * table.price[taken]
             seconds[:, at] += more * table.per_scu[taken]
         return Loads(gain, scu, cost, seconds)
 
-    def _fitting(self, loads: Loads) -> Array:
-        """Return the share of each load that the hold and the cash allow."""
-        excess = np.maximum(loads.scu / self.table.hold, loads.cost / np.maximum(self.cash, 1))
-        return np.asarray(1 / np.maximum(excess, 1))
-
     def _by_buyer(self, rows: Array, buyers: Array, values: Array) -> Array:
         count, cells = self.table.count, rows * self.table.count + buyers
         return np.bincount(cells.ravel(), values.ravel(), len(self.left) * count).reshape(-1, count)
 
-    def _bought_earlier(self, tours: list[Itinerary], loads: Loads) -> Loads:
-        """Return what could be brought to each buyer from stops with hold and cash to spare."""
+    def _bought_earlier(self, tours: list[Itinerary], loads: Loads) -> tuple[Array, Array]:
+        """Return the gain and the seconds at each buyer, from stops with hold and cash to spare."""
         free, spare = np.zeros((2, len(tours), self.table.count))
         for row, each in enumerate(tours):
             for stop, scu, cash in open_stops(each, self.table.tuning.lookback):
@@ -184,18 +188,8 @@ class Forecast:
         at = rows, self.sellers[pairs]
         share = np.minimum(free[at] / loads.scu[cells], spare[at] / loads.cost[cells]).clip(0, 1)
         total = Loads(*(self._by_buyer(rows, self.buyers[pairs], x[cells] * share) for x in loads))
-        return Loads(*(np.array(total) * self._fitting(total)))
-
-    def _cargo_sales(self) -> tuple[Array, Array]:
-        """Return the gain over its value aboard, and the seconds, from selling cargo at a stop."""
-        table, spreads = self.table, self.table.for_cargo
-        scu = np.minimum(self.left[:, table.stock[spreads]], self.left[:, table.room[spreads]])
-        scu -= scu % table.step[spreads]
-        gains = (table.margin[spreads] - self.values[table.stock[spreads]]).clip(0)
-        cells = np.arange(len(scu))[:, None], table.buyer[spreads]
-        return self._by_buyer(*cells, scu * gains), self._by_buyer(
-            *cells, scu * table.per_scu[spreads]
-        )
+        excess = np.maximum(total.scu / self.table.hold, total.cost / self.cash.clip(1)).clip(1)
+        return total.gain / excess, total.seconds / excess
 
 
 def open_stops(itinerary: Itinerary, lookback: int) -> Iterator[tuple[int, int, int]]:

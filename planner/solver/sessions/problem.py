@@ -1,7 +1,7 @@
 """A session's constraints, the part of the market that it can reach, and how plans are scored."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from planner.solver.clock import Clock
@@ -30,6 +30,7 @@ class Problem:
         self, market: OrderBook, clock: Clock, ship: Ship, rules: Constraints, tuning: Parameters
     ) -> None:
         self.clock, self.ship, self.rules, self.tuning = clock, ship, rules, tuning
+        self.stride = rules.seconds / rules.most_stops  # The pace, where stops run out first.
         self.terminals = self._within_reach(market)
         self.spreads: dict[tuple[int, int], list[Spread]] = {}  # By seller and buyer.
         self.penalties: dict[Quote, float] = {}  # For keeping one SCU of the cargo aboard.
@@ -50,16 +51,11 @@ class Problem:
             times = sorted((self.clock.hop(START, each), each) for each in terminals)
             return [each for time, each in times[:count] if time <= self.rules.seconds]
 
-        stocks = [
-            quote for quotes in (self.ship.cargo, *market.sellers.values()) for quote in quotes
-        ]
-        buyers = {
-            good: {quote.terminal for quote in market.buyers.get(good, ())}
-            for good in {quote.commodity for quote in stocks}
-        }
-        chosen = set(
-            nearest(set(market.sellers).union(*buyers.values()), self.tuning.most_terminals)
-        )
+        stocks = chain(self.ship.cargo, *market.sellers.values())
+        goods = {quote.commodity for quote in stocks}
+        buyers = {good: {quote.terminal for quote in market.buyers[good]} for good in goods}
+        trading = set(market.sellers).union(*buyers.values())
+        chosen = set(nearest(trading, self.tuning.most_terminals))
         for_cargo = (buyers[quote.commodity] for quote in self.ship.cargo)
         for terminals in (self.rules.ends, *self.rules.vias, *for_cargo):
             chosen.update(() if chosen & terminals else nearest(terminals, 3))
@@ -88,7 +84,7 @@ class Problem:
                         unfinished.append(((*tour, terminal), then))
 
     def score(self, itinerary: Itinerary) -> float:
-        """Return the net profit, less penalties for unsold cargo and for needless lots and stops."""
+        """Return the net profit, less penalties for unsold cargo and needless lots and stops."""
         clutter = self.tuning.clutter * (len(itinerary.lots) + len(itinerary.tour)) * self.may_buy
         unsold = sum(each * itinerary.left(quote) for quote, each in self.penalties.items())
         return itinerary.net * (1 - clutter) - unsold

@@ -1,136 +1,103 @@
 """The best cargo for one tour if boxes could be cut: a linear programme, for HiGHS."""
 
-from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate
-from math import inf
 from typing import NamedTuple
 
 import highspy
+import numpy as np
 
 from planner.solver.evaluate import Itinerary
-from planner.solver.model import Lot, Quote, Tour
-from planner.solver.sessions.problem import Problem
+from planner.solver.model import START, Lot, Tour
+from planner.solver.sessions.estimates import Array, SpreadTable
 from planner.solver.units import PARTS
 
 MONEY = 1000 * PARTS  # HiGHS's tolerances suit small numbers.
+PRIMAL = 4
+BY_COLUMN, MAXIMISE = int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMaximize)
 
 
 class Relaxed(NamedTuple):
-    """A programme's solution, with what one more unit of each limit would add to its score."""
+    """The solution of a tour's programme."""
 
-    tour: Tour
-    score: float  # About what whole boxes could score.
-    lots: list[Lot]  # Rounded down to whole boxes, the richest first.
-    second: float
-    hold: list[float]  # On leaving each stop.
-    cash: list[float]  # In hand at each stop, and after the last. It is 1 or more.
-    quotes: dict[Quote, float]
-
-
-def possible_lots(problem: Problem, empty: Itinerary) -> Iterator[Lot]:
-    """Yield each lot at its largest. None passes its buyer, or its seller a second time."""
-    tour, hold = empty.tour, problem.ship.hold
-    for sold, buyer in enumerate(tour):
-        sources = [] if buyer in tour[:sold] else [0]
-        for bought in reversed(range(1, sold)[-problem.tuning.longest_carry :]):
-            if tour[bought] == buyer:
-                break
-            if tour[bought] not in tour[bought + 1 : sold]:
-                sources.append(bought)
-        for bought in sources:
-            for spread in problem.spreads.get((tour[bought], buyer), ()):
-                most = min(hold, empty.left(spread.supply), empty.left(spread.demand))
-                if most >= spread.boxes.step:
-                    yield Lot(spread, bought, sold, most)
+    bound: float  # What cut boxes would score.
+    score: float  # About what whole boxes could.
+    lots: list[Lot]  # The richest first.
+    interest: list[float]  # What a credit that is earned at each stop grows to by the end.
 
 
 class Programme:
     """Solves the programme of any tour of one problem, once."""
 
-    def __init__(self, problem: Problem, start: Itinerary, example: Itinerary | None) -> None:
+    def __init__(self, table: SpreadTable, example: Itinerary) -> None:
         """The example shows how much time a stop loses beyond the estimate, to small boxes."""
-        self.problem, self.start, self.work, self._waste = problem, start, 0, 0.0
+        self.table, self.problem, self.work = table, table.problem, 0
         self.highs = highspy.Highs()  # type: ignore[no-untyped-call]
         self.highs.silent()
         self.highs.setOptionValue("presolve", "off")
-        self.solve = cache(self._solve)
-        if example:
-            ideal = problem.clock.empty_tour(example.tour)
-            ideal += sum(lot.scu * self._handling(lot)[0] for lot in example.lots)
-            self._waste = max(example.seconds - ideal, 0) / (len(example.tour) - 1)
+        self.highs.setOptionValue("simplex_strategy", PRIMAL)  # Carrying nothing is feasible.
+        self.solve, self._start = cache(self._solve), example.with_lots((START,))
+        ideal = example.clock.empty_tour(example.tour)
+        ideal += sum(lot.scu * table.per_scu[table.row[lot.spread]] for lot in example.lots)
+        self._waste = max(example.seconds - ideal, 0) / (len(example.tour) - 1)
 
-    def _handling(self, lot: Lot) -> tuple[float, float, float]:
-        """Return the estimated seconds for one SCU of a lot, the seller's fee and the buyer's."""
-        (supply, demand, _, boxes), estimate = lot.spread, self.problem.clock.estimate_per_scu
-        hold, time_value = self.problem.ship.hold, self.start.time_value
-        loading, sellers_fee = estimate(supply.terminal, boxes, hold, time_value)
-        unloading, buyers_fee = estimate(demand.terminal, boxes, hold, time_value)
-        return loading + unloading, sellers_fee, buyers_fee
+    def possible_lots(self, tour: Tour) -> Array:
+        """Return each lot's spread and stops. None passes its buyer, or its seller again."""
+        lots: list[tuple[int, int, int]] = []
+        for sold, buyer in enumerate(tour):
+            for bought in range(sold):
+                between = tour[bought + 1 : sold]
+                is_near = len(between) < self.table.tuning.longest_carry or not bought
+                if is_near and buyer not in between and tour[bought] not in between:
+                    rows = self.table.rows.get((tour[bought], buyer), ())
+                    lots += [(row, bought, sold) for row in rows]
+        return np.array(lots, dtype=int).reshape(-1, 3).T
 
     def _solve(self, tour: Tour) -> Relaxed:
-        empty, count = self.start.along(tour), len(tour)
-        lots, unsold = list(possible_lots(self.problem, empty)), self.problem.score(empty)
-        quote_rows = self._pose(empty, lots)
+        table, count, (spreads, bought, sold) = self.table, len(tour), self.possible_lots(tour)
+        self._pose(tour, spreads, bought, sold)
         self.highs.run()
-        # With no lots the model is empty. Any other failure only costs the search this tour.
         if self.highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-            return Relaxed(tour, unsold, [], 0, [0] * count, [1] * (count + 1), {})
+            return Relaxed(-np.inf, -np.inf, [], [1] * count)  # Its figures mean nothing.
         solution = self.highs.getSolution()
-        amounts, duals = solution.col_value, solution.row_dual
-        lots = [
-            Lot(spread, bought, sold, spread.boxes.at_most(int(scu + 1e-4)))
-            for (spread, bought, sold, _), scu in zip(lots, amounts, strict=True)
-            if scu > 0.5
+        duals, scus = solution.row_dual, solution.col_value
+        used, lots = np.flatnonzero(np.array(scus[: len(spreads)]) > 0.5), []
+        for n in used[np.argsort(-table.margin[spreads[used]], kind="stable")].tolist():
+            spread = table.spreads[spreads[n]]
+            lots.append(Lot(spread, bought.item(n), sold.item(n), int(scus[n] + 1e-4)))
+        bound = self.highs.getObjectiveValue() * MONEY - self.problem.ship.cash
+        bound += self.problem.score(self._start)
+        waste = duals[0] * MONEY * self._waste * (count - 1)
+        return Relaxed(bound, bound - waste, lots, duals[count + 2 : 2 * count + 2])
+
+    def _pose(self, tour: Tour, spreads: Array, bought: Array, sold: Array) -> None:
+        """Pass HiGHS the programme of these lots.
+
+        The rows are the time, the free hold at each stop, the cash at each stop, and the quotes.
+        The columns are the lots, and then the hold and the cash that each stop passes on.
+        """
+        table, count, ones = self.table, len(tour) + 1, np.ones(len(spreads))
+        stock, room, outlay = table.stock[spreads], table.room[spreads], table.outlay[spreads]
+        quotes, rows = np.unique(np.concatenate([stock, room]), return_inverse=True)
+        limits = np.concatenate([np.zeros(1 + 2 * count), table.amounts[quotes]])
+        limits[0] = max(self.problem.rules.seconds - self.problem.clock.empty_tour(tour), 0)
+        limits[[1, 1 + count]] = self._start.free[0], self._start.cash[0] / MONEY
+        entries = [
+            (0 * sold, table.per_scu[spreads]),
+            (1 + bought, bought > 0),
+            (1 + sold, -ones),
+            (1 + count + bought, outlay / MONEY),
+            (1 + count + sold, -(outlay + table.margin[spreads]) / MONEY),
+            *((1 + 2 * count + each, ones) for each in rows.reshape(2, -1)),
         ]
-        return Relaxed(
-            tour,
-            (self.highs.getObjectiveValue() - duals[0] * self._waste * (count - 1)) * MONEY
-            + unsold,
-            sorted(lots, key=lambda lot: -lot.spread.margin),
-            duals[0] * MONEY,
-            [dual * MONEY for dual in duals[1 : 1 + count]],
-            list(accumulate(reversed(duals[1 + count : 1 + 2 * count]), initial=1))[::-1],
-            {quote: duals[row] * MONEY for quote, row in quote_rows.items()},
+        index, values = (np.ravel(each, "F") for each in zip(*entries, strict=True))
+        passed = np.delete(np.arange(1, 2 * count), count - 1)
+        starts = np.cumsum([0, *[len(entries)] * len(spreads), *[2] * len(passed), 1])
+        index = np.concatenate([index, np.ravel([passed, passed + 1], "F"), [2 * count]])
+        values = np.concatenate([values, [1, -1] * len(passed), [1]])
+        gains = np.concatenate([table.penalties[stock] / MONEY, 0 * passed, [1]])
+        zeros, sizes = np.zeros(len(gains)), (len(gains), len(limits), len(index))
+        bounds = zeros, zeros + np.inf, limits - np.inf, limits
+        self.highs.passModel(
+            *sizes, BY_COLUMN, MAXIMISE, 0, gains, *bounds, starts, index, values, zeros
         )
-
-    def _pose(self, empty: Itinerary, lots: list[Lot]) -> dict[Quote, int]:
-        """Give HiGHS a row for the time, each stop's hold, each stop's cash, and each quote."""
-        count, time_left = len(empty.tour), max(self.problem.rules.seconds - empty.seconds, 0)
-        limits = [time_left, *empty.free]
-        limits += [cash / MONEY for cash in empty.cash]
-        holds, purses = range(1, 1 + count), range(1 + count, 1 + 2 * count)
-        quote_rows: dict[Quote, int] = {}
-        starts, gains, rows, values = [], [], list[int](), list[float]()
-        for lot in lots:
-            (supply, demand, margin, _), bought, sold, _ = lot
-            seconds, sellers_fee, buyers_fee = self._handling(lot)
-            net = (margin - sellers_fee - buyers_fee) / MONEY
-            for quote in (supply, demand):
-                if quote not in quote_rows:
-                    quote_rows[quote] = len(limits)
-                    limits.append(empty.left(quote))
-            starts.append(len(rows))
-            rows += (0, quote_rows[supply], quote_rows[demand], *purses[sold:])
-            values += (seconds, 1, 1, *[-net] * (count - sold))
-            if bought:
-                rows += (*holds[bought:sold], *purses[bought:sold])
-                outlay = (supply.price + sellers_fee) / MONEY
-                values += [1] * (sold - bought) + [outlay] * (sold - bought)
-            else:
-                rows += holds[sold:]
-                values += [-1] * (count - sold)
-                net += self.problem.penalties.get(supply, 0) / MONEY
-            gains.append(net)
-
-        model = highspy.HighsLp()
-        model.num_col_, model.num_row_ = len(lots), len(limits)
-        model.sense_, model.col_cost_ = highspy.ObjSense.kMaximize, gains
-        model.col_lower_, model.col_upper_ = [0] * len(lots), [lot.scu for lot in lots]
-        model.row_lower_, model.row_upper_ = [-inf] * len(limits), limits
-        model.a_matrix_.start_ = [*starts, len(rows)]
-        model.a_matrix_.index_, model.a_matrix_.value_ = rows, values
-        if self.highs.passModel(model) == highspy.HighsStatus.kError:
-            raise RuntimeError("HiGHS refused a session's programme.")
-        self.work += 220 + 5 * len(lots) + len(rows) // 3
-        return quote_rows
+        self.work += 330 + 3 * len(spreads)

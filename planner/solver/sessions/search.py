@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from planner.solver.evaluate import Itinerary
 from planner.solver.model import START, Quote
-from planner.solver.sessions.cargo import loaded
 from planner.solver.sessions.construction import BeamSearch
 from planner.solver.sessions.estimates import SpreadTable
 from planner.solver.sessions.improvement import LocalSearch
@@ -24,83 +23,55 @@ def best_sessions(problem: Problem, top: int) -> Result:
     """Return up to `top` sessions that really differ."""
     if not problem.spreads or not problem.ship.hold:
         return Result([], [], {})
-    tuning, table, statistics = problem.tuning, SpreadTable(problem), {}
-    length = problem.rules.seconds / tuning.usual_seconds
-    effort = tuning.effort * min(max(length, 1), tuning.long_session_effort)
-    start = Itinerary(problem.clock, problem.ship, (START,))
-
+    tuning, table, seconds = problem.tuning, SpreadTable(problem), problem.rules.seconds
+    effort = tuning.effort * min(max(seconds / tuning.usual_seconds, 1), tuning.most_length_effort)
     # A narrow beam that loads by hand shows what a second is worth, and so where auto-load pays.
-    trials = BeamSearch(table, start, tuning.trial_width, inf).best(5)
-    trials = [loaded(problem, start, each.tour, each.lots, [1] * len(each.tour)) for each in trials]
-    if (trial := max(trials, key=problem.rank, default=None)) is None:
+    start = Itinerary(problem.clock, problem.ship, (START,))
+    if not (trial := BeamSearch(table, start, tuning.trial_width, inf).best(1)):
         return Result([], [], {})
-    start.time_value = tuning.time_value * max(trial.net, 0) / problem.rules.seconds
+    start.time_value = tuning.time_value * max(trial[0].net, 0) / seconds
     table.set_time_value(start.time_value)
-    trial = loaded(problem, start, trial.tour, trial.lots, [1] * len(trial.tour))
+    example = start.with_lots(trial[0].tour, trial[0].lots)
 
+    search, work = constructed(table, example, effort)
+    statistics = {"construction": search.ranked()[0].net}
     if len(tours := list(islice(problem.tours(), tuning.few_tours + 1))) <= tuning.few_tours:
-        search = LocalSearch(table, start, None)
-        solutions = map(search.programme.solve, filter(problem.allows, tours))
-        for place, relaxed in enumerate(sorted(solutions, key=lambda each: -each.score)):
-            if relaxed.score > problem.score(
-                each := search.load(relaxed.tour)
-            ) and relaxed.score > problem.score(search.ranked()[0]):
-                search.adjust(each, tuning.work * effort / (24 + 4 * place))
+        for tour in (tours := list(filter(problem.allows, tours))):
+            search.load(tour)
     else:
-        search, work_left = constructed(table, start, trial, effort)
-        statistics["construction"] = search.ranked()[0].net
-        search.improve(work_left / 2)
-        for each in elsewhere(
-            table, start, search.ranked()[0], effort * tuning.alternatives_effort
-        ):
-            search.keep(each.tour, each.lots)
-        search.improve(work_left / 2)
+        search.improve(work / 2)
+        for each in elsewhere(table, search.ranked()[0], effort * tuning.alternatives_effort):
+            search.load(each.tour, each.lots)
+        search.improve(work / 2)
+        tours, work = [each.tour for each in search.ranked()], tuning.adjusting_work * effort
     statistics["improvement"] = search.ranked()[0].net
-
-    best = search.ranked()[: tuning.adjusted]
-    for time_value in (0, inf):  # The limits of this tour may favour hand or auto-load throughout.
-        other = LocalSearch(
-            table, Itinerary(problem.clock, problem.ship, (START,), time_value), None
-        )
-        for each in best:
-            search.record(other.load(each.tour))
-    for place, each in enumerate(search.ranked()[: tuning.adjusted]):
-        search.adjust(each, tuning.adjusting_work * effort / (2 + 2 * place))
-    statistics["adjustment"] = search.ranked()[0].net
-    return Result(different(problem, search.ranked(), top), search.ranked(), statistics)
+    search.adjust(work, tours)
+    statistics["adjustment"] = (ranked := search.ranked())[0].net
+    return Result(different(problem, ranked, top), ranked, statistics)
 
 
-def constructed(
-    table: SpreadTable, start: Itinerary, example: Itinerary, effort: float
-) -> tuple[LocalSearch, float]:
+def constructed(table: SpreadTable, example: Itinerary, effort: float) -> tuple[LocalSearch, float]:
     """Return a local search that holds the best tours of a beam, and the work that is left."""
-    problem, tuning = table.problem, table.tuning
-    narrowest, widest = tuning.widths
-    width = ceil(
-        effort * min(max(tuning.width_per_stop * (len(example.tour) - 5), narrowest), widest)
-    )
+    problem, tuning, search = table.problem, table.tuning, LocalSearch(table, example)
+    width = tuning.width_per_stop * (len(example.tour) - tuning.short_tour)
+    width = ceil(effort * min(max(width, tuning.narrowest), tuning.widest))
     rate = tuning.rate_cap * max(example.net, 0) / problem.rules.seconds * problem.may_buy
-    search = LocalSearch(table, start, example)
-    for each in (
-        example,
-        *BeamSearch(table, start, width, rate).best(ceil(tuning.constructed * effort**0.5)),
-    ):
-        search.keep(each.tour, each.lots)
+    for each in (example, *BeamSearch(table, search.start, width, rate).best(tuning.seeds)):
+        search.load(each.tour, each.lots)
         search.load(each.tour)
-    return search, tuning.work * effort - tuning.work_per_width * width
+    return search, max(tuning.work * effort - tuning.work_per_width * width, 1)
 
 
-def elsewhere(
-    table: SpreadTable, start: Itinerary, best: Itinerary, effort: float
-) -> list[Itinerary]:
+def elsewhere(table: SpreadTable, best: Itinerary, effort: float) -> list[Itinerary]:
     """Search briefly as if the richest sources of the best session were used up."""
-    profits, start = sources(best), start.along(start.tour)
+    profits, used_up = sources(best), dict[Quote, int]()
     for quote, _ in profits.most_common():
-        if sum(profits[each] for each in start.traded) < profits.total() / 2:
-            start.traded[quote] = quote.scu
-    search, _ = constructed(table.without(start.traded), start, best, effort)
+        if sum(profits[each] for each in used_up) < profits.total() / 2:
+            used_up[quote] = quote.scu
+    example = Itinerary(best.clock, best.ship, (START,), table.time_value, used_up.items())
+    search, _ = constructed(table.without(used_up), example.with_lots(best.tour, best.lots), effort)
     search.improve(table.tuning.work * effort / 2)
-    return search.ranked()[: table.tuning.constructed]
+    return search.ranked()[: table.tuning.seeds]
 
 
 def sources(session: Itinerary) -> Counter[Quote]:
@@ -114,8 +85,7 @@ def sources(session: Itinerary) -> Counter[Quote]:
 def different(problem: Problem, ranked: list[Itinerary], most: int) -> list[Itinerary]:
     """Return the best session, and others with their own sources that earn at least half of it."""
 
-    def differs(one: Itinerary, other: Itinerary) -> bool:
-        own, others = sources(one), sources(other)
+    def differs(own: Counter[Quote], others: Counter[Quote]) -> bool:
         is_led_alike = own.most_common(1)[0][0] is others.most_common(1)[0][0]
         shared = sum(own[quote] for quote in others)
         return not is_led_alike and shared <= problem.tuning.most_shared * own.total()
@@ -124,6 +94,6 @@ def different(problem: Problem, ranked: list[Itinerary], most: int) -> list[Itin
     for each in (each for each in ranked if each.lots):
         if chosen and problem.score(each) < problem.score(chosen[0]) - abs(chosen[0].net) / 2:
             break
-        if len(chosen) < most and all(differs(each, other) for other in chosen):
+        if len(chosen) < most and all(differs(sources(each), sources(one)) for one in chosen):
             chosen.append(each)
     return chosen

@@ -25,9 +25,9 @@ class Invented(NamedTuple):
     def book(self):
         return OrderBook(self.supply, self.demand)
 
-    def problem(self, effort=1, **constraints):
+    def problem(self, effort=1, ship=None, **constraints):
         rules = Constraints(**{"seconds": self.rules.seconds} | constraints)
-        return Problem(self.book, self.clock, self.ship, rules, Parameters(effort=effort))
+        return Problem(self.book, self.clock, ship or self.ship, rules, Parameters(effort=effort))
 
 
 def aboard(cargo):
@@ -35,7 +35,18 @@ def aboard(cargo):
 
 
 def invent(
-    seed, *, terminals, goods, hold, budget, minutes, price=3000, sizes=SIZES, cargo=None, **timing
+    seed,
+    *,
+    terminals,
+    goods,
+    hold,
+    budget,
+    minutes,
+    price=3000,
+    sizes=SIZES,
+    cargo=None,
+    traded=1,
+    **timing,
 ):
     """Terminals lie along a line, with a jump at 100 Gm. The pilot starts at 0."""
     chance = random.Random(seed)
@@ -48,7 +59,9 @@ def invent(
     supply, demand = {}, {}
     for good in range(goods):
         usual = chance.randint(price // 10, price)
-        for terminal in sites:
+        for terminal in (
+            chance.sample(list(sites), int(traded * terminals)) if traded < 1 else sites
+        ):
             side, low, high = chance.choice([(supply, 0.6, 1), (demand, 0.9, 1.5), ({}, 1, 1)])
             scu = chance.randint(1, 2 * hold)
             side[terminal, good] = Shelf(

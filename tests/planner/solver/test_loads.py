@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from devkit.highs import exact_profit, highs_profit
+from devkit.highs import exact_profit, highs_load
 from planner.solver.boxes import STANDARD_SIZES, accepted_by
 from planner.solver.load import LoadSearch, MostProfit
 from planner.solver.ranking import WORK
@@ -83,7 +83,7 @@ def test_large_loads_agree_with_a_milp_solver(margins):
     for seed in range(4):
         goods = 22 if "SCU" in margins or margins == "unrelated" else 6
         knapsack = invent(seed, margins, goods=goods, stock=60, dearest=900)
-        assert solved(knapsack) == highs_profit(knapsack), seed
+        assert solved(knapsack) == knapsack.profit(highs_load(knapsack)), seed
 
 
 @pytest.mark.parametrize("margins", MARGINS)

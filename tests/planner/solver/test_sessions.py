@@ -48,7 +48,7 @@ def replayed(session, rules):
 
 
 def brute_force(rules, ends=(), via=None):
-    """The most cash with an empty hold, from every choice at every stop. So few boxes go by hand."""
+    """The most cash with an empty hold, from every choice at every stop, loading by hand."""
     goods = sorted({good for _, good in [*rules.supply, *rules.demand]} | set(rules.cargo))
     shelves = {**rules.supply, **rules.demand}
     keys = list(shelves)
