@@ -33,4 +33,4 @@ def test_earnings_follow_the_comparison_of_ships(page):
     figure = earnings.get_by_role("link")
     profit = figure.inner_text()
     figure.click()
-    expect(page.locator("#answer")).to_contain_text(profit)
+    expect(page.get_by_role("main")).to_contain_text(profit)
