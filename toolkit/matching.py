@@ -102,7 +102,8 @@ def differing_parts(typed: str, name: list[str]) -> tuple[str, str]:
 def has_other_code(name: list[str], typed: list[str]) -> bool:
     """Return whether a typed number is found in the name only as a part of some other code.
 
-    "F8A" is not "Anvil F8C", and the 4 of "Pro 4" is not that of "Processing ARC-L4".
+    "F8A" is not "Anvil F8C", and the 4 of "Pro 4" is not that of "Processing ARC-L4". Nor is "L6"
+    a word that starts with L and a number that starts with 6, as in "Landing Area 61".
     """
 
     def is_other_code(at: int, letter: str) -> bool:
@@ -112,8 +113,10 @@ def has_other_code(name: list[str], typed: list[str]) -> bool:
         is_place_typed = any(place.startswith(word) for word in typed)
         return bool(place) and is_letter(before) and before not in typed and not is_place_typed
 
-    for number, following in zip(typed, [*typed[1:], ""], strict=True):
+    for preceding, number, following in zip(["", *typed], typed, [*typed[1:], ""], strict=False):
         found = [at for at, word in enumerate(name) if word == number and word.isdigit()]
+        if number.isdigit() and not found and is_letter(preceding) and preceding not in name:
+            return True
         if found and all(is_other_code(at, following) for at in found):
             return True
     return False

@@ -30,7 +30,7 @@ STEPS = [
     Step(
         GameRelease,
         "game_versions_all",
-        DAY,
+        EACH_TICK,  # A new version's date decides which prices are from before the patch.
         keys={"name": "game_version", "released_at": "date_added"},
         is_optional=True,  # Station can date a version itself.
     ),

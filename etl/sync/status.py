@@ -7,6 +7,7 @@ from enum import StrEnum
 from django.db.models import Count, Q
 from django.utils import timezone
 
+from etl.engine.results import Reason
 from etl.engine.step import Step
 from etl.models import DataWarning, Hold, RunState
 from etl.steps import STEPS
@@ -15,6 +16,8 @@ from etl.sync.interruptions import close_dead_runs
 
 # A due step waits up to an hour for the next tick, and one missed tick is no alarm.
 GRACE = timedelta(hours=2, minutes=30)
+# These holds keep only the rows that a reply lacks, and pass by themselves. The rest is written.
+ROUTINE_HOLDS = (Reason.MANY, Reason.PART_EMPTY)
 
 
 class Standing(StrEnum):
@@ -34,6 +37,7 @@ class StepStatus:
     step: Step
     last_success: RunState | None  # From any source.
     last_attempt: RunState | None  # Its latest, leaving out runs that skipped it.
+    last_commit: RunState | None  # Its latest that was completed, held or empty.
     rows: int  # Current in its table, which a held or empty step may have changed too.
     due_at: datetime | None  # None means at the next sync.
     holds: list[Hold]
@@ -44,8 +48,10 @@ class StepStatus:
     def is_overdue(self) -> bool:
         if self.step.is_optional and not self.last_attempt:
             return False
-        succeeded_at = self.last_success and self.last_success.completed_at
-        return not succeeded_at or timezone.now() > succeeded_at + self.step.fresh_for + GRACE
+        keeps_syncing = self.holds and all(hold.reason in ROUTINE_HOLDS for hold in self.holds)
+        last = self.last_commit if keeps_syncing else self.last_success
+        synced_at = last and (last.completed_at or last.started_at)
+        return not synced_at or timezone.now() > synced_at + self.step.fresh_for + GRACE
 
     @property
     def state(self) -> Standing:
@@ -68,6 +74,7 @@ def step_statuses() -> list[StepStatus]:
             step,
             history.successes.get(name),
             history.attempts.get(name),
+            history.commits.get(name),
             history.commits[name].rows if name in history.commits else 0,
             history.due_at(step),
             [hold for hold in holds if hold.step_name == name],

@@ -81,3 +81,9 @@ def test_a_slip_of_the_fingers_is_a_typo(typed):
 def test_any_name_finds_itself(names):
     index = NameIndex((position, [name]) for position, name in enumerate(names))
     assert index.matches(names[0])[0] == (0, EXACT)
+
+
+def test_an_unknown_code_is_not_pieced_together_from_the_starts_of_words():
+    index = NameIndex((name, [name]) for name in ["Landing - Halcyon Pit 061", "HAL-L12"])
+    assert [match.grade for match in index.matches("hal l6")] == [GUESS]
+    assert index.meant_by("hal l1") == ["HAL-L12"]
