@@ -36,7 +36,7 @@ class Reading(BaseModel):
     scu: int | None = Field(
         None, ge=0, le=MOST_STOCK, description="The seller's stock, or the buyer's room."
     )
-    confirm: bool = Field(False, description="Use a figure that was refused as unlikely.")
+    confirm: bool = Field(default=False, description="Use a figure that was refused as unlikely.")
 
     def check_price(self, offer: Offer) -> None:
         """Raise a DoubtError if the price is not confirmed, and would be suspect in a report."""

@@ -14,7 +14,7 @@ from django.utils import timezone
 from catalog.models import Commodity, CommodityPrice
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.offers import Offer, Side, shelf_of
-from members.accounts import LimitError, take_turn
+from members.accounts import LimitError, lock_account
 from members.models import Claim, ClaimedCargo, Mark, TradedCargo, participants
 from members.models.runs import MARK_LASTS
 from planner.reservations import Asker, OfferKey, Reservation, Reservations, key_of
@@ -251,7 +251,7 @@ def mark(
     now: datetime | None = None,
 ) -> Mark:
     offer, now = offers_for([key])[key], now or timezone.now()
-    take_turn(owner)
+    lock_account(owner)
     marks_replaced(owner, offer, price, scu).delete()
     own = Q(owner=owner)
     if unended_marks(own).count() >= MOST_MARKS and len(current_marks(own)) >= MOST_MARKS:

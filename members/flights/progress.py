@@ -31,7 +31,9 @@ class Sighting(BaseModel):
 class Line(WrittenLine):
     name: str
     price: Number
-    available: int | None = Field(None, description="The stock or the room, if it is known.")
+    available: int | None = Field(
+        default=None, description="The stock or the room, if it is known."
+    )
     basis: str = "unknown"
     illegal: bool = False
     risks: list[str] = []
@@ -54,8 +56,10 @@ class Stop(WrittenStop):
     buy: Sequence[Line] = []
     unloading: Handling = Handling()
     loading: Handling = Handling()
-    at_risk: Number | None = Field(None, description="Money that comes here unmonitored.")
-    minute: float | None = Field(0, description="When it is left, counted from the last planning.")
+    at_risk: Number | None = Field(default=None, description="Money that comes here unmonitored.")
+    minute: float | None = Field(
+        default=0, description="When it is left, counted from the last planning."
+    )
 
     def line_for(self, key: OfferKey) -> Line | None:
         lines = self.buy if key.side == "buy" else self.sell
@@ -89,7 +93,7 @@ class Aboard(BaseModel):
     commodity: int
     name: str
     scu: Number = 0
-    boxes: dict[int, int] | None = Field(None, description="Null if they are not known.")
+    boxes: dict[int, int] | None = Field(default=None, description="Null if they are not known.")
     cost: Number = 0
 
 
@@ -108,15 +112,17 @@ class Progress(BaseModel):
     """All that changes during a flight. Its methods change it in place."""
 
     cash: Number
-    earned: Number = Field(0, description="Sales, less what those goods cost and all fees.")
-    expected: Number = Field(0, description="What the whole flight earns if the rest goes to plan.")
+    earned: Number = Field(default=0, description="Sales, less what those goods cost and all fees.")
+    expected: Number = Field(
+        default=0, description="What the whole flight earns if the rest goes to plan."
+    )
     aboard: list[Aboard] = []
-    stops: list[Stop] = Field([], description="Those ahead. The first is the current stop.")
-    deals: list[Deal] = Field([], description="Those made so far at the current stop.")
+    stops: list[Stop] = Field(default=[], description="Those ahead. The first is the current stop.")
+    deals: list[Deal] = Field(default=[], description="Those made so far at the current stop.")
     visited: list[Visit] = []
     change: Change | None = None
     due_at: datetime = Field(description="When the current stop should be finished.")
-    deadline: datetime | None = Field(None, description="When the pilot's time is up.")
+    deadline: datetime | None = Field(default=None, description="When the pilot's time is up.")
     # Only replanning needs the rest.
     at: int | None = None  # The last terminal that the pilot was at. None is the question's start.
     is_docked: bool = False  # The pilot stands at the current stop's kiosk.

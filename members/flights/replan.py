@@ -157,8 +157,7 @@ class Replanner:
         """Return something to fly for a pilot who has an empty hold and no trade within limits."""
         if self.written.itinerary.net > 0:
             late = duration(self.written.minutes - self.schedule.minutes)
-            note = f"Nothing fits in the time left. This plan runs {late} over."
-            return self.written._replace(note=note)
+            return self.written._replace(note=f"Nothing fits in your time. This runs {late} over.")
         for haul, note in self.wider_trades():
             market = self.situation.market_for(haul)
             for minutes in sorted({self.schedule.minutes, LONGEST_TRADE_MINUTES}):

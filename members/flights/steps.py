@@ -51,8 +51,10 @@ class Resources(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    minutes: float | None = Field(None, ge=1, le=LONGEST_MINUTES, description="The time left.")
-    cash: float | None = Field(None, ge=0, le=LARGEST_BUDGET)
+    minutes: float | None = Field(
+        default=None, ge=1, le=LONGEST_MINUTES, description="The time left."
+    )
+    cash: float | None = Field(default=None, ge=0, le=LARGEST_BUDGET)
 
 
 @dataclass

@@ -49,8 +49,8 @@ class WrittenHandling(BaseModel):
 
 class WrittenStop(BaseModel):
     terminal: UexId
-    sell: Sequence[WrittenLine] = Field([], max_length=MOST_LINES)
-    buy: Sequence[WrittenLine] = Field([], max_length=MOST_LINES)
+    sell: Sequence[WrittenLine] = Field(default=[], max_length=MOST_LINES)
+    buy: Sequence[WrittenLine] = Field(default=[], max_length=MOST_LINES)
     unloading: WrittenHandling = WrittenHandling()
     loading: WrittenHandling = WrittenHandling()
 

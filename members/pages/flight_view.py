@@ -73,7 +73,7 @@ class FlightView:
     @property
     def minutes_left(self) -> float | None:
         deadline = self.progress.deadline
-        return deadline and max((deadline - self.now) / timedelta(minutes=1), 0)
+        return max((deadline - self.now) / timedelta(minutes=1), 0) if deadline else None
 
     @property
     def minutes_late(self) -> float:

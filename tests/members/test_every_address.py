@@ -16,7 +16,7 @@ SHUT = {
     "Members": "/(admin/|api/etl/)",
     "Viewers": "/(admin/(auth|members|axes)/|admin/.*/(add|delete|assign|let-through|withdraw)/"
     "|admin/sync/$|alerts/(suggest/)?$|runs/(flights|marks|marks/new)/$|api/(claims|marks)/1"
-    "|api/flights/(log|1/end))",
+    "|api/flights/(log|1/end)|admin/(sync/accept-empty|backfill/start)/)",
     "Operators": "/admin/(auth/|catalog/.*/(add|delete)/)",
 }
 # These go by the table, and the admin's own tests say how.
@@ -78,4 +78,4 @@ def test_each_group_gets_its_own_part(everywhere, group):
     shut = {address for address in private if re.match(SHUT[group], address)}
     refused = {address for address in sorted(private) if not is_let_in(client, address)}
     assert sorted(shut - refused) == []
-    assert [address for address in refused - shut if not re.match(BY_TABLE, address)] == []
+    assert " ".join(each for each in refused - shut if not re.match(BY_TABLE, each)) == ""
