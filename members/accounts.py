@@ -20,9 +20,6 @@ def lock_account(owner: User) -> None:
     User.objects.select_for_update(no_key=True).get(pk=owner.pk)
 
 
-take_turn = lock_account
-
-
 def stored_name(typed: str) -> str:
     """Return the name of the account that someone means, whatever case they typed it in.
 
