@@ -24,7 +24,7 @@ from toolkit.pages.widgets import Table
 from toolkit.permissions import may_view, require_view
 
 MOST_ROWS, MOST_ATTRIBUTES = 60, 4
-USUAL_COLUMNS = (MAKER, SIZE, FITS, HOLD, BOXES, PAD, CREW)
+USUAL_COLUMNS = (MAKER, SIZE, HOLD, BOXES, PAD, CREW)
 TICK = '<input type="checkbox" name="id" value="{}" aria-label="Compare {}"{}>'
 
 
@@ -109,7 +109,7 @@ def listing_of(request: HttpRequest, kind: str, sheet: SpecSheet) -> Listing:
 def columns_of(form: SpecFilters) -> list[Spec]:
     """Return the usual columns, the attributes that most goods have, and any that are asked for."""
     sheet = form.sheet
-    attributes = [spec for spec in sheet.specs if spec.is_attribute]
+    attributes = [spec for spec in sheet.specs if spec.is_attribute or spec == FITS]
     attributes.sort(key=lambda spec: -len(sheet.values_of(spec)))
     wanted = {*USUAL_COLUMNS, *attributes[:MOST_ATTRIBUTES], *form.filtered_by, form.sorted_by}
     return [spec for spec in sheet.specs if spec in wanted or spec.is_money]
