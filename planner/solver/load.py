@@ -100,7 +100,7 @@ class MostProfit:
 
     def relax(self, low: Load, high: Load, best: float) -> tuple[Relaxation, float] | None:
         relaxed = relax(self.knapsack, low, high, int(best))
-        return relaxed and (relaxed, relaxed.bound)
+        return (relaxed, relaxed.bound) if relaxed else None
 
     def split(self, relaxed: Relaxation, low: Load, high: Load, depth: int) -> tuple[int, int]:
         goods, free = self.knapsack.goods, [i for i in range(len(low)) if low[i] < high[i]]
@@ -166,8 +166,9 @@ class BestRate:
         high = [min(scu, good.most) for good, scu in zip(goods, high, strict=True)]
         waste = total_of(map(least_waste, (good.boxes for good in goods), low, high))
         to_beat = floor(self._rate * self._least_seconds + self._worth(waste))
-        relaxed = relax(self._charged, low, high, to_beat)
-        return relaxed and (relaxed, self._rate + (relaxed.bound - to_beat) / self._least_seconds)
+        if (relaxed := relax(self._charged, low, high, to_beat)) is None:
+            return None
+        return (relaxed, self._rate + (relaxed.bound - to_beat) / self._least_seconds)
 
     def split(self, relaxed: Relaxation, low: Load, high: Load, depth: int) -> tuple[int, int]:
         def error(i: int) -> float:

@@ -1,7 +1,7 @@
 """The best cargo for one tour if boxes could be cut: a linear programme, for HiGHS."""
 
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import highspy
 import numpy as np
@@ -95,9 +95,8 @@ class Programme:
         index = np.concatenate([index, np.ravel([passed, passed + 1], "F"), [2 * count]])
         values = np.concatenate([values, [1, -1] * len(passed), [1]])
         gains = np.concatenate([table.penalties[stock] / MONEY, 0 * passed, [1]])
-        zeros, sizes = np.zeros(len(gains)), (len(gains), len(limits), len(index))
-        bounds = zeros, zeros + np.inf, limits - np.inf, limits
-        self.highs.passModel(
-            *sizes, BY_COLUMN, MAXIMISE, 0, gains, *bounds, starts, index, values, zeros
-        )
+        zeros, sizes = np.zeros(len(gains), dtype=int), (len(gains), len(limits), len(index))
+        model: list[Any] = [*sizes, BY_COLUMN, MAXIMISE, 0, gains]
+        model += [zeros, zeros + np.inf, limits - np.inf, limits]  # Bounds of columns, then rows.
+        self.highs.passModel(*model, starts, index, values, zeros)  # No column is an integer.
         self.work += 330 + 3 * len(spreads)
