@@ -16,7 +16,7 @@ SHUT = {
     "Members": "/(admin/|api/etl/)",
     "Viewers": "/(admin/(auth|members|axes)/|admin/.*/(add|delete|assign|let-through|withdraw)/"
     "|admin/sync/$|alerts/(suggest/)?$|runs/(flights|marks|marks/new)/$|api/(claims|marks)/1"
-    "|api/flights/(log|1/end)|admin/(sync/accept-empty|backfill/start)/)",
+    "|api/flights/(log|1/end)|admin/(sync/accept-empty|backfill/st(art|op)|mappings/choices)/)",
     "Operators": "/admin/(auth/|catalog/.*/(add|delete)/)",
 }
 # These go by the table, and the admin's own tests say how.

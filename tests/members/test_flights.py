@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 import time_machine
 
+from catalog.models import RawCommodityPrice
 from members import runs, tasks
 from members.flights import service
 from members.models import Claim, Flight, Mark
@@ -277,3 +278,13 @@ def test_auto_load_fees_are_paid_as_planned_whether_or_not_lines_are_ticked(mark
     plan = planned(pilot.client, "trade", asked)["trades"][0]
     pilot.start("trade", asked, plan=plan).report(BRIGHTORE, "buy", traded=100)
     assert (plan["fees"] > 0, pilot.finish()["earned"]) == (True, plan["net_profit"])
+
+
+def test_ore_in_pods_is_sold_in_any_amount(sample, member):
+    offer = RawCommodityPrice.objects.filter(price_sell__gt=0).earliest("uex_id")
+    ore = offer.commodity.uex_id
+    asked = {"at": f"terminal:{offer.terminal.uex_id}", "cargo": f"commodity:{ore}=10.6"}
+    pilot = Pilot(member).start("sell", asked)
+    [aboard] = pilot.report(ore, "sell", traded=10.25)["aboard"]
+    assert (aboard["scu"], aboard["boxes"]) == (0.35, None)
+    assert pilot.step("undo")["planned"] == pilot.finish()["earned"]

@@ -108,7 +108,7 @@ def test_a_goods_page_links_to_the_parts_that_it_has_and_loads_charts_only_for_o
         assert page.context["anchors"] == re.findall('<section [^>]*id="(.*?)"', page.text)
         assert ("chart/chart.js" in page.text) == ("<canvas" in page.text)
         seen.update(page.context["anchors"])
-    assert seen == {"buy", "sell", "rent", "history"}
+    assert seen == {"details", "buy", "sell", "rent", "history"}
 
 
 def test_the_days_moves_are_ranked_and_leave_out_slips_and_old_news(market, member):
