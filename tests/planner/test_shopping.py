@@ -74,7 +74,7 @@ def test_a_commodity_is_split_only_as_far_as_it_must_be(flour, ask):
         ("Mill", "Flour", 30),
         ("Bakery", "Flour", 10),
     ]
-    assert plan("flour=60")["cost"] == 30 * 100 + 30 * 120
+    assert plan("flour=60")["cost"] == 28 * 100 + 32 * 120  # Four boxes, where 30 and 30 are eight.
 
 
 def test_what_the_sellers_lack_is_missing_and_the_rest_is_bought(flour, ask):

@@ -63,6 +63,9 @@ class Split(NamedTuple):
     is_exact: bool = True
 
 
+Splitter = Callable[[int, tuple[Supply, ...]], Split]
+
+
 def filled(quantity: int, stocks: Iterable[tuple[float, int]]) -> float:
     """Return the cost of taking from each stock in turn, at its cost for one, or infinity."""
     total = 0.0
@@ -133,6 +136,10 @@ class Problem:
             trips += [self._timed(terminals, quickest)] if quickest != cheapest else []
         return min(trips, key=lambda trip: (self.rank == "stops" and len(trip.stops), trip.seconds))
 
+    def trip_with(self, terminals: Sequence[int], split: Splitter) -> Trip:
+        """Return the trip along these terminals that shares out each good as `split` does."""
+        return self._timed(terminals, self._purchases(set(terminals), split))
+
     def _timed(self, terminals: Sequence[int], bought: Mapping[int, list[Purchase]]) -> Trip:
         clock = self.clock
         stops, here, seconds = [], START, 0.0
@@ -150,9 +157,7 @@ class Problem:
         cost = sum(each.quantity * each.supply.price for stop in stops for each in stop.purchases)
         return Trip(stops, cost, seconds)
 
-    def _purchases(
-        self, terminals: set[int], split: Callable[[int, tuple[Supply, ...]], Split]
-    ) -> dict[int, list[Purchase]]:
+    def _purchases(self, terminals: set[int], split: Splitter) -> dict[int, list[Purchase]]:
         """Return what to buy at each terminal. An item is bought where it is cheapest."""
         bought: dict[int, list[Purchase]] = defaultdict(list)
         choices: dict[int, list[Supply]] = {}

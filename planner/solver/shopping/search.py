@@ -15,6 +15,7 @@ from planner.solver.shopping.bounds import (
     cover_tables,
     score_of,
 )
+from planner.solver.shopping.loading import Loading, OutOfWorkError
 from planner.solver.shopping.purchases import Problem, Trip
 
 WIDTHS = (4, 64, 512, 4096)
@@ -59,6 +60,10 @@ class Search:
         # Which sellers of boxes were visited decides the loading, and what stock is left.
         box_sellers = np.flatnonzero(self.network.sells_boxes | stock[:, is_split].any(axis=1))
         self.box_sellers = sum(1 << int(call) for call in box_sellers)
+        self.loading = Loading(problem)
+        self.ranks_loading = problem.rank == "time" and self.least_loading > 0
+        # For the sellers of cargo that a tour passes, the best such tour that might load quicker.
+        self.unsettled: dict[int, Partial] = {}
         self.best: Trip | None = None
         self.best_score, self.work = NO_WAY // 2, 0
 
@@ -74,7 +79,23 @@ class Search:
             spent, is_exact = self.work - started, is_exact or self._is_proven(dropped)
             if dropped > self.best_score + TOLERANCE:
                 break
+        try:
+            self._settle_loading()
+        except OutOfWorkError:
+            is_exact = False
         return Result(self.best, is_exact)
+
+    def _settle_loading(self) -> None:
+        """Work out the quickest loading of each tour that could be the best because of it."""
+        for tour in sorted(self.unsettled.values(), key=lambda tour: tour.score):
+            spare = self.best_score - TOLERANCE - tour.score
+            if spare <= self.least_loading:
+                return
+            if trip := self.loading.quickest(self._terminals(tour), spare / 1000):
+                self._keep_if_best(trip)
+
+    def _terminals(self, tour: Partial) -> list[int]:
+        return [each for call in tour.calls for each in self.network.calls[call]]
 
     def _is_proven(self, dropped: int) -> bool:
         """Return whether no tour is better by the rank, if none that was dropped scores lower."""
@@ -111,6 +132,8 @@ class Search:
         is_useful = (beam.lacking > 0) @ (network.stock > 0).T
         for line in np.flatnonzero(beam.slowest.any(axis=0)):
             is_useful |= network.rate[:, line] < beam.slowest[:, line, None]
+        if self.ranks_loading:  # Even a slower seller may have a part of the load in fewer boxes.
+            is_useful |= network.sells_boxes
         for row, tour in enumerate(beam.tours):
             is_useful[row, tour.calls] = False
         rows, calls = np.nonzero(is_useful & (bounds <= self.best_score + TOLERANCE))
@@ -179,11 +202,20 @@ class Search:
         return tours, kept, len(rows)
 
     def _consider(self, tour: Partial) -> None:
-        """Keep a whole tour if it is the best so far. A tie goes to the lower bill."""
+        """Price a whole tour, unless it cannot be the best."""
         if tour.score + self.least_loading > self.best_score + TOLERANCE:
             return
         self.work += TRIP_WORK
-        trip = self.problem.trip([each for call in tour.calls for each in self.network.calls[call]])
+        terminals = self._terminals(tour)
+        cargo = self.loading.cargo_along(terminals) if self.ranks_loading else []
+        if any(len(line.supplies) > 1 for line in cargo):
+            sellers = tour.visited & self.box_sellers
+            if tour.score <= self.unsettled.get(sellers, tour).score:
+                self.unsettled[sellers] = tour
+        self._keep_if_best(self.problem.trip(terminals))
+
+    def _keep_if_best(self, trip: Trip) -> None:
+        """Keep a trip if it is the best so far. A tie goes to the lower bill."""
         score = score_of(trip.seconds) + len(trip.stops) * self.network.terminal_score
         if self.best and abs(score - self.best_score) <= TOLERANCE:
             is_better = (trip.cost, len(trip.stops)) < (self.best.cost, len(self.best.stops))

@@ -1,12 +1,15 @@
 """The shopping solver, against trying every way to buy a small list."""
 
 import random
-from itertools import combinations, pairwise, permutations, product
+from collections import defaultdict
+from functools import cache
+from itertools import chain, pairwise, permutations, product
+from math import inf
 
 import pytest
 
 from planner.solver.boxes import NO_BOXES, boxes_of
-from planner.solver.clock import Clock, Passage, Site, Timing
+from planner.solver.clock import Clock, Passage, Site, Timing, pile_of, total_of
 from planner.solver.model import START
 from planner.solver.shopping import bounds, search
 from planner.solver.shopping.purchases import Demand, Problem, Supply, cheapest_split
@@ -106,27 +109,51 @@ def test_the_lowest_bill_is_flown_the_quickest_way():
         assert (trip.cost, trip.seconds) == pytest.approx(min(brute_force(problem))[:2]), seed
 
 
+def piles_for(quantity, supplies):
+    """Every way to share a line between its sellers, with each share rounded up to boxes."""
+    shares = product(*(range(min(each.stock, quantity) + 1) for each in supplies))
+    return {
+        tuple(
+            (s.terminal, pile_of(s.boxes, s.boxes.at_least(n)))
+            for s, n in zip(supplies, each, strict=True)
+            if n
+        )
+        for each in shares
+        if sum(each) == quantity
+    }
+
+
+def quickest_with_loading(problem):
+    flown, times = cache(lambda terminals: quickest(problem, terminals)), []
+    for ways in product(*(piles_for(*line) for line in problem.demands)):
+        piles = defaultdict(list)
+        for terminal, pile in chain(*ways):
+            piles[terminal].append(pile)
+        loads = (problem.clock.best_handling(t, total_of(p), inf) for t, p in piles.items())
+        times.append(flown(frozenset(piles)) + sum(each.seconds for each in loads))
+    return min(times)
+
+
 @pytest.mark.parametrize("loading", ["auto", "hand"])
-def test_the_quickest_tour_counts_loading(loading):
-    for seed in range(25):
+def test_the_quickest_tour_counts_every_way_to_load(loading):
+    for seed in range(150):
         problem = invented(seed, "time", terminals=5, items=1, commodities=2, loading=loading)
-        enough = [
-            shops
-            for count in range(1, 6)
-            for shops in combinations(range(5), count)
-            if all(
-                sum(each.stock for each in supplies if each.terminal in shops) >= quantity
-                for quantity, supplies in problem.demands
-            )
-        ]
-        whole_places = [
-            shops
-            for shops in enough
-            if all((a in shops) == (b in shops) for a, b in problem.landings.items())
-        ]
-        tours = (order for shops in whole_places for order in permutations(shops))
-        best = min(problem.trip(tour).seconds for tour in tours)
-        assert best_trip(problem).trip.seconds == pytest.approx(best), seed
+        trip, is_exact = best_trip(problem)
+        assert trip.seconds == pytest.approx(quickest_with_loading(problem)), seed
+        assert is_exact
+        assert_buys_the_list(problem, trip)
+
+
+def test_a_slower_seller_is_visited_last_if_that_saves_boxes(monkeypatch):
+    sites = {START: Site(0), 1: Site(0), 2: Site(1)}
+    clock = Clock(Timing(stop_minutes=1), sites, lambda a, b: Passage(abs(a - b) * PARTS))
+    supplies = Supply(1, 5, 96, boxes_of((1, 32))), Supply(2, 5, 16, boxes_of((16,)))
+    problem = Problem([Demand(48, supplies)], clock, {1: 1, 2: 2}, "time")
+    trip, is_exact = best_trip(problem)
+    assert [(s.terminal, s.purchases[0].quantity) for s in trip.stops] == [(1, 32), (2, 16)]
+    assert is_exact
+    monkeypatch.setattr("planner.solver.shopping.loading.MOST_WORK", 0)
+    assert not best_trip(problem).is_exact
 
 
 def test_shops_in_one_place_share_the_landing():
