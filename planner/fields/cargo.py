@@ -27,16 +27,17 @@ NUMBER = rf"-?\.?\d+(?:[,.'\u2019_]\d+)*\.?{MULTIPLE}"
 SPACED_NUMBER = rf"(?:\d{{1,3}}(?: \d{{3}})+(?:[,.]\d+)?|{NUMBER})"  # Only after "=" or "@".
 UNIT = r"(?: ?(?P<unit>c?scus?))?"
 JOINER = r"(?:and|plus|&|\+) "
+BULLET = r"(?:[-*\u2022\u2013]|\d{1,2}[.)]) "  # A pasted list has lost its line breaks by now.
 NOT_A_KEYWORD = r"(?!(?:and|at|each|for|of|per|plus|total|x|c?scus?)\b)"
 # A name starts with a word, and a number may be part of it, as in "Ship Ammunition - Size 3".
-GOOD = rf"(?P<good>{NOT_A_KEYWORD}(?=\S*[^\W\d_])[^=@,]+?)(?<![&+])"
+GOOD = rf"(?P<good>{NOT_A_KEYWORD}(?=\S*[^\W\d_])[^=@,]+?)(?<![-*\u2022\u2013&+])"
 PRICE = (
     rf"(?:(?P<marker> ?@ ?| (?:bought |paid )?(?:at|for) )(?P<price>{SPACED_NUMBER})"
     rf"(?: ?(?:{'|'.join(CURRENCIES)}))?"
     r"(?:(?P<each> each| ea|(?: per | an? | ?/ ?)(?:scu|unit))|(?P<total> (?:in )?total))?)?"
 )
 LINE_FORMS = [
-    re.compile(rf"(?:{JOINER})?{form}{PRICE}", re.IGNORECASE)
+    re.compile(rf"(?:{JOINER}|{BULLET})?{form}{PRICE}", re.IGNORECASE)
     for form in (
         rf"{GOOD} ?= ?(?P<scu>{SPACED_NUMBER}){UNIT}",  # Gold=20
         rf"{GOOD}(?:: ?| - | [x\u00d7] ?| )(?P<scu>{NUMBER}){UNIT}",  # gold 20, gold x20

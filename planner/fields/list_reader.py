@@ -38,7 +38,7 @@ EQUALS_FORM = re.compile(rf"{NAME} ?= ?(?P<count>[^=]*?)(?: ?{UNIT})?", re.IGNOR
 COUNTED_FORMS = [
     re.compile(form, re.IGNORECASE)
     for form in (
-        rf"{NAME}(?:{COLON} ?| - | {TIMES} ?| ){COUNT}(?:{TIMES})?",  # gold 20, gold x20
+        rf"{NAME}(?:{COLON} ?| - | {TIMES} ?|\*| ){COUNT}(?:{TIMES})?",  # gold 20, gold x20
         rf"{NAME} ?\({TIMES}?{COUNT}{TIMES}?\)",  # gold (20)
         rf"{TIMES}?{COUNT}(?: ?{TIMES}| of| -)? {NAME}",  # 20 gold, 20x gold, 20 SCU of gold
         rf"{NAME}(?P<comma>, ?){COUNT}",  # As a CSV file has them.
@@ -57,6 +57,12 @@ STARTS_A_LINE = re.compile(rf" ?(?:$|[\n;,]|{JOINER} )", re.IGNORECASE)
 THOUSANDS = re.compile(r"(?<=\d),\d{3}\b")
 ROW = re.compile(r"[^\n; ,](?:[^\n;]*[^\n; ,])?")
 BULLET = re.compile(r"^(?:(?:[-*+\u2022\u2013]|\d{1,2}[.)]|\[[ xX]?\]) )+|.*:$")  # Or a heading.
+
+HEADER = re.compile(
+    r"\A\s*(?:item|item name|name|good|commodity|product)s? *[\t,;] *"
+    r"(?:qty|quantity|amount|count|scu)\.?\s*$",
+    re.IGNORECASE | re.MULTILINE,
+)
 
 
 class Meaning(NamedTuple):
@@ -121,13 +127,15 @@ class Reader:
         return settled(*tied[:2]) if len(tied) > 1 else best
 
     def _runs_on(self, match: re.Match[str]) -> bool:
-        """Return whether only a space parts a name with no quantity from the line beside it.
+        """Return whether a line that must stand apart has only a space before the next or last.
 
-        In "gold 20 iron", the 20 could belong to either.
+        In "gold 20 iron", the 20 could belong to either. In "2 brake 3, iron", 3 is not iron's.
         """
         before, after = self.text[: match.start()], self.text[match.end() :]
         is_apart = ENDS_A_LINE.search(before) and STARTS_A_LINE.match(after)
-        return "count" not in match.groupdict() and not is_apart
+        parts = match.groupdict()
+        is_over_a_comma = "comma" in parts or parts["name"].endswith(",")
+        return ("count" not in parts or is_over_a_comma) and not is_apart
 
     def _joins_lines(self, span: Span) -> bool:
         """Return whether a stretch has more commas than any name, or goes on after its "=N"."""
@@ -195,6 +203,7 @@ def settled(plain: Line, counted: Line) -> Line:
 
 def tidied(typed: str) -> str:
     """Return the text with single spaces, and without bullets, headings or blank rows."""
+    typed = HEADER.sub("", typed)
     typed = re.sub(r"\t+(?=[\d,]+\s*$)", "=", typed, flags=re.MULTILINE)  # From a spreadsheet.
     rows = (BULLET.sub("", " ".join(row.split())) for row in typed.splitlines())
     return "\n".join(filter(None, rows))

@@ -36,7 +36,9 @@ def read(typed):
     ["SRN=120, TILE=300", "120 SRN and 300 TILE", "120 srn; 300 tile;", "120 srn 300 tile",
      "srn 120 tile 300", "srn=120 tile=300", "srn=120,300 tile", "120 srn, and 300 tile",
      "120 SCU of scrap resin & 300 scu roof tiles", "120x srn + 300 x tile", "srn x120 tile: 300",
-     "120 srn\n300 tile", "100 srn 300 tile 20 scrap resin"],
+     "120 srn\n300 tile", "100 srn 300 tile 20 scrap resin", "- 120 scu srn\n- 300 tile",
+     "* srn 120\n* tile 300", "1. srn 120\n2. tile 300", "1) 120 srn\n2) 300 tile",
+     "\u2022 srn - 120\n\u2022 tile - 300"],
 )  # fmt: skip
 def test_goods_may_be_listed_in_many_ways(typed):
     assert read(typed) == [("Scrap Resin", 120, None), ("Roof Tiles", 300, None)]

@@ -14,7 +14,7 @@ HEAD = '"Woodpecker" Mining Head'
 CRATE = "Stow*It 2 SCU Crate"
 ITEMS = [BAR, LIVERY, HEAD, CRATE, "Wren Green Livery", "Muzzle Brake 1", "Muzzle Brake 2"]
 ITEMS += ["Medpen", "Kelp Noodles", "Owl (4x Scope)", "10-Series Cannon", "Pass: Deck 3", "A=B; C"]
-ITEMS += ["X1"]
+ITEMS += ["X1", "Surge", "Surge III Module"]
 READINGS = {
     "medpen": {"Medpen": 1},
     "medpen=2, gold=1,200": {"Medpen": 2, "Gold": 1200},
@@ -35,6 +35,11 @@ READINGS = {
         "Gold": 1000,
         "Iron": 7,
     },
+    "Item\tQty\r\nMedpen\t2\r\nGold\t3": {"Medpen": 2, "Gold": 3},
+    "name,quantity\nmedpen,2": {"Medpen": 2},
+    "medpen*3": {"Medpen": 3},
+    "2x surge 3, medpen": {"Surge III Module": 2, "Medpen": 1},
+    "medpen, 2 surge 3": {"Medpen": 1, "Surge III Module": 2},
     "medpen, Medpen=2": {"Medpen": 3},
     f"{BAR}, {LIVERY} and gold": {BAR: 1, LIVERY: 1, "Gold": 1},
     f"3 {BAR}, {HEAD}=2": {BAR: 3, HEAD: 2},
@@ -65,6 +70,7 @@ REFUSALS = {
     "gold and zzyzx": "matches “zzyzx”",
     "3x muzzle brake": "“muzzle brake” has 2 matches",
     "gold 20 iron": "matches “gold 20 iron”",
+    "2 gold 3, iron": "matches “2 gold”",
     "item:999": "matches “item:999”",
     "=3": "is not a good",
     "12": "is not a good",
