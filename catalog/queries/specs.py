@@ -106,13 +106,17 @@ ROLES = """cargo mining salvage refinery refuel repair medical passenger explora
 def item_sheet(rows: QuerySet[Item]) -> SpecSheet:
     """Return the sheet of these items. Attributes of the same name are one specification."""
     entries: dict[UUID, Entry] = {}
+    sizes: dict[UUID, str | None] = {}
     columns = ("id", "uex_id", "name", "company__name", "size", "color", "vehicle__name")
     for pk, uex_id, name, maker, size, color, ship in rows.values_list(*columns):
         entry = entries[pk] = Entry(Named("item", pk, uex_id, name, True))
-        entry.add(SIZE, read_value(size) if size else None)
+        sizes[pk] = size
         for spec, text in ((MAKER, maker), (COLOR, color), (FITS, ship)):
             entry.add(spec, Value(text) if text else None)
     attributes = add_attributes(entries, rows)
+    for pk, size in sizes.items():
+        if size:  # An item's own size is often wrong, so its attribute of that name comes first.
+            entries[pk].values.setdefault(SIZE.key, read_value(size))
     add_prices(entries, "item", {"buy": ITEM_PRICE})
     return sheet_of([MAKER, SIZE, *attributes, COLOR, FITS, ITEM_PRICE], entries.values())
 
@@ -120,8 +124,7 @@ def item_sheet(rows: QuerySet[Item]) -> SpecSheet:
 def add_attributes(entries: dict[UUID, Entry], items: QuerySet[Item]) -> list[Spec]:
     """Give the entries their attributes, and return the specifications of those.
 
-    Where an attribute repeats, the latest value that is not empty counts. An item's own size
-    comes before an attribute of that name.
+    Where an attribute repeats, the latest value that is not empty counts.
     """
     rows = ItemAttribute.objects.current().filter(item__in=items).exclude(value=None)
     rows = rows.order_by(F("date_modified").desc(nulls_last=True), "-uex_id")

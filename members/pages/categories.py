@@ -11,10 +11,23 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
-from catalog.models import Item, Vehicle
+from catalog.models import Item, RefineryMethod, Vehicle
 from catalog.queries.categories import item_categories
 from catalog.queries.kinds import Named
-from catalog.queries.specs import BOXES, CREW, FITS, HOLD, MAKER, PAD, SIZE, Entry, Spec, SpecSheet
+from catalog.queries.specs import (
+    BOXES,
+    CREW,
+    FITS,
+    HOLD,
+    MAKER,
+    PAD,
+    ROLE,
+    ROLES,
+    SIZE,
+    Entry,
+    Spec,
+    SpecSheet,
+)
 from members.pages.caching import MINUTE, render_cached
 from members.pages.site import member_page, show
 from members.pages.spec_filters import SpecFilters, passes
@@ -123,11 +136,23 @@ def unknown_notes(form: SpecFilters) -> Iterator[str]:
             yield f"“{spec.label}” is not known for {unknown:,}, which that filter leaves out."
 
 
+def other_lists(request: HttpRequest, typed: str) -> Iterator[str]:
+    """Yield links to the ships or the methods, for a search such as "mining ships"."""
+    kind, _, noun = " ".join(typed.casefold().split()).removesuffix("s").rpartition(" ")
+    if noun in ("ship", "vehicle") and may_view(request, Vehicle):
+        if not kind:
+            yield link(reverse("members:ships"), "Ships and vehicles")
+        elif kind in ROLES:
+            address = reverse("members:ships", query={ROLE.key: kind.capitalize()})
+            yield link(address, f"{kind.capitalize()} ships and vehicles")
+    is_methods = noun == "method" and kind in ("", "refining", "refinery")
+    if is_methods and may_view(request, RefineryMethod):
+        yield link(reverse("members:methods"), "Refining methods")
+
+
 def category_matches(request: HttpRequest, typed: str) -> tuple[Table, list[Named]]:
     """Return links to the lists that a search such as "cooler" means, and the first one's items."""
-    rows = []
-    if typed.casefold().removesuffix("s") in ("ship", "vehicle") and may_view(request, Vehicle):
-        rows.append((link(reverse("members:ships"), "Ships and vehicles"), ""))
+    rows = [(each, "") for each in other_lists(request, typed)]
     categories, size = item_categories().matching(typed) if may_view(request, Item) else ([], None)
     for each in categories:
         address = reverse(

@@ -37,6 +37,20 @@ def test_the_search_finds_a_category_and_its_items(site):
     assert "Systems Coolers 4 Drives 3" in words_of(site.get("/browse/"))
 
 
+def test_the_search_finds_the_ships_of_a_role_and_the_methods(site):
+    miners = "/browse/ships/?role=Mining"
+    assert f'href="{miners}"' in site.get("/", {"q": "Mining ships"}).text
+    assert listed(site.get(miners)) == ["Wombat"]
+    assert 'href="/refining/methods/"' in site.get("/", {"q": "refining methods"}).text
+
+
+def test_an_attribute_called_size_comes_before_the_items_own(site):
+    cooler = Item.objects.get(uex_id=18)
+    ItemAttribute.objects.create(uex_id=9_999, item=cooler, name="Size", value="3")
+    assert "Driveworks Size 3 " in words_of(site.get("/goods/item/18/"))
+    assert cooler.name in listed(site.get(COOLERS, {"size": "3"}))
+
+
 def test_an_items_page_says_what_it_is(site):
     assert (
         "Category Systems / Coolers Maker Quillon Driveworks Size 2 "
