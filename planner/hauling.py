@@ -1,7 +1,7 @@
 """A pilot's situation, as plain values: the ship, the money, the cargo and the limits."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from math import ceil
@@ -29,7 +29,7 @@ class Cargo(NamedTuple):
     boxes: Mapping[int, int] | None = None  # Counts by size. None is whatever a buyer accepts.
     paid: Decimal | None = None  # For each SCU. None is unknown, and counts as free.
 
-    def stocks(self) -> Iterator[Quote]:
+    def stocks(self, is_ore: Callable[[Named], bool] = is_ore) -> Iterator[Quote]:
         """Yield the cargo as the solver takes it: apart for each size of box, and the fraction."""
         good, (whole, cscu) = self.good.uex_id, divmod(int(self.scu * 100), 100)
         sizes = IN_PODS if not self.boxes and is_ore(self.good) else ()

@@ -1,12 +1,14 @@
 """Ore as cargo: which goods are ore, and which ore a miner means by a metal's name."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.core.exceptions import ValidationError
 
 from catalog.queries.commodities import families
 from catalog.queries.kinds import Named, named
-from planner.fields.cargo import CargoLine, merged
+from catalog.queries.names import AmbiguousNameError
+from planner.fields.cargo import CargoField, CargoLine, merged
 
 
 def is_ore(good: Named) -> bool:
@@ -22,6 +24,19 @@ def ores_of(metal: Named) -> list[Named]:
     everything = (lineage.commodity for lineage in lineages.values())
     namesakes = [row for row in everything if row.name.startswith(f"{metal.name} (")]
     return [named(row) for row in lineages[metal.id].sources or namesakes if row.is_raw]
+
+
+class OreField(CargoField):
+    """This field takes cargo, and reads a name with several matches as the one that is mined."""
+
+    def find(self, name: str) -> Any:
+        try:
+            return super().find(name)
+        except AmbiguousNameError as error:
+            mined = [each for each in error.found if is_ore(each) or ores_of(each)]
+            if len(mined) != 1:
+                raise
+            return mined[0]
 
 
 def as_ore(cargo: Iterable[CargoLine]) -> tuple[tuple[CargoLine, ...], str | None]:

@@ -10,10 +10,10 @@ from catalog.models import CommodityPrice, RawCommodityPrice, RefineryMethod, Re
 from catalog.queries.refineries import Method, methods
 from catalog.queries.ships import has_ore_hold, why_no_haul
 from planner.fields import NameField
-from planner.hauling import Haul, space_for
-from planner.ores import as_ore
+from planner.hauling import LARGEST_HOLD, Haul, space_for
+from planner.ores import OreField, as_ore
 from planner.question import location_field, top_field
-from planner.questions.options import HaulQuestion, at_field, cargo_field
+from planner.questions.options import HaulQuestion, at_field
 from planner.refining.answer import RefiningPlan, refining_plan
 from planner.refining.text import refining_lines
 from planner.refining.trips import MOST_ORES_OF_A_METAL, Refining, ores_by_metal
@@ -29,7 +29,8 @@ class RefineQuestion(HaulQuestion):
     usual = 4
 
     at = at_field()
-    cargo = cargo_field(
+    cargo = OreField(
+        most=LARGEST_HOLD,
         required=True,
         label="Ore aboard",
         help_text="the ore aboard, such as Gold=10.6 or Gold=1060cSCU",

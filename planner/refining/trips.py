@@ -16,6 +16,7 @@ from catalog.queries.refineries import metal_from, metal_of, refineries
 from planner.fields.cargo import CargoLine
 from planner.hauling import Cargo, Haul, space_for
 from planner.market import Market
+from planner.ores import is_ore
 from planner.reservations import Reservations
 from planner.solver.clock import Handling, Timing, total_of
 from planner.solver.evaluate import Itinerary
@@ -41,11 +42,12 @@ class Seller:
     def __init__(self, market: Market, starts: Iterable[LocationNode]) -> None:
         self.market, self.clock = market, market.clock(starts)
         self.buyers = Buyers(market.book, self.clock, market.ship.sizes)
+        self._is_ore = cache(is_ore)  # It asks the database, and every refinery would ask again.
         self._stocks, self._shares = cache(self._make_stocks), cache(self._find_shares)
         self.sale = cache(self._plan_sale)
 
     def _make_stocks(self, cargo: Cargo) -> tuple[Quote, ...]:
-        return tuple(cargo.stocks())
+        return tuple(cargo.stocks(self._is_ore))
 
     def _find_shares(self, start: LocationNode | None, cargo: Cargo) -> Shares:
         return self.buyers.shares(start.uex_id if start else START, self._stocks(cargo))

@@ -7,6 +7,8 @@ from random import Random
 
 import pytest
 from django.core.management import CommandError
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from catalog.models import RawCommodityPrice, RefineryMethod, RefineryYield
@@ -181,6 +183,29 @@ def test_the_metal_goes_in_a_hauler_and_not_in_the_mining_ship(belt):
     assert "The Cart holds 4 SCU and the metal takes 9" in plan["note"]
     with pytest.raises(CommandError, match="--hauler: The Badger has an ore hold"):
         belt.plan("iron=20", "--hauler", "badger")
+
+
+def test_a_name_with_several_matches_means_the_one_that_is_mined(belt):
+    CommodityFactory(name="Frost (Raw)", is_raw=True), CommodityFactory(name="Packed Frost")
+    assert amounts(belt.plan("frost=3")["cargo"]) == {"Frost (Raw)": 3}
+    belt.ore("Red Salt"), belt.ore("Grey Salt")
+    with pytest.raises(CommandError, match="“salt” has"):
+        belt.plan("salt=3")
+
+
+def test_more_refineries_take_no_more_queries(belt):
+    belt.buyer(iron := belt.ore("Iron"), 1000)
+
+    def queries():
+        belt.plan("iron=20")  # This reads the catalog.
+        with CaptureQueriesContext(connection) as captured:
+            belt.plan("iron=20")
+        return len(captured)
+
+    with_two = queries()
+    for bonus in range(1, 6):
+        belt.bonus(belt.refinery(f"Smelter {bonus}", 20), iron, bonus)
+    assert queries() == with_two
 
 
 def fetched(scu, buyers):
