@@ -89,7 +89,8 @@ class Loading:
         seconds = np.array([pile.seconds if is_auto else pile.boxes * a_box for pile in piles])
         dearest = max(s.price for line in self.problem.demands for s in line.supplies)
         share_of_bill = np.array(amounts) * (price / max(dearest * (quantity + LARGEST_BOX), 1))
-        return seconds + TIE_SECONDS * share_of_bill
+        with_price: Seconds = seconds + TIE_SECONDS * share_of_bill
+        return with_price
 
     def _time_together(self, quantity: int, loaders: tuple[Loader, ...]) -> Seconds:
         """Return the fewest seconds to load each quantity from these sellers between them."""
