@@ -1,17 +1,14 @@
 """Times the trade planner, sets its load solver beside HiGHS, and compares simpler loadings."""
 
 import argparse
-import io
-import os
-import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
+from benchmarks.database import database
 from devkit.highs import exact_profit, highs_load
 from planner.solver.load import Objective
 from planner.solver.model import Ship, Spread
@@ -108,27 +105,6 @@ def compare(hold: int, budget: int) -> list[str]:
             f"{share:.0%} of pairs, {mean(gains or [0]):+.1%} mean, {max([0, *gains]):+.0%} most"
         )
     return row
-
-
-@contextmanager
-def database(folder: Path | None) -> Iterator[None]:
-    """The configured one, or a folder synced into one that is then thrown away."""
-    import django
-    from django.core.management import call_command
-
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "station.settings")
-    if not folder:
-        django.setup()
-        yield
-        return
-    with tempfile.TemporaryDirectory() as scratch, io.StringIO() as quiet:
-        os.environ |= {"STATION_DATA_DIR": f"{scratch}/data", "DATABASE_URL": ""}
-        django.setup()
-        try:
-            call_command("sync_uex", "--from", str(folder), "--json", stdout=quiet)
-            yield
-        finally:
-            call_command("db", "stop", stdout=quiet)
 
 
 def main() -> None:

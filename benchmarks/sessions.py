@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from benchmarks.planner import database
+from benchmarks.database import database
 from planner.solver.evaluate import Itinerary
 from planner.solver.load import LoadSearch, MostProfit
 from planner.solver.model import START, Spread

@@ -1,20 +1,22 @@
 """What a member reports from a kiosk, and whether to ask before believing it."""
 
 from decimal import Decimal
-from statistics import median
 from typing import Annotated, Literal
 
+from django.db import connection
 from pydantic import BaseModel, ConfigDict, Field
 
-from catalog.queries.offers import Offer, shelf_of
+from catalog.queries.offers import Offer
 from catalog.queries.ratios import SUSPECT_RATIO
 from planner.hauling import LARGEST_HOLD
 from planner.reservations import OfferKey
 from planner.wording import figure
 
 LOWEST_PRICE, HIGHEST_PRICE, MOST_STOCK = Decimal("0.01"), 10**9, 10 * LARGEST_HOLD
-STALE_AFTER_DAYS = 15
-WITHDRAWN = ("not live", "unlisted", "repriced")
+USUAL_PRICE = """
+SELECT usual_price FROM station_offers
+WHERE good_kind = 'commodity' AND good_id = %s AND terminal_id = %s AND side = %s
+"""
 
 UexId = Annotated[int, Field(ge=0, lt=2**31, description="A UEX id.")]
 
@@ -42,7 +44,7 @@ class Reading(BaseModel):
         """Raise a DoubtError if the price is not confirmed, and would be suspect in a report."""
         if self.price is None or self.confirm:
             return
-        usual = reference_price(offer)
+        usual = usual_price(offer)
         ratio = self.price / usual if offer.side == "sell" else usual / self.price
         if ratio > SUSPECT_RATIO:
             verb = "fetches" if offer.side == "sell" else "costs"
@@ -62,16 +64,8 @@ class OfferToMark(Reading):
         return OfferKey(self.terminal, self.commodity, self.side)
 
 
-def reference_price(offer: Offer) -> Decimal:
+def usual_price(offer: Offer) -> Decimal:
     """Return the price that `station_offers` would compare this offer's next report with."""
-    others = [
-        each.price
-        for each in shelf_of("commodity").of([offer.good.id])
-        if (each.side, each.market) == (offer.side, offer.market)
-        and each.terminal.id != offer.terminal.id
-        and each.usually_left_out not in WITHDRAWN
-        and (each.days_behind or 0) <= STALE_AFTER_DAYS
-    ]
-    if len(others) == 2:  # To be far from both of two prices is to be far from the better.
-        return max(others) if offer.side == "sell" else min(others)
-    return median(others) if len(others) > 2 else offer.price
+    with connection.cursor() as cursor:
+        cursor.execute(USUAL_PRICE, [offer.good.id, offer.terminal.id, offer.side])
+        return next((price for (price,) in cursor), offer.price)

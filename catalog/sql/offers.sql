@@ -182,7 +182,9 @@ SELECT
         WHEN is_stale THEN 'stale'
     END AS left_out,
     offer.id AS price_id,
-    (reported_at < (SELECT released_at FROM station_live_version)) IS TRUE AS before_patch
+    (reported_at < (SELECT released_at FROM station_live_version)) IS TRUE AS before_patch,
+    -- What this offer's next report would be compared with.
+    CASE WHEN others >= 2 THEN reference ELSE price END AS usual_price
 FROM measured AS offer
 JOIN station_terminals terminal ON terminal.id = terminal_id
 LEFT JOIN station_space_stations station ON station.id = terminal.space_station_id
