@@ -1,8 +1,8 @@
 """Why a plan is empty, or leaves cargo unsold: the limit that really binds."""
 
 from collections.abc import Iterable
-from itertools import pairwise
-from math import inf
+from itertools import pairwise, permutations
+from math import ceil, inf
 
 from catalog.queries.kinds import Named
 from catalog.queries.offers import Offer, missing_prices
@@ -35,7 +35,7 @@ def why_no_trade(market: Market) -> str | None:
         offer: {n for n, rule in enumerate(rules) if not rule.allows(offer)} for offer in offers
     }
     for n in reversed(range(len(rules))):
-        if has_trade(offer for offer in offers if broken[offer] <= {n}):
+        if not rules[n].is_scope and has_trade(o for o in offers if broken[o] <= {n}):
             return rules[n].blame
     still = (
         has_trade(o for o in offers if min(broken[o], default=inf) > n) for n in range(len(rules))
@@ -100,13 +100,31 @@ def why_no_session(market: Market, schedule: Schedule, problem: Problem) -> str:
                     market.haul.stops.navigator.avoid
                 )
                 return f"No known way leads from {at.name} to {place.name}{avoiding}."
-            return f"It takes {duration(seconds / 60)} just to get to {place.name} and stop there."
-    way = [f"from {at.name}", *(f"by way of {each.name}" for each in schedule.via)]
+            time = duration(ceil(seconds / 60))
+            return f"It takes {time} just to get to {place.name} and stop there."
+    way = [f"from {at.name}"]
+    way += [f"by way of {' and '.join(each.name for each in schedule.via)}"] if schedule.via else []
     way += [f"to {schedule.end.name}"] if schedule.end else []
     limits = duration(schedule.minutes)
+    if seconds_for_required_stops(problem) > rules.seconds:
+        return f"Even with no trading, it takes more than {limits} to go {' '.join(way)}."
     if schedule.most_stops < 2 + len(schedule.via) + bool(schedule.end):
         limits += f" and {counted(schedule.most_stops, 'stop')}"
     return f"No trade fits into {limits} on a known way {' '.join(way)}."
+
+
+def seconds_for_required_stops(problem: Problem) -> float:
+    """Return the least time that it takes to call at every via and then at the end."""
+    hop, rules, least = problem.clock.hop, problem.rules, inf
+    for vias in permutations(rules.vias):
+        reached: dict[int, float] = {START: 0}
+        for terminals in filter(None, (*vias, rules.ends)):
+            reached = {
+                there: min(t if at == there else t + hop(at, there) for at, t in reached.items())
+                for there in terminals.intersection(problem.terminals)
+            }
+        least = min(least, *reached.values())
+    return least
 
 
 def why_unsold(market: Market, problem: Problem, best: Itinerary | None, good: Named) -> str:
@@ -117,7 +135,7 @@ def why_unsold(market: Market, problem: Problem, best: Itinerary | None, good: N
     if not (quotes := market.book.buyers.get(good.uex_id)):
         reasons = (next(r.reason for r in market.restrictions if not r.allows(o)) for o in buyers)
         return f"Every buyer is left out: {tally(reasons)}."
-    clock, rules = problem.clock, problem.rules
+    clock = problem.clock
     if not (quotes := [each for each in quotes if clock.hop(START, each.terminal) < inf]):
         return "No known way leads to any of its buyers."
     plan = best or Itinerary(clock, market.ship, (START,))
@@ -126,7 +144,15 @@ def why_unsold(market: Market, problem: Problem, best: Itinerary | None, good: N
     stocks = [each for each in market.ship.cargo if each.commodity == good.uex_id]
     if not (quotes := [q for q in quotes if any(takes_a_box(plan, each, q) for each in stocks)]):
         return "No buyer with room takes boxes as small as what is left."
+    limit = why_no_stop_at(quotes, problem, plan)
+    if (room := sum(map(plan.left, quotes))) < sum(map(plan.left, stocks)):
+        return f"{limit} In any case, its buyers have room for only {room:,} SCU of it."
+    return limit
 
+
+def why_no_stop_at(quotes: list[Quote], problem: Problem, plan: Itinerary) -> str:
+    """Return whether it is time or stops that a plan lacks, to sell to one of these buyers."""
+    clock, rules = problem.clock, problem.rules
     time = duration(rules.seconds / 60)
     detour = min(detour_to(clock, plan, each.terminal) for each in quotes)
     if len(plan.tour) <= rules.most_stops or not detour:

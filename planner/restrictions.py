@@ -28,6 +28,7 @@ class Restriction(NamedTuple):
     reason: str  # What an offer that it rules out is.
     blame: str  # What to say if it rules out the last trade.
     allows: Test
+    is_scope: bool = False  # It says what is asked about, and so what "here" means in a blame.
 
 
 def restrictions_of(
@@ -42,12 +43,20 @@ def restrictions_of(
         )
     if origin := haul.buy_in:
         blame = f"Nothing on sale in {origin.name} sells for more elsewhere."
-        yield Restriction("elsewhere", blame, only_in(origin, "buy"))
+        yield Restriction("elsewhere", blame, only_in(origin, "buy"), is_scope=True)
     if end := haul.sell_in:
         blame = (
             f"Nothing on sale{f' in {origin.name}' if origin else ''} sells for more in {end.name}."
         )
-        yield Restriction("elsewhere", blame, only_in(end, "sell"))
+        yield Restriction("elsewhere", blame, only_in(end, "sell"), is_scope=True)
+    if wanted := {each.id for each in haul.only_goods}:
+        names = " or ".join(each.name for each in haul.only_goods)
+        yield Restriction(
+            "for other goods",
+            f"There is no profitable trade in {names} here, though there is in other goods.",
+            lambda o: o.good.id in wanted or (o.side == "sell" and o.good.id in aboard),
+            is_scope=True,
+        )
     blame = f"{EVERY_TRADE} needs a terminal that is in no known star system."
     yield Restriction("in no known star system", blame, at_stops(lambda stop: stop.is_reachable))
 
@@ -72,13 +81,6 @@ def restrictions_of(
     if avoided := {each.id for each in haul.stops.avoid if each.kind == "commodity"}:
         blame = "Every profitable good here is to be avoided."
         yield Restriction("avoided", blame, lambda offer: offer.good.id not in avoided)
-    if wanted := {each.id for each in haul.only_goods}:
-        names = " or ".join(each.name for each in haul.only_goods)
-        yield Restriction(
-            "for other goods",
-            f"There is no profitable trade in {names} here, though there is in other goods.",
-            lambda o: o.good.id in wanted or (o.side == "sell" and o.good.id in aboard),
-        )
     if haul.known_demand:
         blame = "No buyer who pays more here has known demand, and the rest are left out."
         yield Restriction(

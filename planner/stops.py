@@ -65,5 +65,5 @@ def ship_rules(ship: Vehicle | None) -> Iterator[StopRule]:
         reason = f"too small to land at: no pad takes the {ship}, which needs size {pad}"
         yield StopRule("ship", reason, lambda stop: stop.may_land(pad))
     if ship and ship.is_loading_dock:
-        reason = f"unable to load it: there is no loading dock, which the {ship} needs"
+        reason = f"without a loading dock: the {ship} needs one"
         yield StopRule("ship", reason, lambda stop: "has_loading_dock" in stop.facilities)

@@ -192,7 +192,7 @@ def on_order(ways: list[Way | None]) -> str | None:
     """Return a warning if some of the places that are listed have no known distance."""
     unknown = sum(way is None or way.distance is None for way in ways)
     if unknown and len(ways) > 1:
-        return f"UEX has no distance to {unknown} of these places, so their order is unknown."
+        return f"UEX has no distance to {unknown} of these places, so the order is unknown."
     return None
 
 

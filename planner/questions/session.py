@@ -99,7 +99,8 @@ class SessionQuestion(HaulQuestion):
             *ship_rules(self.cleaned_data["ship"]),
         ):
             if terminals and not (terminals := set(filter(allows, terminals))):
-                return f"{self.option(option)} rules out {place.name}, which is {reason}."
+                why = "" if option == "avoid" else f", which is {reason}"
+                return f"{self.option(option)} rules out {place.name}{why}."
         return f"{place.name} has no live terminal to call at."
 
     def schedule(self) -> Schedule:

@@ -124,7 +124,7 @@ def test_the_nearest_says_when_its_order_is_unknown(pair, ask):
     flour = pair.good(name="Flour")
     assert ask("nearest", "Mill", "--sell", "Flour")["note"] is None
     CommodityPriceFactory(commodity=flour, terminal=pair.terminal(), price_sell=105)
-    assert "their order is unknown" in ask("nearest", "Mill", "--sell", "Flour")["note"]
+    assert "the order is unknown" in ask("nearest", "Mill", "--sell", "Flour")["note"]
 
 
 def test_risky_cargo_is_marked(pair, ask, printed, admin_client):
@@ -137,3 +137,34 @@ def test_risky_cargo_is_marked(pair, ask, printed, admin_client):
     assert risks == {"Flashsalt": ["volatile", "explosive"], "Glitchwood": ["buggy"]}
     assert "Flashsalt (volatile, explosive)" in printed(*question)
     assert "buggy" in admin_client.get("/plan/trade/?scu=8&budget=1k").text
+
+
+def test_the_only_good_that_is_wanted_is_said_to_be_illegal(pair, ask):
+    pair.good(name="Flour")
+    pair.good(name="Moonshine", is_illegal=True)
+    assert "illegal" in ask(*SESSION, "--only", "Moonshine")["note"]
+
+
+def test_a_pair_with_no_trade_is_blamed_on_both_of_its_ends(pair, ask):
+    pair.good(name="Flour")
+    still, inn = pair.terminal(name="Still"), pair.terminal(name="Inn")
+    pair.good(is_illegal=True, supply={"terminal": still}, demand={"terminal": inn})
+    note = ask("plan_trade", "--scu", 8, "--budget", "1k", "--from", "Still", "--to", "Bakery")
+    assert note["note"] == "Nothing on sale in Still sells for more in Bakery."
+
+
+def test_places_that_fit_one_by_one_but_not_together_are_to_blame(pair, ask):
+    pair.good()
+    pair.terminal(name="Inn")
+    way = *SESSION, "--via", "Inn,Bakery", "--minutes"
+    assert ask(*way, 10)["note"] == (
+        "Even with no trading, it takes more than 10 min to go from Mill by way of Inn and Bakery."
+    )
+    note = ask(*SESSION, "--to", "Inn", "--minutes", 10, "--stop-minutes", 10.1, "--speed", 1000)
+    assert note["note"] == "It takes 11 min just to get to Inn and stop there."
+
+
+def test_time_is_not_the_only_reason_if_room_is_short_too(pair, ask):
+    pair.good(name="Flour", demand=ROOM_FOR_6)
+    [unsold] = ask("plan_sell", "--at", "Mill", "Flour=10", "--minutes", 2)["unsold"]
+    assert unsold["reason"].endswith("its buyers have room for only 6 SCU of it.")

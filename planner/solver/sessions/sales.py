@@ -5,14 +5,18 @@ from typing import NamedTuple
 
 from planner.solver.clock import SHORTEST_TRIP
 from planner.solver.evaluate import Itinerary
+from planner.solver.model import Lot
+from planner.solver.sessions.cargo import loaded
 from planner.solver.sessions.problem import Problem
 from planner.solver.sessions.search import best_sessions
+
+LEAST_GAIN = 0.001 / 60  # The share of the takings that a second spent on better prices must add.
 
 
 class Sales(NamedTuple):
     single: Itinerary | None  # The stop that pays most.
-    quick: Itinerary | None  # The stop that pays most a second, if that is another.
-    split: Itinerary | None  # The stops that pay most together, if that is more.
+    quick: Itinerary | None  # The stop that pays most if time is worth what `single` earns in it.
+    split: Itinerary | None  # The stops that pay more together, and are worth their time.
 
 
 def best_sales(problem: Problem) -> Sales:
@@ -21,10 +25,32 @@ def best_sales(problem: Problem) -> Sales:
     one_stop.rules = problem.rules._replace(most_stops=1)
     if not (singles := [each for each in best_sessions(one_stop, 1).ranked if each.lots]):
         return Sales(None, None, None)
-    single, quick = (
-        singles[0],
-        max(singles, key=lambda each: each.net / max(each.seconds, SHORTEST_TRIP)),
-    )
-    splits = (each for each in best_sessions(problem, 1).sessions if len(each.tour) > 2)
-    split = next((each for each in splits if each.net > single.net), None)
-    return Sales(single, None if quick is single else quick, split)
+    single = singles[0]
+    quick = best_at(single.net / max(single.seconds, SHORTEST_TRIP), singles)
+    found = [single, *best_sessions(problem, 1).ranked]
+    richest = max(found, key=problem.rank)
+    as_empty = [each for each in found if each.free[-1] >= richest.free[-1]]
+    split = with_remainders_sold(problem, best_at(LEAST_GAIN * richest.net, as_empty))
+    is_split = len(split.tour) > 2 and split.net > single.net
+    return Sales(single, None if quick is single else quick, split if is_split else None)
+
+
+def best_at(rate: float, sales: list[Itinerary]) -> Itinerary:
+    """Return the sale that pays most if each second costs `rate`."""
+    return max(sales, key=lambda each: each.net - rate * max(each.seconds, SHORTEST_TRIP))
+
+
+def with_remainders_sold(problem: Problem, sale: Itinerary) -> Itinerary:
+    """Sell what rounding to boxes left aboard, at a stop of the sale or at one after its last."""
+    offered = [each for spreads in problem.spreads.values() for each in spreads]
+    for stock in filter(sale.left, problem.ship.cargo):
+        longer = []
+        for spread in (each for each in offered if each.supply is stock):
+            buyer = spread.demand.terminal
+            tour = sale.tour if buyer in sale.tour else (*sale.tour, buyer)
+            lot = Lot(spread, 0, tour.index(buyer), sale.left(stock))
+            if problem.allows(tour):
+                longer.append(loaded(problem, sale, tour, [*sale.lots, lot], [1] * len(tour)))
+        longer = [each for each in longer if each.net > sale.net and each.free[-1] > sale.free[-1]]
+        sale = max(longer, key=lambda each: (each.free[-1], -each.seconds), default=sale)
+    return sale

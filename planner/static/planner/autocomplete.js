@@ -60,7 +60,8 @@ function autocomplete(input) {
     request?.abort();
     timer = setTimeout(ask, PAUSE_MS);
   });
-  input.addEventListener("blur", () => show([]));
+  // Closing the list can move the form, so the tap that took the focus must land first.
+  input.addEventListener("blur", () => setTimeout(show, 0, []));
   list.addEventListener("mousedown", (event) => event.preventDefault()); // Keeps the focus.
   input.addEventListener("keydown", (event) => {
     const count = list.children.length;

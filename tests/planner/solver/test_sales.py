@@ -1,0 +1,36 @@
+"""The sales that are offered are those that a pilot would want to fly."""
+
+from planner.solver.model import Quote
+from planner.solver.sessions.sales import best_sales
+from tests.planner.solver.test_sessions import in_a_row, story, unsold
+
+
+def test_the_quick_sale_does_not_give_up_much_to_save_a_little_time():
+    demand = [Quote(2, 7, 60), Quote(3, 7, 97), Quote(12, 7, 100)]
+    single, quick, _ = best_sales(in_a_row([], demand, 1, 9, 0, 7200, {7: 9}))
+    assert (story(single), story(quick)) == ([(12, {7: -9})], [(3, {7: -9})])
+
+
+def test_a_split_makes_no_detour_for_a_few_credits():
+    demand = [Quote(1, 7, 1000), Quote(2, 8, 1000), Quote(4, 7, 1001, 8)]
+    split = best_sales(in_a_row([], demand, 1, 30, 0, 7200, {7: 20, 8: 10})).split
+    assert story(split) == [(1, {7: -20}), (2, {8: -10})]
+
+
+def test_there_is_no_split_if_it_gains_too_little_on_one_stop():
+    def split(price):
+        demand = [Quote(1, 7, 1000), Quote(2, 7, price, 8)]
+        return best_sales(in_a_row([], demand, 1, 20, 0, 7200, {7: 20})).split
+
+    assert split(1001) is None
+    assert story(split(1100)) == [(1, {7: -12}), (2, {7: -8})]
+
+
+def test_a_split_sells_what_the_best_buyer_has_no_box_for():
+    demand = [Quote(1, 7, 100, sizes=(8,)), Quote(1, 8, 500), Quote(2, 8, 600), Quote(2, 7, 90)]
+    assert not unsold(best_sales(in_a_row([], demand, 1, 20, 0, 7200, {7: 9, 8: 9})).split)
+    goods = range(20, 30)
+    demand = [Quote(1, good, 100, sizes=(8,)) for good in goods]
+    demand += [Quote(good - 18, good, 90) for good in goods]
+    problem = in_a_row([], demand, 1, 90, 0, 28_800, dict.fromkeys(goods, 9))
+    assert not unsold(best_sales(problem).split)
