@@ -6,7 +6,7 @@ from random import Random
 
 from planner.solver.boxes import NO_BOXES
 from planner.solver.evaluate import Itinerary
-from planner.solver.model import Lot, Tour
+from planner.solver.model import START, Lot, Tour
 from planner.solver.sessions.problem import Problem
 
 
@@ -42,6 +42,22 @@ def lightened(problem: Problem, late: Itinerary, interest: list[float]) -> list[
         if (excess := excess - dropped * seconds) <= 0:
             break
     return lots
+
+
+def with_remainders_sold(problem: Problem, plan: Itinerary) -> Itinerary:
+    """Sell the starting cargo that rounding to boxes left, at a stop of a plan or after its end."""
+    for stock in filter(plan.left, problem.ship.cargo):
+        options = []
+        for buyer in problem.terminals:
+            tour = plan.tour if buyer in plan.tour else (*plan.tour, buyer)
+            for spread in problem.spreads.get((START, buyer), ()):
+                if spread.supply is stock and problem.allows(tour):
+                    lots = [*plan.lots, Lot(spread, 0, tour.index(buyer), plan.left(stock))]
+                    options.append(loaded(problem, plan, tour, lots, [1] * len(tour)))
+        score, free = problem.score(plan), plan.free[-1]
+        better = (each for each in options if problem.score(each) > score and each.free[-1] > free)
+        plan = max(better, key=lambda each: (each.free[-1], -each.seconds), default=plan)
+    return plan
 
 
 def changed(lots: list[Lot], possible: list[Lot], chance: Random) -> list[Lot]:

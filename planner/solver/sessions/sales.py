@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from planner.solver.clock import SHORTEST_TRIP
 from planner.solver.evaluate import Itinerary
-from planner.solver.model import Lot
-from planner.solver.sessions.cargo import loaded
+from planner.solver.sessions.cargo import with_remainders_sold
 from planner.solver.sessions.problem import Problem
 from planner.solver.sessions.search import best_sessions
 
@@ -38,19 +37,3 @@ def best_sales(problem: Problem) -> Sales:
 def best_at(rate: float, sales: list[Itinerary]) -> Itinerary:
     """Return the sale that pays most if each second costs `rate`."""
     return max(sales, key=lambda each: each.net - rate * max(each.seconds, SHORTEST_TRIP))
-
-
-def with_remainders_sold(problem: Problem, sale: Itinerary) -> Itinerary:
-    """Sell what rounding to boxes left aboard, at a stop of the sale or at one after its last."""
-    offered = [each for spreads in problem.spreads.values() for each in spreads]
-    for stock in filter(sale.left, problem.ship.cargo):
-        longer = []
-        for spread in (each for each in offered if each.supply is stock):
-            buyer = spread.demand.terminal
-            tour = sale.tour if buyer in sale.tour else (*sale.tour, buyer)
-            lot = Lot(spread, 0, tour.index(buyer), sale.left(stock))
-            if problem.allows(tour):
-                longer.append(loaded(problem, sale, tour, [*sale.lots, lot], [1] * len(tour)))
-        longer = [each for each in longer if each.net > sale.net and each.free[-1] > sale.free[-1]]
-        sale = max(longer, key=lambda each: (each.free[-1], -each.seconds), default=sale)
-    return sale

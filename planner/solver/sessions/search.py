@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from planner.solver.evaluate import Itinerary
 from planner.solver.model import START, Quote
+from planner.solver.sessions.cargo import with_remainders_sold
 from planner.solver.sessions.construction import BeamSearch
 from planner.solver.sessions.estimates import SpreadTable
 from planner.solver.sessions.improvement import LocalSearch
@@ -46,6 +47,9 @@ def best_sessions(problem: Problem, top: int) -> Result:
         tours, work = [each.tour for each in search.ranked()], tuning.adjusting_work * effort
     statistics["improvement"] = search.ranked()[0].net
     search.adjust(work, tours)
+    if problem.penalties:
+        emptied = with_remainders_sold(problem, search.ranked()[0])
+        search.load(emptied.tour, emptied.lots)
     statistics["adjustment"] = (ranked := search.ranked())[0].net
     return Result(different(problem, ranked, top), ranked, statistics)
 

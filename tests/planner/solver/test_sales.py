@@ -2,7 +2,7 @@
 
 from planner.solver.model import Quote
 from planner.solver.sessions.sales import best_sales
-from tests.planner.solver.test_sessions import in_a_row, story, unsold
+from tests.planner.solver.test_sessions import best_sessions, in_a_row, story, unsold
 
 
 def test_the_quick_sale_does_not_give_up_much_to_save_a_little_time():
@@ -26,11 +26,14 @@ def test_there_is_no_split_if_it_gains_too_little_on_one_stop():
     assert story(split(1100)) == [(1, {7: -12}), (2, {7: -8})]
 
 
-def test_a_split_sells_what_the_best_buyer_has_no_box_for():
-    demand = [Quote(1, 7, 100, sizes=(8,)), Quote(1, 8, 500), Quote(2, 8, 600), Quote(2, 7, 90)]
-    assert not unsold(best_sales(in_a_row([], demand, 1, 20, 0, 7200, {7: 9, 8: 9})).split)
-    goods = range(20, 30)
+def test_what_the_best_buyer_has_no_box_for_is_sold_to_another():
+    goods = range(20, 26)
     demand = [Quote(1, good, 100, sizes=(8,)) for good in goods]
-    demand += [Quote(good - 18, good, 90) for good in goods]
-    problem = in_a_row([], demand, 1, 90, 0, 28_800, dict.fromkeys(goods, 9))
-    assert not unsold(best_sales(problem).split)
+    for good in goods:
+        for terminal in range(2, 13):
+            price, size = (10, 1) if terminal == 2 + good % 11 else (95, 8)
+            demand.append(Quote(terminal, good, price, sizes=(size,)))
+    pilot = 1, 54, 0, 28_800, dict.fromkeys(goods, 9)
+    assert not unsold(best_sales(in_a_row([], demand, *pilot)).split)
+    [session] = best_sessions(in_a_row([Quote(1, 7, 10, 50)], [Quote(2, 7, 50), *demand], *pilot))
+    assert not unsold(session)
