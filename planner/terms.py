@@ -94,6 +94,12 @@ def remarks_on(haul: Haul) -> Iterator[str]:
         yield f"The {ship} is a concept ship, which cannot be flown yet."
     if ship and haul.hold > ship.scu and not has_ore_hold(ship):
         yield f"UEX lists {figure(ship.scu)} SCU for the {ship}, but this plan uses {haul.hold:,}."
+    aboard = sum(each.scu for each in haul.cargo)
+    if ship and has_ore_hold(ship) and 0 < ship.scu < aboard:
+        yield (
+            f"UEX lists {figure(ship.scu)} SCU for the {ship}, but this load is {figure(aboard)}. "
+            "If your figures are in cSCU, write that after each."
+        )
 
 
 def cargo_terms(
