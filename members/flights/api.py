@@ -73,6 +73,7 @@ class SetbackFigures(BaseModel):
     planned: Number = Field(description="What the rest was to earn.")
     now: Number
     more_unsold_scu: Number
+    causes: list[str] = Field(description="What has changed and who saw or took it, in sentences.")
 
 
 class FlightInFull(FlightSummary):

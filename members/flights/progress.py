@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import groupby
 from math import ceil
 from typing import Literal
 
@@ -10,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from members.flights.written import UNKNOWN_MINUTES, WrittenHandling, WrittenLine, WrittenStop
 from planner.reservations import OfferKey
+from planner.solver.boxes import STANDARD_SIZES, boxes_of
 
 Number = int | float
 
@@ -42,6 +44,14 @@ class Line(WrittenLine):
     @property
     def total(self) -> Number:
         return tidy(self.price * self.scu)
+
+    @property
+    def sightings(self) -> list[Sighting]:
+        """The figures that members saw, with those of one mark joined, as in "price and stock"."""
+        return [
+            Sighting(figure=" and ".join(each.figure for each in group), by=by, at=at)
+            for (by, at), group in groupby(self.seen, lambda each: (each.by, each.at))
+        ]
 
 
 class Handling(WrittenHandling):
@@ -103,6 +113,7 @@ class Change(BaseModel):
     reason: str
     is_new_plan: bool = Field(description="False if nothing beat carrying on as far as possible.")
     gain: Number = Field(description="The profit over carrying on with the old plan.")
+    extra_minutes: int = Field(default=0, description="How much longer it takes than carrying on.")
     expected_before: Number
     differences: list[str]
     note: str | None = None
@@ -182,6 +193,9 @@ class Progress(BaseModel):
             self.cash, self.earned = tidy(self.cash + total), tidy(self.earned + total - cost)
             held.scu, held.cost = tidy(held.scu - deal.scu), tidy(held.cost - cost)
             boxes = Counter(held.boxes) - Counter(deal.boxes)
+            if boxes and not deal.boxes and not held.scu % 1:  # The boxes were not those assumed.
+                no_larger = tuple(size for size in STANDARD_SIZES if size <= max(boxes))
+                boxes = Counter(dict(boxes_of(no_larger).pack(int(held.scu))))
         adds_up = sum(size * count for size, count in boxes.items()) == ceil(held.scu)
         held.boxes = dict(boxes) if adds_up else None
         self.aboard = [each for each in self.aboard if each.scu > 0]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple
 
 from catalog.queries.atlas import atlas
@@ -23,6 +24,7 @@ from planner.wording import duration
 
 EFFORT = 0.3  # Of a planner's, since the pilot is waiting at a kiosk.
 WORTH_A_CHANGE = 0.01  # The share of the profit that a new plan must add.
+TOLERATED_LOSS = 0.1  # The share of its profit that a plan may lose before the pilot is told.
 GRACE_MINUTES = 5  # A plan that is being flown may run this late.
 OVERTIME_MINUTES = (20, 60, 240)  # Each is tried when the cargo cannot be sold in time.
 LONGEST_TRADE_MINUTES = 120
@@ -51,6 +53,10 @@ class Rest(NamedTuple):
             plan = planned(self.itinerary, self.market)
             return [Stop.model_validate(stop) for stop in plan["stops"]], plan["net_profit"]
         return [empty_stop(each.terminal, each.leaves) for each in self.itinerary.visits()], 0
+
+
+def is_much_worse(now: float, planned: float) -> bool:
+    return now < planned - max(TOLERATED_LOSS * abs(planned), 1)
 
 
 def empty_stop(terminal: int, seconds: float) -> Stop:
@@ -111,8 +117,21 @@ class Replanner:
             return best
         cost = sum(each.cost for each in self.progress.aboard) * PARTS
         margin = WORTH_A_CHANGE * max(best.itinerary.net - cost, 0)
+        margin += max(best.minutes - self.written.minutes, 0) * self.minute_price() * PARTS
         is_beaten = problem.score(best.itinerary) > problem.score(self.written.itinerary) + margin
         return best if is_beaten else self.written
+
+    def minute_price(self) -> float:
+        """Return what each extra minute must earn for a longer plan to replace the present one.
+
+        A session is meant to fill its time. The pilot of a trade or a sale chose it for its length
+        too, and that choice stands while it earns about what it promised.
+        """
+        question, progress = self.situation.question, self.progress
+        if question.name == "session" or question.cleaned_data.get("rank") == "profit":
+            return 0
+        has_failed = is_much_worse(self.written.described()[1], progress.expected - progress.earned)
+        return 0 if has_failed else progress.per_minute
 
     def grace(self) -> float:
         """Return the minutes that the present plan may overrun, counting a hop that is begun."""
@@ -228,4 +247,6 @@ def replanned(
     is_new_plan = best.itinerary.lots != written.itinerary.lots
     gain = tidy(profit - written.described()[1]) if is_new_plan else 0
     new.change = change_between(progress, new, reason, gain, best.note, is_new_plan=is_new_plan)
+    if is_new_plan and written.itinerary.lots and 1 <= best.minutes - written.minutes < inf:
+        new.change.extra_minutes = round(best.minutes - written.minutes)
     return new

@@ -19,8 +19,7 @@ from catalog.queries.atlas import atlas
 from members import runs
 from members.flights import holds, steps
 from members.flights.progress import Aboard, Progress, tidy
-from members.flights.replan import replanned, valued
-from members.flights.setbacks import is_much_worse
+from members.flights.replan import is_much_worse, replanned, valued
 from members.flights.situation import FLYABLE, Situation, asked
 from members.flights.steps import Report, Resources, Step, StepError
 from members.flights.written import WrittenPlan, quantities, require_flyable
@@ -232,9 +231,14 @@ def endable_by(user: User) -> QuerySet[Flight]:
     return readable_by(user) if user.has_perm("members.delete_claim") else user.flights.all()
 
 
-def next_question(flight: Flight) -> dict[str, str]:
-    """Return a flight's parameters with the place, the cash and the cargo that it ended with."""
-    progress, fields = progress_of(flight), FLYABLE[flight.question].base_fields
+def next_question(flight: Flight) -> tuple[str, dict[str, str]]:
+    """Return a planner and its parameters, with the place, cash and cargo that a flight left.
+
+    A trade starts with an empty hold, so one that ends with cargo aboard leads to a sale.
+    """
+    progress = progress_of(flight)
+    planner = "sell" if flight.question == "trade" and progress.aboard else flight.question
+    fields = {field.html_name for field in FLYABLE[planner]()}
     cargo = (
         f"commodity:{each.commodity}={each.scu}" + f"@{each.cost / each.scu:.2f}" * bool(each.cost)
         for each in progress.aboard
@@ -242,5 +246,5 @@ def next_question(flight: Flight) -> dict[str, str]:
     changed = {"budget": str(max(int(progress.cash), 0)), "cargo": ", ".join(cargo)}
     if here := atlas().by_kind["terminal"].get(progress.at or 0):
         changed["at"] = f"{here.name[:100]} ({here.reference})"
-    parameters = flight.parameters | {key: changed[key] for key in changed if key in fields}
-    return {name: value for name, value in parameters.items() if value}
+    parameters = flight.parameters | changed
+    return planner, {name: value for name, value in parameters.items() if value and name in fields}

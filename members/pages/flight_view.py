@@ -77,8 +77,10 @@ class FlightView:
 
     @property
     def minutes_late(self) -> float:
-        late = self.progress.minutes_late(self.now)
-        return late if late > GRACE_MINUTES else 0
+        """How late the plan will finish, unless a replanning has only just said so."""
+        progress, grace = self.progress, timedelta(minutes=GRACE_MINUTES)
+        late, is_told = progress.minutes_late(self.now), self.now < progress.due_at + grace
+        return 0 if late <= GRACE_MINUTES or (progress.change and is_told) else late
 
     @property
     def has_lapsed(self) -> bool:
@@ -140,7 +142,7 @@ class FlightView:
         def find() -> Progress:
             return setbacks.proposal(self.flight, self.progress, self.reservations)
 
-        parts = (self.flight.pk, self.flight.version, *(self.setback or ()))
+        parts = (self.flight.pk, self.flight.version, *(self.setback or ())[:3])
         with suppress(costly.TooBusy):
             key = ":".join(map(str, ("proposal", self.flight.started_at.timestamp(), *parts)))
             found: Progress | None = cache.get_or_set(key, find, PROPOSAL_SECONDS)

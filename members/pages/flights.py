@@ -54,10 +54,11 @@ def start(request: HttpRequest) -> HttpResponse:
 
 @member_page
 def flight(request: HttpRequest, pk: int) -> HttpResponse:
-    if request.method == "POST":
-        return take_step(request, pk)
     require_view(request, CommodityPrice)
-    return page(request, get_object_or_404(service.readable_by(request.user), pk=pk))
+    if (found := service.readable_by(request.user).filter(pk=pk).first()) is None:
+        messages.error(request, "That flight has ended, or a newer one has replaced it.")
+        return redirect("members:runs")
+    return take_step(request, pk) if request.method == "POST" else page(request, found)
 
 
 def page(request: HttpRequest, flight: Flight, sent: FiguresForm | None = None) -> HttpResponse:
@@ -128,8 +129,8 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("members:runs")
     if "again" not in request.POST:
         return redirect("members:flight-log")
-    planner = reverse(f"members:plan-{ended.question}")
-    return redirect(f"{planner}?{urlencode(service.next_question(ended))}")
+    planner, parameters = service.next_question(ended)
+    return redirect(f"{reverse(f'members:plan-{planner}')}?{urlencode(parameters)}")
 
 
 @member_page

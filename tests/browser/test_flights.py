@@ -53,6 +53,11 @@ def test_a_session_is_flown_through_a_sold_out_seller_and_a_changed_price(visito
     line, price = page.get_by_label(f"Sell {sale.name}"), round(sale.price * 0.99)
     line.get_by_text("Correct").click()
     line.get_by_label("Price").fill(f"{price:,}")
+    expect(onward).to_be_hidden()
+    page.context.set_offline(True)
+    line.get_by_role("button", name="Save and replan").click()
+    expect(page.get_by_text("You are offline")).to_be_in_viewport()
+    page.context.set_offline(False)
     assert out_of_view(page) + serious_barriers(page) == []
     tap(line.get_by_role("button", name="Save and replan"))
     expect(page.get_by_role("status")).to_contain_text(f"You found {sale.name} at {price:,}.")

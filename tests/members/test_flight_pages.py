@@ -10,14 +10,14 @@ import time_machine
 from catalog.models import Terminal
 from members.models import Flight
 from tests.members.conftest import DOCK, TOWN
-from tests.members.flying import SESSION, fly_button, widen
+from tests.members.flying import SESSION, TRADE, fly_button, widen
 from tests.members.rows import signed_in, words_of
 
 
 class Phone:
-    def __init__(self, user):
+    def __init__(self, user, question="session", parameters=SESSION):
         self.browser = signed_in(user)
-        button = fly_button(self.browser, "session", SESSION)
+        button = fly_button(self.browser, question, parameters)
         self.address = self.browser.post("/runs/flights/", button).url
 
     def read(self, tail=""):
@@ -53,7 +53,8 @@ def test_a_stale_page_is_told_and_its_tap_does_nothing(phone):
 def test_a_setback_is_told_with_the_new_plan_on_offer(market, phone):
     market.report(TOWN, price_sell=9)
     text = phone.read()
-    assert "The rest of this plan now earns 200, not 1,300. A new plan earns 600 more." in text
+    assert "The rest of this plan now earns 200. It was to earn 1,300. A new plan earns 600" in text
+    assert "now fetches 9, not 20." in text
     assert "Sell 100 SCU of Brightore at Camp Store." in text
     assert "The market has changed" not in phone.tap("replan")
 
@@ -73,6 +74,40 @@ def test_a_late_pilot_is_told(phone):
         assert re.search(r"You will finish 1\d min late", phone.read())
     with time_machine.travel(timedelta(hours=9)):
         assert "no longer held for you" in phone.read()
+
+
+@pytest.mark.parametrize("minutes", [25, 300])
+def test_a_pilot_who_comes_back_late_after_a_replan_is_offered_a_plan_that_fits(phone, minutes):
+    phone.tap("replan")
+    with time_machine.travel(timedelta(minutes=minutes)):
+        assert "late. Replan to fit" in phone.read()
+
+
+def test_the_page_of_a_replaced_flight_leads_to_the_runs(phone, member):
+    Phone(member)
+    assert "a newer one has replaced it" in words_of(phone.browser.get(phone.address, follow=True))
+    assert "a newer one has replaced it" in phone.tap("done")
+
+
+def test_figures_that_were_seen_together_are_credited_once(phone):
+    text = phone.tap("report", offer=f"{DOCK} 1 buy", price="10.5", scu="200")
+    assert "Price and stock seen by wren" in text
+
+
+def test_a_trade_that_ends_halfway_leads_to_a_sale_of_its_cargo(market, member):
+    phone = Phone(member, "trade", TRADE)
+    assert "End, and plan from here" in phone.tap("done")
+    page = phone.browser.post(f"{phone.address}end/", {"again": ""}, follow=True)
+    assert page.context["plan"]["single"]["net_profit"] == 1000
+
+
+def test_the_next_lap_keeps_the_limits_of_a_finished_trade(market, member):
+    phone = Phone(member, "trade", TRADE | {"from": f"terminal:{DOCK}"})
+    phone.tap("done")
+    phone.tap("done")
+    address = phone.browser.post(f"{phone.address}end/", {"again": ""}).url
+    assert address.startswith("/plan/trade/")
+    assert f"from=terminal%3A{DOCK}" in address
 
 
 def test_ending_can_lead_to_the_next_plan_with_the_cash_and_cargo_that_are_left(phone):

@@ -107,6 +107,33 @@ def test_cargo_is_offered_only_to_buyers_of_its_real_boxes(market, pilot):
     assert "cargo" in flight["change"]["note"]
 
 
+def test_what_is_left_of_a_sale_is_in_no_larger_boxes_than_were_aboard(market, pilot):
+    market.report(DOCK, container_sizes="4")
+    pilot.start("trade", TRADE).step("done")
+    [aboard] = pilot.report(BRIGHTORE, "sell", traded=50)["aboard"]
+    assert aboard["boxes"] == {"4": 12, "2": 1}
+
+
+@pytest.mark.parametrize(
+    ("question", "parameters", "buyer"),
+    [
+        ("trade", TRADE, TOWN),
+        ("trade", TRADE | {"rank": "profit"}, CAMP),
+        ("sell", {"at": f"terminal:{DOCK}", "cargo": "Brightore=100"}, TOWN),
+    ],
+)
+def test_a_pilot_at_a_good_buyer_is_not_sent_on_for_a_little_more(
+    market, pilot, question, parameters, buyer
+):
+    pilot.start(question, parameters)
+    if question == "trade":
+        pilot.step("done")
+    market.report(CAMP, price_sell=21)
+    change = pilot.report(BRIGHTORE, "sell", price=20.2)["change"]
+    assert pilot.ahead[-1] == (buyer, {BRIGHTORE: -100})
+    assert change["extra_minutes"] == (5 if buyer == CAMP else 0)
+
+
 def test_a_skipped_terminal_is_not_planned_again(pilot):
     pilot.start().step("done")
     pilot.step("skip")
@@ -263,7 +290,10 @@ def test_a_bad_report_is_refused_and_changes_nothing(pilot, figures, status, wor
 def test_another_members_mark_is_a_setback(pilot, other):
     pilot.start().step("done")
     mark(program(other), TOWN, "sell")
-    assert pilot.read()["setback"] == {"planned": 1300, "now": 0, "more_unsold_scu": 100}
+    setback = pilot.read()["setback"]
+    assert (setback["planned"], setback["now"], setback["more_unsold_scu"]) == (1300, 0, 100)
+    assert setback["causes"][0].endswith("is full.")
+    assert setback["causes"][1].startswith("finch found Brightore at ")
 
 
 def test_auto_load_fees_are_paid_as_planned_whether_or_not_lines_are_ticked(market, member):

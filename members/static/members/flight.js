@@ -1,5 +1,11 @@
-// On a slow connection, show at once that a tap was taken.
-document.addEventListener("submit", ({ submitter }) => submitter?.setAttribute("aria-busy", "true"));
+// On a slow connection, show at once that a tap was taken. With none, keep the page.
+document.addEventListener("submit", (event) => {
+  const note = document.getElementById("offline");
+  note.hidden = navigator.onLine;
+  if (navigator.onLine) return event.submitter?.setAttribute("aria-busy", "true");
+  event.preventDefault();
+  note.scrollIntoView({ block: "center" });
+});
 addEventListener("pageshow", () => {
   for (const button of document.querySelectorAll("[aria-busy]")) button.removeAttribute("aria-busy");
 });
