@@ -193,6 +193,18 @@ def test_a_name_with_several_matches_means_the_one_that_is_mined(belt):
         belt.plan("salt=3")
 
 
+@pytest.mark.parametrize("command", ["plan_refine", "plan_sell"])
+def test_more_ore_than_the_ship_holds_may_be_in_cscu(belt, command):
+    belt.buyer(belt.ore("Iron", raw=100), 1000)
+    VehicleFactory(name="Badger", scu=32, is_mining=True)
+
+    def note(cargo):
+        return belt.ask(command, "--at", "quarry", "--ship", "badger", cargo)["note"]
+
+    assert "32 SCU for the Badger, but this load is 1,250. If" in note("iron=1250")
+    assert "cSCU" not in note("iron=3200cscu")
+
+
 def test_more_refineries_take_no_more_queries(belt):
     belt.buyer(iron := belt.ore("Iron"), 1000)
 
