@@ -10,6 +10,7 @@ from ninja.errors import ValidationError
 from planner.question import Question
 from planner.questions import QUESTIONS
 from toolkit.api.errors import fault
+from toolkit.api.replies import unchecked
 from toolkit.permissions import require_view
 
 router = Router(tags=["planners"])
@@ -49,7 +50,7 @@ def add_endpoint(question: type[Question]) -> None:
         require_view(request, *form.tables())
         if faults := form.faults():
             raise ValidationError([fault(name, message) for name, message in faults])
-        return form.answer()
+        return unchecked(form.answer())
 
 
 for each in QUESTIONS:

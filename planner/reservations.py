@@ -143,7 +143,9 @@ def as_seen(offer: Offer, seen: Seen) -> Offer:
         settled += ["sold out", "full"]
     if seen.price:
         fresh: dict[str, Any] = {"days_behind": 0, "is_before_patch": False}
-        offer = replace(offer, price=seen.price.price or offer.price, reported_at=seen.price.at, **fresh)
+        offer = replace(
+            offer, price=seen.price.price or offer.price, reported_at=seen.price.at, **fresh
+        )
         settled += ["unlisted", "repriced", "suspect", "stale"]
     return replace(offer, usually_left_out=None) if offer.usually_left_out in settled else offer
 

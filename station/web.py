@@ -1,12 +1,15 @@
 """The web server that `serve` runs, which is granian."""
 
+import ctypes
 import gc
 import os
+import platform
 import resource
 import signal
 import socket
 import time
 from contextlib import suppress
+from importlib import import_module
 from wsgiref.types import WSGIApplication
 
 from django.conf import settings
@@ -24,6 +27,7 @@ OPEN_FILES = 10_000
 LARGEST_HEADERS = 64 * 1024
 IDLE_SECONDS = 120  # No less than proxies keep a connection, so that they are the ones to close it.
 SECONDS_TO_START = 30
+M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def reserve_port(host: str, port: int) -> socket.socket:
@@ -41,7 +45,9 @@ class WebServer(Service):
         self.reserved = reserved
         self.host, self.port, *_ = reserved.getsockname()
         self.local_host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
-        reverse("admin:index")  # Loads every page's code now, once for all processes.
+        # Loading every page's code and the solver's now lets all processes share one copy.
+        reverse("admin:index")
+        import_module("planner.solver.sessions.search")
 
     @property
     def url(self) -> str:
@@ -59,6 +65,7 @@ class WebServer(Service):
 
     def run(self) -> None:
         allow_open_files()
+        share_one_heap()
         gc.freeze()  # Spares each collection the loaded code, and keeps its memory shared.
         # granian has no option for this. Spawned, each process would load 60 MB of code again.
         WorkerProcess._spawn_method = "fork"
@@ -87,6 +94,7 @@ class WebServer(Service):
 def load_application() -> WSGIApplication:
     """Return what a web process serves. This runs in that process, before it has any thread."""
     costly.start_background_process()
+    gc.set_threshold(20_000)  # At a command's threshold, old requests would keep tens of megabytes.
     return limits.LimitedApplication()
 
 
@@ -96,3 +104,9 @@ def allow_open_files() -> None:
     if allowed < OPEN_FILES:
         wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
+def share_one_heap() -> None:
+    """Stop glibc from giving threads heaps of their own, which each keep their largest reply."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)

@@ -4,6 +4,7 @@ A long calculation in a thread would hold the interpreter's lock against every o
 each of `serve`'s web processes hands such calls to a background process, one at a time.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -48,7 +49,9 @@ def run(function: Callable[[*Arguments], Result], *args: *Arguments) -> Result:
     if not _places.acquire(blocking=False):
         raise TooBusy
     try:
-        return _background.submit(_call, partial(function, *args)).result()
+        call = _background.submit(_call, partial(function, *args))
+        _background.submit(gc.collect)  # A search leaves megabytes in cycles of references.
+        return call.result()
     except BrokenProcessPool:
         # A process with threads cannot safely fork another, so have the server replace this one.
         os.kill(os.getpid(), signal.SIGTERM)

@@ -7,7 +7,9 @@ from django.contrib.auth.models import Permission
 from django.core.management import CommandError
 from django.db import connection
 from django.utils import timezone
+from pydantic import TypeAdapter
 
+from planner.questions import QUESTIONS as ALL_QUESTIONS
 from tests.support.processes import manage
 from toolkit import costly
 
@@ -38,6 +40,8 @@ def test_all_three_give_one_answer(sample, ask, printed, admin_client, time_mach
     arguments, query = QUESTIONS[name]
     answer = ask(*arguments)
     assert admin_client.get(f"/api/plan/{name}?{query}").json() == answer
+    [documented] = [TypeAdapter(each.answer_type) for each in ALL_QUESTIONS if each.name == name]
+    assert documented.dump_python(documented.validate_python(answer), mode="json") == answer
 
     page = admin_client.get(f"/plan/{name}/?{query}").text
     sessions = answer.get("sessions") or [answer.get("single"), answer.get("split")]

@@ -63,6 +63,7 @@ class BeamSearch:
             first = len(self.built) if number else 0
             for tour, column in self._chosen(np.vstack(candidates)) if candidates else ():
                 self.built.append(self._extended(self.built[tour], column))
+            candidates.clear()
             if first < len(self.built):
                 in_sight = self.tuning.rate_share * self._best_rate(self.built[first])
                 self.rate = min(max(in_sight, self.rate * self.tuning.rate_memory), most_rate)

@@ -98,5 +98,6 @@ class Programme:
         zeros, sizes = np.zeros(len(gains), dtype=int), (len(gains), len(limits), len(index))
         model: list[Any] = [*sizes, BY_COLUMN, MAXIMISE, 0, gains]
         model += [zeros, zeros + np.inf, limits - np.inf, limits]  # Bounds of columns, then rows.
-        self.highs.passModel(*model, starts, index, values, zeros)  # No column is an integer.
+        model += [starts, index, values, zeros]  # No column is an integer.
+        self.highs.passModel(*model)
         self.work += 330 + 3 * len(spreads)
