@@ -49,10 +49,9 @@ def load(day: Path) -> None:
 
 def kiosks() -> Kiosks:
     """Return what the loaded day's kiosks show."""
-    from catalog.queries.offers import shelf_of
-    from planner.market import cargo_offers_on
+    from planner.market import cargo_offers
 
-    offers = cargo_offers_on(shelf_of("commodity")).by_key
+    offers = cargo_offers().by_key
     return {key: (offer.price, scu_shown(offer)) for key, offer in offers.items()}
 
 

@@ -22,8 +22,6 @@ from planner.solver.sessions.problem import Constraints, Problem
 from planner.solver.units import to_parts
 from planner.stops import ship_rules
 
-MOST_MATCHES = 150_000
-
 
 class CargoOffers:
     """Every offer of a commodity or an ore. Fuel goes into a tank, not a hold."""
@@ -48,6 +46,10 @@ class CargoOffers:
 cargo_offers_on = lru_cache(maxsize=1)(CargoOffers)
 
 
+def cargo_offers() -> CargoOffers:
+    return cargo_offers_on(shelf_of("commodity"))
+
+
 class Market:
     """The market as one pilot may use it, after other members' claims and marks."""
 
@@ -55,7 +57,7 @@ class Market:
         self.haul, self.reserved, self.ship = haul, reserved, haul.ship()
         # The reserve, in parts. The solver never sees it, so add it to an itinerary's cash.
         self.kept = to_parts(haul.budget) - self.ship.cash
-        self.catalog = cargo_offers_on(shelf_of("commodity"))
+        self.catalog = cargo_offers()
         spoken_for = filter(None, map(self.catalog.by_key.get, reserved.by_key))
         self._left = {offer: reserved.left_of(offer) for offer in spoken_for}
         self._offers_by_quote: dict[Quote, Offer] = {}
@@ -81,9 +83,6 @@ class Market:
         """Return the offers that this haul could have used in full, but for a claim or a mark."""
         others = self.restrictions[:-1]
         return [offer for offer in self._left if all(each.allows(offer) for each in others)]
-
-    def is_too_large(self) -> bool:
-        return self.catalog.matches > MOST_MATCHES and count_matches(self.offers) > MOST_MATCHES
 
     def order_book(self, offers: Iterable[Offer]) -> OrderBook:
         """Return these offers, less claims and marks, as the solver takes them."""

@@ -10,14 +10,13 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from catalog.queries.atlas import LocationNode, atlas
-from catalog.queries.offers import shelf_of
 from members.flights import service, setbacks
 from members.flights.holds import LAPSES_AFTER
 from members.flights.progress import Line, Progress, Stop
 from members.flights.replan import GRACE_MINUTES
 from members.models import Flight, FlightStep
 from members.pages.kiosk_forms import FiguresForm, ReportForm, ResourcesForm
-from planner.market import cargo_offers_on
+from planner.market import cargo_offers
 from planner.reservations import OfferKey, Reservation
 from toolkit import costly
 from toolkit.permissions import TAKE_PART
@@ -105,7 +104,7 @@ class FlightView:
         """The value and the label of each of this terminal's offers that the plan lacks."""
         if not (stop := self.stop):
             return []
-        offers = cargo_offers_on(shelf_of("commodity")).by_key
+        offers = cargo_offers().by_key
         here = [key for key in offers if key.terminal == stop.terminal and not stop.line_for(key)]
         here.sort(key=lambda k: (k.side, not self.progress.held(k.commodity), offers[k].good.name))
         return [(offer_text(k), f"{k.side.capitalize()} {offers[k].good.name}") for k in here]

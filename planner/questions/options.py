@@ -21,7 +21,7 @@ from planner.fields import (
     SwitchField,
 )
 from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD, Cargo, Haul, space_for
-from planner.market import MOST_MATCHES, Market
+from planner.market import Market, cargo_offers, count_matches
 from planner.ores import as_ore
 from planner.question import Question, place_field
 from planner.reservations import reservations_binding
@@ -29,7 +29,7 @@ from planner.solver.clock import SPEEDS, Timing
 from planner.solver.sessions.problem import MOST_STOPS
 from planner.stops import ONLY, StopLimits
 
-MOST_MINUTES = 480
+MOST_MINUTES, MOST_MATCHES = 480, 150_000
 USUAL = Timing()
 
 at_field = partial(place_field, required=True, label="I am at", help_text="where you are")
@@ -196,7 +196,8 @@ class HaulQuestion(TimingOptions, StopOptions, Question):
                 self.add_error("cargo", error)
 
     def check_size(self, field: str, advice: str) -> None:
-        if not self.errors and self.market.is_too_large():
+        is_large = not self.errors and cargo_offers().matches > MOST_MATCHES
+        if is_large and count_matches(self.market.offers) > MOST_MATCHES:
             self.add_error(
                 field,
                 f"This market has over {MOST_MATCHES:,} profitable matches of a seller, a buyer "

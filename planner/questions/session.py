@@ -79,7 +79,7 @@ class SessionQuestion(HaulQuestion):
 
     def conflicts(self) -> Iterator[tuple[str, str]]:
         """Yield each field that the rest of the question makes impossible, and why."""
-        haul, schedule = self.market.haul, self.schedule()
+        haul, schedule = self.haul(), self.schedule()
         if (aboard := space_for(haul.cargo)) > haul.hold:
             yield "cargo", f"{aboard:,} SCU do not fit in a hold of {haul.hold:,}."
         musts = [("via", place) for place in schedule.via]

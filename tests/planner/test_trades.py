@@ -5,7 +5,6 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
-from planner import market
 from planner.questions import options
 from planner.solver import ranking
 from tests.support.factories import (
@@ -190,8 +189,7 @@ def test_from_and_to_take_anything_above_a_terminal(sample, plan):
 
 
 def test_a_market_past_the_limit_is_refused_until_it_is_narrowed(pair, plan, monkeypatch):
-    for module in (market, options):
-        monkeypatch.setattr(module, "MOST_MATCHES", 1)
+    monkeypatch.setattr(options, "MOST_MATCHES", 1)
     good = pair.good()
     CommodityPriceFactory(commodity=good, terminal=pair.terminal(), price_sell=100)
     assert len(plan()["trades"]) == 1

@@ -65,7 +65,7 @@ class BeamSearch:
                 self.built.append(self._extended(self.built[tour], column))
             candidates.clear()
             if first < len(self.built):
-                in_sight = self.tuning.rate_share * self._best_rate(self.built[first])
+                in_sight = self._best_rate(self.built[first])
                 self.rate = min(max(in_sight, self.rate * self.tuning.rate_memory), most_rate)
                 self._add_candidates(first, number)
 

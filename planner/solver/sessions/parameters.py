@@ -22,33 +22,32 @@ class Parameters(NamedTuple):
     # Construction: a beam search that moves through the session in rounds of time.
     rounds: int = 30
     trial_width: int = 2  # Of a first beam, which shows what a second earns.
-    width_per_stop: int = 22  # Many short stops need a wide beam, and a few long ones do not.
+    width_per_stop: int = 26  # Many short stops need a wide beam, and a few long ones do not.
     short_tour: int = 5  # The stops that add nothing to the width.
-    narrowest: int = 25
-    widest: int = 115
+    narrowest: int = 60
+    widest: int = 145
     work_per_width: int = 3_300
     width_per_ending: int = 55  # One terminal may end another tour for each this much width.
-    lookback: int = 3  # Stops at which a tour may buy in hindsight.
+    lookback: int = 4  # Stops at which a tour may buy in hindsight.
     overtime: float = 1.03  # A tour may run this late, since boxes can be left out afterwards.
-    rate_share: float = 0.6  # Time is worth this share of the best trade's rate,
-    rate_cap: float = 0.7  # and at most this share of the first beam's.
+    rate_cap: float = 1.2  # Time is worth the best trade's rate, up to this times the first beam's.
     rate_memory: float = 0.9  # The least share of its value that time keeps from round to round.
     cargo_value: float = 0.7  # At the start, cargo aboard counts for this share of its best price.
     usual_hop: int = 360  # Seconds to a seller that is not yet chosen.
     promising: int = 2500  # Spreads that are looked at with one level of cash,
     shortlisted: int = 800  # of which this many in one round,
     goods_per_pair: int = 4  # and this many for one seller and buyer.
-    seeds: int = 20  # Tours that the beam hands on,
+    seeds: int = 25  # Tours that the beam hands on,
     most_alike: int = 3  # of which at most this many buy from the same stocks.
 
     # Improvement: an iterated local search over tours.
-    work: int = 400_000  # For construction and improvement together.
+    work: int = 490_000  # For construction and improvement together.
     elite: int = 20  # Tours that a run of perturbations may start from,
     bias: float = 3  # the better the likelier, to this power.
-    steps: int = 25  # In one run.
+    steps: int = 15  # In one run.
     move_weights: tuple[int, ...] = (2, 1, 3, 1, 4, 3)
-    spread_bias: float = 4  # The same for the spread that suggests a new stop.
-    worsening: float = 0.03  # The most that an accepted tour may be worse than the current one.
+    spread_bias: float = 7  # The same for the spread that suggests a new stop.
+    worsening: float = 0.02  # The most that an accepted tour may be worse than the current one.
     longest_carry: int = 10  # Stops that a lot may stay aboard.
 
     # The best few get their cargo adjusted box by box, and alternatives are chosen.

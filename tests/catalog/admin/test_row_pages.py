@@ -63,7 +63,8 @@ def test_a_commodity_lists_offers_best_first_and_charts_its_history(admin_client
 def test_offers_leave_out_terminals_that_are_not_live_unless_asked(admin_client):
     url = url_of(Commodity.objects.get(code="MEDS"))
     Terminal.objects.filter(uex_id=1).update(is_available_live=False)
-    offers, _ = text_of(admin_client.get(url)).split("All live terminals")  # The chart lists any.
+    # The chart's list of terminals names those that are not live too.
+    offers = re.sub("All live terminals.*?Where to", "Where to", text_of(admin_client.get(url)))
     assert "Where to sell" in offers
     assert "Grand Exchange" not in offers
     assert "Port Larkspur not live" in text_of(admin_client.get(url, {"all": "on"}))
