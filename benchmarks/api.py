@@ -39,7 +39,11 @@ def addresses(client: Any) -> Iterator[str]:
         "changed_since": "2000-01-01",
     }
     for path, methods in client.get("/api/openapi.json").json()["paths"].items():
-        if path.startswith("/api/plan/") or "{terminal}" in path or "get" not in methods:
+        if (
+            path.startswith(("/api/plan/", "/api/flights/"))
+            or "{terminal}" in path
+            or "get" not in methods
+        ):
             continue
         path = path.format(key=keys.get(path.split("/")[2], 1))
         yield path
