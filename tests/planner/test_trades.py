@@ -150,7 +150,7 @@ def test_a_change_to_a_terminal_shows_at_once(pair, plan, change):
         ({"pad_type": "L"}, {"pad_types": ["XL"]}, False, None),
         ({"pad_type": "L"}, {"pad_types": []}, False, None),
         ({}, {"pad_types": ["XS"]}, False, None),
-        ({"is_loading_dock": True}, {}, False, "no loading dock"),
+        ({"is_loading_dock": True}, {}, False, "without a loading dock"),
         ({"is_loading_dock": True}, {}, True, None),
         ({"is_loading_dock": True}, {"has_loading_dock": True}, False, None),
     ],
@@ -162,7 +162,7 @@ def test_a_ship_goes_wherever_it_may_fit(pair, plan, ship, station, terminal_has
     )
     pair.good()
     answer = plan(ship=VehicleFactory(scu=10, **ship))
-    assert cause in answer["note"] if cause else answer["trades"]
+    assert (cause in answer["note"] if cause else answer["trades"]), answer["note"]
 
 
 def test_per_gm_prefers_the_near_trade_and_counts_an_unknown_distance_as_the_median(pair, plan):
