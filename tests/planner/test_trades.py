@@ -162,7 +162,7 @@ def test_a_ship_goes_wherever_it_may_fit(pair, plan, ship, station, terminal_has
     )
     pair.good()
     answer = plan(ship=VehicleFactory(scu=10, **ship))
-    assert (cause in answer["note"] if cause else answer["trades"]), answer["note"]
+    assert cause in answer["note"] if cause else answer["trades"], answer["note"]
 
 
 def test_per_gm_prefers_the_near_trade_and_counts_an_unknown_distance_as_the_median(pair, plan):
