@@ -14,6 +14,7 @@ from catalog.pages.forms import CommodityTreeForm
 from catalog.queries.commodities import commodity_tree, members
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page
+from toolkit.columns import Column
 from toolkit.pages.display import badge, joined, shown
 from toolkit.pages.widgets import Table
 from toolkit.permissions import require_view
@@ -32,17 +33,24 @@ def commodities(request: HttpRequest) -> HttpResponse:
     tree = commodity_tree(live=form.where.live, text=form.text)
     families = Paginator(tree, FAMILIES_A_PAGE).get_page(request.GET.get("page"))
     actions = commodity_tree_actions.widgets(request)
-    headers = [TICK_ALL, "Commodity", "Flags", "Category", ">Average buy", ">Average sell"]
+    columns: list[Column | str] = [
+        TICK_ALL,
+        "Commodity",
+        "Flags",
+        "Category",
+        Column("Average buy", align="right"),
+        Column("Average sell", align="right"),
+    ]
     rows = [cells(*member) for family in families for member in members(family)]
     if not actions:
-        headers, rows = headers[1:], [row[1:] for row in rows]
+        columns, rows = columns[1:], [row[1:] for row in rows]
     return page(
         request,
         "catalog/commodities",
         "Commodity tree",
         form=form,
         families=families,
-        widget=Table("Raw → refined → made", headers, rows, empty="No commodity matches."),
+        widget=Table("Raw → refined → made", columns, rows, empty="No commodity matches."),
         actions=actions,
     )
 

@@ -33,6 +33,7 @@ from catalog.models.base import Entity
 from catalog.queries.kinds import names_of
 from toolkit.admin.export import csv_response
 from toolkit.admin.pages import ReadOnlyAdmin
+from toolkit.columns import Column
 from toolkit.pages.display import link, list_url, value_of
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view, require_view
@@ -167,4 +168,4 @@ class CatalogAdmin(ReadOnlyAdmin):
             if may_view(request, rows.model) and (count := rows.browsable().count()):
                 url = list_url(rows.model, **{rows.field.name: row.pk})
                 counts.append((link(url, capfirst(rows.model._meta.verbose_name_plural)), count))
-        yield Table("Related", ["Table", ">Rows"], counts)
+        yield Table("Related", ["Table", Column("Rows", align="right")], counts)

@@ -67,8 +67,8 @@ def jump_widgets(request: HttpRequest, system: StarSystem, links: Links) -> Iter
         )
         for j in jumps
     ]
-    headers = ["Jump", "Entry", "Exit", "Size", "Source"]
-    yield Table("Jumps", headers, rows, empty="No jump to or from this system is known.")
+    columns = ["Jump", "Entry", "Exit", "Size", "Source"]
+    yield Table("Jumps", columns, rows, empty="No jump to or from this system is known.")
 
 
 def jump_map(system: StarSystem, jumps: list[JumpPoint], links: Links) -> JumpMap:

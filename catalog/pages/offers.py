@@ -24,17 +24,18 @@ from catalog.queries.offers import (
     missing_prices,
     offers_at,
 )
+from toolkit.columns import Column
 from toolkit.pages.display import badge, joined, link, shown
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view
 
 MOST_OFFERS, MOST_LEFT_OUT, MOST_WARES = 25, 10, 150
 SELF_EVIDENT = ("not live", "sold out", "full")
-VOLUMES = {"buy": ">Stock (SCU)", "sell": ">Room (SCU)"}
+VOLUMES = {"buy": Column("Stock (SCU)", align="right"), "sell": Column("Room (SCU)", align="right")}
 
 # What a site has to add to an offer, such as a button. It fills a last column.
 Remark = Callable[[Offer], str]
-Columns = dict[str, list[Any]]
+Cells = dict[Column | str, list[Any]]  # A table's cells, column by column.
 
 
 @dataclass(frozen=True)
@@ -103,10 +104,10 @@ def offers_table(
         # The best of each kind, so that a buyer who is full is not merely missing.
         listed = [offer for offer in offers if not offer.left_out()][:MOST_OFFERS]
         listed += [offer for offer in offers if offer.left_out()][:MOST_LEFT_OUT]
-    columns: Columns = {
+    columns: Cells = {
         "Terminal": [marked(links.to(offer.terminal), offer) for offer in listed],
         "System": [offer.terminal.system and links.to(offer.terminal.system) for offer in listed],
-        ">aUEC": [offer.price for offer in listed],
+        Column("aUEC", align="right"): [offer.price for offer in listed],
     }
     if any(offer.good.kind == "commodity" for offer in listed):
         columns[VOLUMES[side]] = [volume(offer.scu, offer.basis) for offer in listed]
@@ -114,8 +115,7 @@ def offers_table(
     # One list holds them all only if they are of one market. Otherwise this table grows.
     urls = [url for url in lists.values() if url]
     more_url = urls[0] if len(urls) == 1 else ""
-    cut = f" ({len(listed)} of {len(offers):,})" if len(listed) < len(offers) else ""
-    if cut and not more_url:
+    if len(listed) < len(offers) and not more_url:
         query = request.GET.copy()
         query["every"] = side
         more_url = f"?{query.urlencode()}#{side}"
@@ -123,12 +123,12 @@ def offers_table(
     if len(urls) > 1:
         named = (link(url, market.model._meta.verbose_name_plural) for market, url in lists.items())
         notes.append(joined(["As lists:", joined(named, ", ")]))
-    table = table_of(f"Where to {side}{cut}", columns, listed, remark)
-    return replace(table, more_url=more_url, notes=[*table.notes, *notes])
+    table = table_of(f"Where to {side}", columns, listed, remark)
+    return replace(table, more_url=more_url, notes=[*table.notes, *notes], total=len(offers))
 
 
-def table_of(title: str, columns: Columns, offers: list[Offer], remark: Remark | None) -> Table:
-    columns = columns | {">Reported": [offer.reported_at for offer in offers]}
+def table_of(title: str, columns: Cells, offers: list[Offer], remark: Remark | None) -> Table:
+    columns = columns | {Column("Reported", align="right"): [offer.reported_at for offer in offers]}
     if remark and any(remarks := [remark(offer) for offer in offers]):
         columns[""] = remarks
     rows = list(zip(*columns.values(), strict=True))
@@ -175,12 +175,12 @@ def terminal_widgets(
             offers.sort(key=lambda offer: bool(offer.left_out()))
             more_url = links.table(market.model, terminal=terminal.id, side=side)
             listed = offers[:MOST_WARES] if more_url else offers
-            columns: Columns = {
+            columns: Cells = {
                 market.goods.title(): [marked(links.to(offer.good), offer) for offer in listed],
-                ">aUEC": [offer.price for offer in listed],
+                Column("aUEC", align="right"): [offer.price for offer in listed],
             }
             if market.name == "commodity":
                 columns[VOLUMES[side]] = [volume(offer.scu, offer.basis) for offer in listed]
-            cut = f" (the first {MOST_WARES})" if len(listed) < len(offers) else ""
-            title = f"{capfirst(market.model._meta.verbose_name_plural)}, to {side} here{cut}"
-            yield replace(table_of(title, columns, listed, remark), more_url=more_url)
+            title = f"{capfirst(market.model._meta.verbose_name_plural)}, to {side} here"
+            table = table_of(title, columns, listed, remark)
+            yield replace(table, more_url=more_url, total=len(offers))

@@ -13,6 +13,7 @@ from catalog.queries.distances import nearest_orbits
 from catalog.queries.facilities import facility_label
 from catalog.queries.filters import Where
 from catalog.queries.kinds import LOCATIONS, named
+from toolkit.columns import Column
 from toolkit.pages.widgets import SideBySide, Table
 from toolkit.permissions import may_view
 
@@ -47,7 +48,11 @@ def surroundings(request: HttpRequest, node: LocationNode, links: Links) -> Side
             for near in nearest_orbits(node.orbit.id)
         ]
         more_url = links.table(OrbitDistance, orbit_origin=node.orbit.id)
-        tables.append(Table("Nearest orbits", ["Orbit", "System", ">Gm"], rows, more_url))
+        tables.append(
+            Table(
+                "Nearest orbits", ["Orbit", "System", Column("Gm", align="right")], rows, more_url
+            )
+        )
     return SideBySide(tables)
 
 
@@ -58,8 +63,7 @@ def children_table(request: HttpRequest, node: LocationNode, links: Links) -> Ta
         (links.to(child), LOCATIONS[child.kind]._meta.verbose_name)
         for child in children[:MOST_CHILDREN]
     ]
-    cut = f" (the first {MOST_CHILDREN} of {len(children):,})" if len(rows) < len(children) else ""
-    return Table(f"What is here{cut}", ["Name", "Kind"], rows)
+    return Table("What is here", ["Name", "Kind"], rows, total=len(children))
 
 
 def lacks_only_pads(node: LocationNode, where: Where) -> bool:

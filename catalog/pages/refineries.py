@@ -13,6 +13,7 @@ from catalog.pages.places import lacks_only_pads, unknown_pads_note
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import named
 from catalog.queries.refineries import metal_of, methods, ratio_words, refineries
+from toolkit.columns import Column
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view
 
@@ -47,7 +48,7 @@ def refinery_widgets(request: HttpRequest, ore: Commodity, links: Links) -> Iter
     unknown = sum(lacks_only_pads(node, where) for node in reports)
     yield Table(
         "Best refineries",
-        ["Refinery", "System", ">Bonus", ">Reported"],
+        ["Refinery", "System", Column("Bonus", align="right"), Column("Reported", align="right")],
         rows,
         links.table(RefineryYield, commodity=ore.pk, **list_filters(where)),
         empty="No refinery matches.",
@@ -65,7 +66,7 @@ def bonus_widgets(request: HttpRequest, node: LocationNode, links: Links) -> Ite
         reports = sorted(known[refinery.id].values(), key=lambda r: (-r.value, r.commodity.name))
         yield Table(
             "Refining bonuses" if refinery is node else f"Refining bonuses at {refinery.name}",
-            ["Ore", ">Bonus", ">Reported"],
+            ["Ore", Column("Bonus", align="right"), Column("Reported", align="right")],
             [[links.to(named(each.commodity)), *bonus_cells(each)] for each in reports],
             links.table(RefineryYield, terminal=refinery.id),
             empty="No bonus is reported for this refinery.",
@@ -84,5 +85,11 @@ def methods_table() -> Table:
         ]
         for row, metal_per_scu, wait, fee in methods()
     ]
-    headers = ["Method", "Code", ">Yield", ">Wait", ">Fee"]
-    return Table("Side by side", headers, rows, "", "No methods are loaded.", [ONLY_RATIOS])
+    columns: list[Column | str] = [
+        "Method",
+        "Code",
+        Column("Yield", align="right"),
+        Column("Wait", align="right"),
+        Column("Fee", align="right"),
+    ]
+    return Table("Side by side", columns, rows, "", "No methods are loaded.", [ONLY_RATIOS])

@@ -15,6 +15,7 @@ from etl.admin.display import StepFilter, old_beside_new
 from etl.models import Change, Run
 from etl.steps import STEP_OF_MODEL, STEPS
 from toolkit.admin.pages import ReadOnlyAdmin
+from toolkit.columns import Column
 from toolkit.pages.display import link, list_url, page_url
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view
@@ -48,7 +49,9 @@ def changes_table(title: str, changes: QuerySet[Change], more_url: str, *, most:
         (row_link(c), link(page_url(Change, c.pk), c.action), summary(c), c.changed_at)
         for c in changes.order_by("-id")[:most]
     ]
-    return Table(title, ["Row", "Change", "Old → new", ">When"], rows, more_url)
+    return Table(
+        title, ["Row", "Change", "Old → new", Column("When", align="right")], rows, more_url
+    )
 
 
 @admin.register(Change)

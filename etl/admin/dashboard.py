@@ -20,6 +20,7 @@ from etl.sync.status import Standing, StepStatus, step_statuses
 from etl.worker import SYNC_TASK
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page
+from toolkit.columns import Column
 from toolkit.pages.display import badge, joined, link, list_url, page_url, shown
 from toolkit.pages.widgets import Chart, SideBySide, Table
 from toolkit.permissions import may_view, require_view
@@ -88,10 +89,9 @@ def attention_table() -> Table:
         )
         for c in causes[:MOST_CAUSES]
     ]
-    cut = f" ({len(rows)} of {len(causes)} causes)" if len(rows) < len(causes) else ""
-    headers = ["Cause", "Step", "Key", ">Records"]
+    columns: list[Column | str] = ["Cause", "Step", "Key", Column("Records", align="right")]
     more = list_url(DataWarning, state="new")
-    return Table(f"Needs attention{cut}", headers, rows, more, empty="No warning needs you.")
+    return Table("Needs attention", columns, rows, more, "No warning needs you.", total=len(causes))
 
 
 def run_charts(runs: list[Any]) -> SideBySide:
@@ -110,8 +110,15 @@ def run_charts(runs: list[Any]) -> SideBySide:
 
 
 def steps_table(statuses: list[StepStatus]) -> Table:
-    headers = ["Step", "State", ">Last success", ">Next due", ">Rows", ">Open warnings"]
-    return Table("Steps", headers, [step_row(status) for status in statuses])
+    columns: list[Column | str] = [
+        "Step",
+        "State",
+        Column("Last success", align="right"),
+        Column("Next due", align="right"),
+        Column("Rows", align="right"),
+        Column("Open warnings", align="right"),
+    ]
+    return Table("Steps", columns, [step_row(status) for status in statuses])
 
 
 def step_row(status: StepStatus) -> list[Any]:

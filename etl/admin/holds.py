@@ -29,6 +29,7 @@ from etl.sync.holds import ABOUT_RETIREMENT, erased_by, rows_of
 from etl.sync.lock import sync_holder
 from toolkit.admin.pages import ReadOnlyAdmin, page
 from toolkit.admin.site import admin_page
+from toolkit.columns import Column
 from toolkit.pages.display import badge, link, page_url, shown
 from toolkit.pages.widgets import Table
 from toolkit.permissions import may_view
@@ -96,10 +97,12 @@ def protected_rows(hold: Hold, page_number: str | None) -> tuple[Table, Page[Any
     size = ROWS_WITH_VALUES_A_PAGE if has_values else ROWS_A_PAGE
     pages = Paginator(rows_of(hold).order_by(*order, "pk"), size)
     listed, nodes = pages.get_page(page_number), atlas().nodes
-    columns: dict[str, list[Any]] = {"Name": list(listed)}
+    columns: dict[Column | str, list[Any]] = {"Name": list(listed)}
     if any(places := [each.pk in nodes and whereabouts(nodes[each.pk]) for each in listed]):
         columns["Where"] = [place or None for place in places]
-    columns[">UEX id"] = [str(getattr(each, "uex_id", None) or "") for each in listed]
+    columns[Column("UEX id", align="right")] = [
+        str(getattr(each, "uex_id", None) or "") for each in listed
+    ]
     if has_values:
         by_row = defaultdict(list)
         for value in values.filter(row_id__in=[each.pk for each in listed]).order_by("id"):

@@ -13,6 +13,7 @@ from etl.models import Change, DataWarning, Run, RunState
 from etl.sync.failures import group_failures
 from etl.sync.interruptions import close_dead_runs
 from toolkit.admin.pages import ReadOnlyAdmin
+from toolkit.columns import Column
 from toolkit.pages.display import badge, joined, link, list_url, shown
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view
@@ -81,9 +82,14 @@ class RunAdmin(ReadOnlyAdmin):
         ]
         unfinished += [(s.step_name, status_badge(s), s.detail) for s in states if is_unfinished(s)]
         yield Table("Steps that did not complete", ["Step", "Status", "Why"], unfinished)
-        headers = ["Step", "Status", *(f">{name.title()}" for name in RunState.COUNTS), ">Time"]
+        columns: list[Column | str] = [
+            "Step",
+            "Status",
+            *(Column(name.title(), align="right") for name in RunState.COUNTS),
+            Column("Time", align="right"),
+        ]
         steps = [step_row(state) for state in states]
-        yield Table("Steps", headers, steps, empty="This run kept no record of its steps.")
+        yield Table("Steps", columns, steps, empty="This run kept no record of its steps.")
         if may_view(request, Change):
             yield changes_table("Changes", row.changes.all(), list_url(Change, run=row.pk), most=50)
 

@@ -29,6 +29,7 @@ from etl.models import DataWarning, Hold, Run, RunState
 from etl.steps import STEP_OF_MODEL
 from toolkit.admin.filters import Choice, Choices
 from toolkit.admin.pages import ReadOnlyAdmin
+from toolkit.columns import Column
 from toolkit.pages.display import badge, link, list_url, page_url
 from toolkit.pages.widgets import Table
 from toolkit.permissions import may_view
@@ -245,4 +246,6 @@ def open_warnings(request: HttpRequest, row: CatalogRow) -> Iterator[Table]:
             (severity_badge(w.severity), link(page_url(DataWarning, w.pk), w), w.first_seen_at)
             for w in warnings.order_by("id")
         ]
-        yield Table("Open warnings", ["Severity", "Warning", ">First seen"], rows)
+        yield Table(
+            "Open warnings", ["Severity", "Warning", Column("First seen", align="right")], rows
+        )

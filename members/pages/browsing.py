@@ -38,6 +38,7 @@ from members.pages.planners import questions_for
 from members.pages.runs import remarks
 from members.pages.site import member_page, show
 from members.pages.specs import details_of
+from toolkit.columns import Column
 from toolkit.pages.display import badge, joined, shown
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view, require_view
@@ -103,9 +104,14 @@ def moves_table(request: HttpRequest, most: int, more_url: str = "") -> str:
         return [joined([SITE.to(offer.good), change]), where, prices, offer.reported_at]
 
     def table() -> Iterator[Widget]:
-        headers = ["Commodity", "", ">Price", ">Reported"]
+        columns: list[Column | str] = [
+            "Commodity",
+            "",
+            Column("Price", align="right"),
+            Column("Reported", align="right"),
+        ]
         rows = list(map(row, biggest_moves()[:most]))
-        yield Table("The day's biggest moves", headers, rows, more_url, NO_MOVES)
+        yield Table("The day's biggest moves", columns, rows, more_url, NO_MOVES)
 
     return render_cached(request, table, seconds=MINUTE).html
 

@@ -32,6 +32,7 @@ from members.pages.caching import MINUTE, render_cached
 from members.pages.site import member_page, show
 from members.pages.spec_filters import SpecFilters, passes
 from members.pages.specs import MOST_COMPARED, cell_of, label_of, name_of, picked_in, sheet_for
+from toolkit.columns import Column
 from toolkit.pages.display import link
 from toolkit.pages.widgets import Table
 from toolkit.permissions import may_view, require_view
@@ -107,12 +108,15 @@ def listing_of(request: HttpRequest, kind: str, sheet: SpecSheet) -> Listing:
         for entry in listed
         for good in [entry.good]
     ]
-    headers = [">" * (sheet.is_numeric(s) and not s.is_choice) + label_of(s) for s in specs]
+    columns: list[Column | str] = [
+        Column(label_of(s), "right" if sheet.is_numeric(s) and not s.is_choice else "left")
+        for s in specs
+    ]
     title = f"{len(found):,} of {len(sheet.entries):,}"
     notes = list(unknown_notes(form))
     if not any(spec.is_money for spec in specs):
         notes.append("There is no price to show for any of these.")
-    table = Table(title, ["", "Name", *headers], rows, empty="Nothing matches.", notes=notes)
+    table = Table(title, ["", "Name", *columns], rows, empty="Nothing matches.", notes=notes)
     elsewhere = [
         each for each in sheet.entries if each.good.uex_id in picked and each not in listed
     ]

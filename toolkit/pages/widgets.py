@@ -1,4 +1,4 @@
-"""What pages are made of. `{% include widget.template %}` draws one."""
+"""The widgets that pages are made of. `{% include widget.template %}` draws one."""
 
 import json
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from django.forms import Form
 from django.utils.html import escape, strip_tags
 from django.utils.safestring import SafeString, mark_safe
 
+from toolkit.columns import Column, as_columns
 from toolkit.pages.display import NOTHING, shown
 
 FITS_A_PHONE = 3  # A table of more columns is stacked there, each cell with its heading.
@@ -25,23 +26,30 @@ class Table:
     template: ClassVar[str] = "parts/table.html"
 
     title: str
-    headers: Sequence[str]  # One that starts with ">" heads a column of figures.
+    columns: Sequence[Column | str]
     rows: Sequence[Sequence[Any]]
     more_url: str = ""
-    empty: str = ""  # With nothing to say of having no rows, it is not drawn.
+    empty: str = ""  # The sentence that stands in for no rows. Without one, nothing is drawn.
     notes: Sequence[str] = ()  # Sentences below it.
     anchor: str = ""  # For links to it.
+    total: int = 0  # How many rows there are in all, if `rows` holds only some.
+
+    @property
+    def heading(self) -> str:
+        """Return the title, with the number of rows if some are left out."""
+        if self.total > len(self.rows):
+            return f"{self.title} ({len(self.rows):,} of {self.total:,})"
+        return self.title
 
     @property
     def is_wide(self) -> bool:
-        return len(self.headers) > FITS_A_PHONE
+        return len(self.columns) > FITS_A_PHONE
 
     def html(self) -> SafeString:
-        """Built here, since the template engine takes several times as long over a cell."""
+        """Return the head and the body. A template would take several times as long."""
         head, openings = "", []
-        for header in self.headers:
-            text = header[1:] if header.startswith(">") else header
-            style = ' class="st-number"' if header.startswith(">") else ""
+        for text, align in as_columns(self.columns):
+            style = ' class="st-number"' if align == "right" else ""
             head += f"<th{style}>{shown(text)}</th>" if text else "<td></td>"
             openings.append(f'<td{style} data-label="{escape(strip_tags(text))}"')
 
@@ -58,7 +66,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Chart:
-    """Stacked bars."""
+    """A chart of stacked bars."""
 
     template: ClassVar[str] = "parts/chart.html"
 
@@ -92,7 +100,7 @@ class Event:
 
 @dataclass(frozen=True)
 class StepChart:
-    """Figures over time. Each holds until the next, so none is drawn that was never true."""
+    """A chart of figures over time, drawn as steps because each holds until the next."""
 
     template: ClassVar[str] = "parts/chart.html"
 
