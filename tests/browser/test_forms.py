@@ -37,9 +37,9 @@ def test_a_double_tap_or_a_reload_does_each_thing_once(visitor):
     page.goto("/account/")
     page.get_by_label("What it is for").fill("overlay")
     tap_twice(page, "Make a token")
-    secret = page.locator(".site-secret").inner_text()
+    secret = page.locator("[data-copy] code").inner_text()
     page.reload()
-    expect(page.locator(".site-secret")).to_have_text(secret)
+    expect(page.locator("[data-copy] code")).to_have_text(secret)
     assert Token.objects.get().owner == User.objects.get(username="wren")
 
     tap_twice(page, "Revoke")
