@@ -11,6 +11,7 @@ from etl.models import RunState
 from etl.steps import STEPS
 from etl.sync.report import Report, StepReport
 from etl.sync.runner import Watcher
+from toolkit.columns import Column
 from toolkit.console import printable, table_lines
 
 Status = RunState.Status
@@ -45,7 +46,7 @@ def step_list() -> list[str]:
         minutes = int(step.fresh_for.total_seconds()) // 60
         fresh_for = f"{minutes // 60} h" if minutes >= 60 else f"{minutes} min"
         rows.append([step.name, fresh_for, step.endpoint or "(derived)"])
-    return table_lines(["step", ">fresh for", "endpoint"], rows)
+    return table_lines(["step", Column("fresh for", align="right"), "endpoint"], rows)
 
 
 def report_lines(report: Report, style: Style) -> Iterator[str]:
@@ -61,7 +62,11 @@ def report_lines(report: Report, style: Style) -> Iterator[str]:
         return [*cells, f"{sum(state.seconds for state in summed):.2f}s"]
 
     rows = [[state.step_name, *figures(state)] for state in states] + [["total", *figures(*states)]]
-    header, *lines, total = table_lines(["step", *(f">{c}" for c in counts), ">time"], rows, gap=1)
+    header, *lines, total = table_lines(
+        ["step", *(Column(c, align="right") for c in counts), Column("time", align="right")],
+        rows,
+        gap=1,
+    )
     width = max(len(row[0]) for row in rows)
     yield style.MIGRATE_LABEL(header)
     for step, line in zip(report.steps, lines, strict=True):

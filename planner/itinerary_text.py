@@ -29,6 +29,7 @@ from planner.wording import (
     placed,
     volume,
 )
+from toolkit.columns import Column
 
 
 def goods_list(goods: Sequence[GoodAboard]) -> str:
@@ -148,7 +149,8 @@ def itinerary_lines(heading: str, plan: PlannedItinerary) -> Iterator[str]:
         for line in lines
     ]
     # One table for all the stops, so that its columns line up.
-    _, *table = indented_table(["", "", ">", "", ">", "", ""], rows)
+    number = Column("", align="right")
+    _, *table = indented_table(["", "", number, "", number, "", ""], rows)
     for stop in plan["stops"]:
         facts = [placed(stop["name"], stop["system"]), way_to(stop)]
         facts += [] if stop["pads"] else ["pads unknown"]

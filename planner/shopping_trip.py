@@ -37,6 +37,7 @@ from planner.wording import (
     money,
     placed,
 )
+from toolkit.columns import Column
 
 
 class PurchaseLine(ListedGood):
@@ -158,7 +159,8 @@ def trip_lines(trip: ShoppingTrip) -> Iterator[str]:
         for stop in trip["stops"]
         for line in stop["buy"]
     ]
-    _, *table = indented_table(["", ">", ""], rows)  # One table, so that its columns line up.
+    # One table, so that its columns line up.
+    _, *table = indented_table(["", Column("", align="right"), ""], rows)
     for stop in trip["stops"]:
         name = placed(stop["name"], stop["system"])
         yield f"    {elapsed(stop['arrival_minute'])}  {name} · {way_to_shop(stop)}"

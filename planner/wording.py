@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
+from toolkit.columns import Column
 from toolkit.console import table_lines
 
 
@@ -46,9 +47,9 @@ def placed(name: str, system: str | None) -> str:
     return f"{name} [{system}]" if system and system != name else name
 
 
-def indented_table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+def indented_table(columns: Sequence[Column | str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
     if rows:
-        yield from (f"    {line}" for line in table_lines(headers, rows))
+        yield from (f"    {line}" for line in table_lines(columns, rows))
 
 
 def duration(minutes: float) -> str:

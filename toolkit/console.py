@@ -2,24 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 
+from toolkit.columns import Column, as_columns
+
 BAD_USAGE = 2
 WIDEST = 10_000  # No line is wrapped or cut: a terminal does that, and a pipe should not.
 
 
 def printable(line: str) -> str:
-    """Outside text, with nothing left in it that a terminal would obey."""
+    """Return outside text without the control characters that a terminal would obey."""
     return "".join(each if each.isprintable() else "\N{REPLACEMENT CHARACTER}" for each in line)
 
 
-def table_lines(headers: Sequence[str], rows: Iterable[Sequence[str]], gap: int = 2) -> list[str]:
-    """Plain text in columns, `gap` apart. A header that starts with ">" is aligned right."""
+def table_lines(
+    columns: Sequence[Column | str], rows: Iterable[Sequence[str]], gap: int = 2
+) -> list[str]:
+    """Return the lines of a plain table whose columns are `gap` spaces apart."""
     # Slow to import, and --json has no need of it.
     from rich.console import Console
     from rich.table import Table
 
     table = Table(box=None, padding=(0, 0, 0, gap), pad_edge=False)
-    for header in headers:
-        table.add_column(header.lstrip(">"), justify="right" if header[:1] == ">" else "left")
+    for column in as_columns(columns):
+        table.add_column(column.heading, justify=column.align)
     for row in rows:
         table.add_row(*map(printable, row))
     console = Console(width=WIDEST, markup=False, emoji=False, highlight=False)

@@ -28,6 +28,7 @@ from planner.solver.routes import Way
 from planner.solver.units import from_parts, to_parts
 from planner.travel import Length, Number, Waypoint, length_of, waypoint, waypoint_name
 from planner.wording import age, distance, figure, indented_table, keeping_to, tally, volume
+from toolkit.columns import Column
 
 good_field = partial(NameField, GOODS.values(), "commodity, item or ship")
 
@@ -170,7 +171,13 @@ class NearestQuestion(StopOptions, Question):
 
     def lines(self, answer: NearestPlan) -> Iterator[str]:
         yield search_terms(answer)
-        headers, rows = [">distance", ">jumps", "place", "pads"], []
+        columns: list[Column | str] = [
+            Column("distance", align="right"),
+            Column("jumps", align="right"),
+            "place",
+            "pads",
+        ]
+        rows = []
         for place in answer["places"]:
             pads = " ".join(place["pads"]) or "unknown"
             rows.append([distance(place), figure(place["jumps"]), waypoint_name(place), pads])
@@ -178,8 +185,9 @@ class NearestQuestion(StopOptions, Question):
                 scu = volume(place["scu"], basis)
                 rows[-1] += [figure(place["price"]), scu, age(place["price_age_days"])]
         if answer["good"]:
-            headers += [">price", ">room" if answer["side"] == "sell" else ">stock", "price is"]
-        yield from indented_table(headers, rows)
+            amount = "room" if answer["side"] == "sell" else "stock"
+            columns += [Column("price", align="right"), Column(amount, align="right"), "price is"]
+        yield from indented_table(columns, rows)
 
 
 def remoteness(start: LocationNode, node: LocationNode, way: Way | None) -> tuple[Any, ...]:

@@ -12,6 +12,7 @@ from planner.solver.legs import ROUNDING, Kind, Leg
 from planner.solver.routes import StarMap, Way
 from planner.travel import Navigator, Number, Waypoint, length_of, waypoint, waypoint_name
 from planner.wording import distance, indented_table, keeping_to
+from toolkit.columns import Column
 
 LEG_KINDS = {
     "flight": "fly",
@@ -75,7 +76,7 @@ class RouteQuestion(Question):
             [leg_kind(leg), waypoint_name(leg["from"]), waypoint_name(leg["to"]), distance(leg)]
             for leg in answer["legs"]
         ]
-        yield from indented_table(["leg", "from", "to", ">distance"], rows)
+        yield from indented_table(["leg", "from", "to", Column("distance", align="right")], rows)
 
 
 def described(leg: Leg, star_map: StarMap) -> RouteLeg:

@@ -16,6 +16,7 @@ from planner.wording import (
     money,
     placed,
 )
+from toolkit.columns import Column
 
 
 def worth(value: float | None) -> str:
@@ -103,7 +104,13 @@ def refining_lines(plan: RefiningPlan) -> Iterator[str]:
     if options:
         yield from ("", "Refineries:")
         yield from indented_table(
-            ["Refinery", ">Value", ">In all", "Flight there", "Metal"],
+            [
+                "Refinery",
+                Column("Value", align="right"),
+                Column("In all", align="right"),
+                "Flight there",
+                "Metal",
+            ],
             [
                 [
                     placed(each["name"], each["system"]),
@@ -118,7 +125,14 @@ def refining_lines(plan: RefiningPlan) -> Iterator[str]:
     if options and plan["methods"]:
         yield from ("", "Methods. Waits and fees are ratios, and are in no value or time:")
         yield from indented_table(
-            ["Method", "Code", ">Yield", ">Wait", ">Fee", ">Value"],
+            [
+                "Method",
+                "Code",
+                Column("Yield", align="right"),
+                Column("Wait", align="right"),
+                Column("Fee", align="right"),
+                Column("Value", align="right"),
+            ],
             [
                 [
                     each["name"] + " (chosen)" * each["is_chosen"],
@@ -141,7 +155,9 @@ def option_lines(option: RefineryOption) -> Iterator[str]:
         [each["name"], f"{figure(each['scu'])} SCU", bonus_words(each), fate(each)]
         for each in option["ores"]
     ]
-    yield from indented_table(["Ore", ">In", ">Bonus", "Out"], rows)
+    yield from indented_table(
+        ["Ore", Column("In", align="right"), Column("Bonus", align="right"), "Out"], rows
+    )
     if option["raw_sale"]:
         yield from itinerary_lines(f"{raw_heading(option)}:", option["raw_sale"])
     if option["sale"]:
