@@ -19,12 +19,22 @@ SELECT quote_ident(current_user), quote_ident(coalesce(current_schema(), 'public
 
 def migrate_if_needed() -> None:
     if has_pending_migrations() or not are_views_current():
-        with migration_lock():
+        migrate()
+
+
+def migrate() -> None:
+    """Give a new database its tables, or apply the migrations that an older one lacks."""
+    with migration_lock():
+        if "django_migrations" in connection.introspection.table_names():
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        else:
+            from etl.new_database import create_schema
+
+            create_schema()
 
 
 def has_pending_migrations() -> bool:
-    """Compare names only, since the check that Django has imports every migration."""
+    """Say whether a migration is unapplied, by name alone: Django's check imports them all."""
     on_disk = {
         (app.label, module.name)
         for app in apps.get_app_configs()
