@@ -1,4 +1,4 @@
-"""Every setting. `.env.example` and docs/settings.md describe those that operators change."""
+"""Every setting. Those that operators change are in docs/reference/settings.md."""
 
 from importlib.metadata import distribution
 from pathlib import Path

@@ -117,7 +117,7 @@ def test_the_documented_production_settings_pass_the_deployment_check(db):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("page", [".env.example", "docs/settings.md"])
+@pytest.mark.parametrize("page", [".env.example", "docs/reference/settings.md"])
 def test_every_setting_is_described(page):
     names = set(
         re.findall(r'"((?:STATION|UEX|DATABASE)_\w+)"', (ROOT / "station/settings.py").read_text())

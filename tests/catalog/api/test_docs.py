@@ -55,7 +55,7 @@ def test_the_script_keeps_a_copy(examples, token):
 
 
 def test_the_manual_names_every_table():
-    page = (ROOT / "docs/tables.md").read_text()
+    page = (ROOT / "docs/reference/tables.md").read_text()
     assert [model for model in PUBLISHED if f"`{model._meta.db_table}`" not in page] == []
 
 
