@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db import connection
 from django.utils import timezone
@@ -65,6 +66,14 @@ def biggest_moves() -> list[Move]:
         if was and was != offer.price:
             moves.append(Move(offer, was))
     return sorted(moves, key=lambda move: abs(move.change), reverse=True)
+
+
+def biggest_of_each_good(moves: list[Move]) -> list[Move]:
+    """Return each good's first move, so that one repriced good cannot fill a short list."""
+    first: dict[UUID, Move] = {}
+    for move in moves:
+        first.setdefault(move.offer.good.id, move)
+    return list(first.values())
 
 
 def price_before_slip(offer: Offer, since: datetime) -> Decimal | None:
