@@ -1,8 +1,13 @@
+import gc
+import json
 from importlib import import_module
 from itertools import count
 
 import pytest
 from django.apps import apps
+from django.db import connection
+from django.test import TransactionTestCase
+from django.utils import timezone
 from django_q.models import Schedule
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
@@ -14,7 +19,9 @@ from etl.steps import step_named
 from etl.sync import service
 from etl.sync.runner import Options
 from etl.uex.folder import FolderSource
+from station.postgres.lifetime import private_cluster
 from tests.support.processes import ROOT
+from tests.support.snapshots import Snapshots
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -25,12 +32,41 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
+# The cluster is thrown away, so nothing need reach the disk. Each rollback leaves dead rows, which
+# slow every scan until they are vacuumed.
+CLUSTER_SETTINGS = {"fsync": "off", "full_page_writes": "off", "autovacuum_naptime": "10s"}
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Spares the collector from walking all that has been imported, again and again.
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(django_db_modify_db_settings, django_db_blocker):
+    if private_cluster():
+        with django_db_blocker.unblock(), connection.cursor() as cursor:
+            for name, value in CLUSTER_SETTINGS.items():
+                cursor.execute(f"ALTER SYSTEM SET {name} = '{value}'")
+            cursor.execute("SELECT pg_reload_conf()")
+        connection.close()
+
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
-    """Tests that commit empty every table, so no test may count on rows that a migration made."""
+    """The snapshots of a migrated database, without the schedules that a worker would run."""
     with django_db_blocker.unblock():
         Schedule.objects.all().delete()
+        snapshots = Snapshots()
+    # After a test that commits, Django would truncate every table and make the permissions anew.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda case: snapshots.reset())
+        yield snapshots
+
+
+@pytest.fixture
+def snapshots(db, django_db_setup):
+    """`snapshots.load(key, build)` shares the rows of a costly set-up between tests."""
+    return django_db_setup
 
 
 @pytest.fixture
@@ -62,9 +98,16 @@ def sync(db, tmp_path):
 
 
 @pytest.fixture
-def sample(db):
+def preload(sync, snapshots):
+    """Like `sync`, for a first sync that is only set-up: tests with the same records share it."""
+    return lambda **world: snapshots.load(json.dumps(world), lambda: sync(**world))
+
+
+@pytest.fixture
+def sample(snapshots):
     """The sample world, loaded."""
-    return states_of(service.sync(source=sample_source()))
+    key = f"the sample on {timezone.now().date()}"  # Its reports move with the calendar.
+    return snapshots.load(key, lambda: states_of(service.sync(source=sample_source())))
 
 
 @pytest.fixture

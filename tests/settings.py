@@ -1,12 +1,15 @@
 """Station's settings, kept away from the user's data and from the real UEX."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 from pathlib import Path
 
 from station.postgres.cluster import Cluster
+
+gc.set_threshold(200_000)  # As `station.cli` does for commands.
 
 data_dir = Path(tempfile.mkdtemp(prefix="station-test-"))
 owner = os.getpid()

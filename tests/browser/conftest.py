@@ -6,7 +6,6 @@ import shutil
 import pytest
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.management import call_command
 from django.db import connections
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
@@ -39,7 +38,7 @@ def server(browser, django_db_setup):
 
 
 @pytest.fixture
-def worker(same_ids):
+def worker(transactional_db):
     process = start("qcluster")
     try:
         wait_until(is_running)
@@ -58,13 +57,7 @@ def faults():
 
 
 @pytest.fixture
-def same_ids(transactional_db):
-    """The server remembers content types by id, and each test's clean-up makes them anew."""
-    call_command("flush", interactive=False)
-
-
-@pytest.fixture
-def visitor(browser, server, same_ids, sample, faults):
+def visitor(browser, server, transactional_db, sample, faults):
     """A blank window on the sample, in which nobody is logged in."""
     window = {"width": 1280, "height": 800}
     with browser.new_context(base_url=server.url, viewport=window) as context:

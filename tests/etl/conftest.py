@@ -10,11 +10,11 @@ from tests.etl import records
 
 
 @pytest.fixture(params=["specification", "uex"])
-def shaped(request, sync):
+def shaped(request, sync, preload):
     """Like `sync`, over a loaded `space()`, once with records as the specification shapes them
     and once as UEX does. Each sync is repeated, to show that a second run changes nothing."""
     shape = records.as_uex_sends if request.param == "uex" else dict
-    sync(**records.space())
+    preload(**records.space())
 
     def run(**world):
         world = {endpoint: list(map(shape, rows)) for endpoint, rows in world.items()}

@@ -33,8 +33,9 @@ def receiver():
 class Market:
     """Brightore, which the dock sells and the town and the camp buy. Reports come by sync."""
 
-    def __init__(self, sync):
-        self.sync, now = sync, int(time.time()) - 600
+    def __init__(self, sync, preload):
+        # Rounded, so that tests which start within half a minute share one first sync.
+        self.sync, now = sync, int(time.time()) // 30 * 30 - 600
         buyer = {"price_buy": 0, "scu_buy": 0, "status_sell": 2, "scu_sell": 500}
         self.prices = {
             DOCK: price(DOCK, terminal=DOCK, price_buy=10, scu_buy=100, date_modified=now),
@@ -46,7 +47,7 @@ class Market:
         for record in self.world["terminals"] + self.world["commodities"]:
             record["is_available_live"] = 1
         del self.world["commodities_raw_prices_all"], self.world["fuel_prices_all"]
-        sync(**self.world)
+        preload(**self.world)
 
     def report(self, terminal, **figures):
         record = self.prices[terminal]
@@ -55,5 +56,5 @@ class Market:
 
 
 @pytest.fixture
-def market(sync):
-    return Market(sync)
+def market(sync, preload):
+    return Market(sync, preload)
