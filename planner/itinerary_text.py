@@ -31,6 +31,27 @@ from planner.wording import (
 )
 from toolkit.columns import Column
 
+# The JSON gives each caution by its key. One that is not here reads well as it is.
+CAUTION_WORDS = {
+    "most of your money unmonitored": "risks most of your money in unmonitored space",
+    "hand loading": "boxes are moved by hand",
+    "pads unknown": "some pad sizes are unknown",
+    "estimated room": "a buyer's room is estimated",
+    "unknown room": "a buyer's room is unknown",
+    "estimated distance": "a distance is estimated",
+    "before the patch": "some prices are from before the patch",
+}
+
+
+def caution_words(caution: str) -> str:
+    return CAUTION_WORDS.get(caution, caution)
+
+
+def cautions_line(plan: Mapping[str, Any]) -> str:
+    """Return the age of a plan's prices and its cautions, as a terminal shows them."""
+    cautions = (caution_words(each) for each in plan["marks"] if each != "old prices")
+    return " · ".join([f"    prices {age(plan['price_age_days'])}", *cautions])
+
 
 def goods_list(goods: Sequence[GoodAboard]) -> str:
     *first, last = (f"{each['scu']:,} SCU of {each['name']}" for each in goods)
@@ -133,7 +154,7 @@ def itinerary_lines(heading: str, plan: PlannedItinerary) -> Iterator[str]:
     time = "" if plan["minutes"] is None else f" in {duration(plan['minutes'])}"
     yield f"{heading:<3} {amount(plan)} {outcome(plan)}{time}, or {lean_day(plan)}"
     yield f"    {summary(plan)}"
-    yield " · ".join([f"    prices {age(plan['price_age_days'])}", *plan["marks"]])
+    yield cautions_line(plan)
     rows = [
         [
             side,
@@ -154,7 +175,9 @@ def itinerary_lines(heading: str, plan: PlannedItinerary) -> Iterator[str]:
     for stop in plan["stops"]:
         facts = [placed(stop["name"], stop["system"]), way_to(stop)]
         facts += [] if stop["pads"] else ["pads unknown"]
-        facts += [f"carries {money(stop['at_risk'])} unmonitored"] if stop["at_risk"] else []
+        facts += (
+            [f"{money(stop['at_risk'])} of cargo in unmonitored space"] if stop["at_risk"] else []
+        )
         yield f"    {elapsed(stop['arrival_minute'])}  {' · '.join(facts)}"
         yield from (f"      {table.pop(0)}" for _ in [*stop["sell"], *stop["buy"]])
         facts = [handled("unload", stop["unloading"]), handled("load", stop["loading"])]

@@ -20,7 +20,12 @@ MOST_ANSWERS = 1_000
 location_field = partial(NameField, LOCATIONS.values(), "place or terminal")
 place_field = partial(PlaceField, LOCATIONS.values(), "place or terminal")
 top_field = partial(
-    AmountField, least=1, most=MOST_ANSWERS, initial=10, label="Show", help_text="how many to list"
+    AmountField,
+    least=1,
+    most=MOST_ANSWERS,
+    initial=10,
+    label="Results",
+    help_text="How many results to list.",
 )
 
 

@@ -17,10 +17,10 @@ LEFT_OUT_BLAME: dict[LeftOut, str] = {
     "not live": f"{EVERY_TRADE} needs a terminal that is not live.",
     "unlisted": f"{EVERY_TRADE} has an offer that UEX no longer lists.",
     "repriced": f"{EVERY_TRADE} has a price from before its good was repriced.",
-    "suspect": f"{EVERY_TRADE} rests on a suspect price.",
+    "suspect": f"{EVERY_TRADE} rests on a suspect price, far from the usual one.",
     "sold out": "Every profitable good here is out of stock.",
     "full": "Every buyer who pays more here has no room.",
-    "stale": f"{EVERY_TRADE} has a price over the max age.",
+    "stale": f"{EVERY_TRADE} has a price that is too old.",
 }
 
 
@@ -73,7 +73,7 @@ def restrictions_of(
                 offer.side == "sell" and offer.good.id in aboard
             )
 
-        blame = "Every profitable good here is illegal, and those are left out."
+        blame = "Every profitable good here is illegal, and you have not allowed illegal goods."
         yield Restriction("illegal", blame, is_allowed)
     for _, why, allows in (*ship_rules(haul.vehicle), *haul.stops.rules):
         blame = f"{EVERY_TRADE} has a stop that is {why}."
@@ -82,11 +82,11 @@ def restrictions_of(
         blame = "Every profitable good here is to be avoided."
         yield Restriction("avoided", blame, lambda offer: offer.good.id not in avoided)
     if haul.known_demand:
-        blame = "No buyer who pays more here has known demand, and the rest are left out."
+        blame = "No buyer who pays more here has known demand, and you asked for known demand only."
         yield Restriction(
             "of unreported room", blame, lambda o: o.side == "buy" or left_of(o).is_scu_known
         )
-    blame = f"{EVERY_TRADE} is used up by other members' claims and marks."
+    blame = f"{EVERY_TRADE} is used up by other members' claims, or was seen sold out or full."
     yield Restriction("used up by other members", blame, lambda offer: left_of(offer).scu != 0)
 
 

@@ -18,7 +18,7 @@ from planner.itinerary import (
     seen_figures,
     whereabouts,
 )
-from planner.itinerary_text import seen_by, way_to
+from planner.itinerary_text import cautions_line, seen_by, way_to
 from planner.shopping import ListedGood, Shopping, listed
 from planner.solver.boxes import NO_BOXES
 from planner.solver.clock import Passage
@@ -26,7 +26,6 @@ from planner.solver.shopping.purchases import Purchase, Stop, Trip
 from planner.solver.units import from_parts
 from planner.travel import Number
 from planner.wording import (
-    age,
     boxes,
     counted,
     duration,
@@ -153,7 +152,7 @@ def unit_terms(line: PurchaseLine) -> str:
 def trip_lines(trip: ShoppingTrip) -> Iterator[str]:
     yield ""
     yield f"{money(trip['cost'])} in {duration(trip['minutes'])} · {trip_summary(trip)}"
-    yield " · ".join([f"    prices {age(trip['price_age_days'])}", *trip["marks"]])
+    yield cautions_line(trip)
     rows = [
         [so_many(line), money(line["total"]), " · ".join(filter(None, remarks_on(line)))]
         for stop in trip["stops"]

@@ -138,14 +138,14 @@ def timing_terms(plan: Mapping[str, Any]) -> str:
     """Return the assumptions about time that an answer rests on, as a sentence."""
     timing = plan["timing"]
     station, city, other = map(figure, timing["stop_minutes"].values())
-    stops = f"{station} min a stop"
+    stops = f"{station} min per stop"
     if len({station, city, other}) > 1:
         stops = f"stops of {station} min at a station, {city} in a city and {other} elsewhere"
-    by_hand = f"{figure(timing['box_seconds'])} s a box by hand"
+    by_hand = f"{figure(timing['box_seconds'])} s per box by hand"
     loading = {
         "auto": f"{by_hand} or auto-load where it pays",
         "hand": by_hand,
         "ignore": "no time or fees for loading",
     }
-    flying = f"{figure(timing['speed'])} Gm/s, {figure(timing['jump_minutes'])} min a jump"
+    flying = f"{figure(timing['speed'])} Gm/s, {figure(timing['jump_minutes'])} min per jump"
     return f"Timed at {flying}, {stops}, and {loading[timing['loading']]}."

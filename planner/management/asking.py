@@ -31,7 +31,9 @@ class QuestionCommand(BaseCommand):
         parser.description = self.question.purpose
         for bound in self.question():
             name, field = bound.html_name, bound.field
-            about = f"{field.help_text}{f' (default: {field.initial})' if field.initial else ''}"
+            about = (
+                f"{field.help_text}{f' The default is {field.initial}.' if field.initial else ''}"
+            )
             if isinstance(field, CargoField):
                 many: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "GOOD=SCU"}
                 typed = name if name in self.question.positional else self.spelling(name)
@@ -44,7 +46,7 @@ class QuestionCommand(BaseCommand):
             else:
                 action = "append" if getattr(field, "takes_several", False) else "store"
                 parser.add_argument(self.spelling(name), action=action, help=about)
-        parser.add_argument("--json", action="store_true", help="print the answer as JSON only")
+        parser.add_argument("--json", action="store_true", help="Print only the answer, as JSON.")
 
     def handle(self, **given: Any) -> None:
         try:

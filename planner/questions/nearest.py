@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from catalog.models import PAD_SIZES, CommodityPrice, Terminal
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.facilities import facility_label
-from catalog.queries.kinds import GOODS, LOCATIONS, PLACES, Named
+from catalog.queries.kinds import GOODS, PLACES, Named
 from catalog.queries.offers import (
     MARKETS,
     Basis,
@@ -20,9 +20,9 @@ from catalog.queries.offers import (
     best_prices,
     missing_prices,
 )
-from planner.fields import ChoiceField, FacilitiesField, NameField, NamesField, SwitchField
+from planner.fields import ChoiceField, FacilitiesField, NameField, SwitchField
 from planner.question import Answer, Question, answer_with, place_field, top_field
-from planner.questions.options import StopOptions
+from planner.questions.options import StopOptions, avoid_places_field
 from planner.reservations import Claimed, reservations_binding
 from planner.solver.routes import Way
 from planner.solver.units import from_parts, to_parts
@@ -58,27 +58,29 @@ class NearestPlan(Start, Answer):
 
 class NearestQuestion(StopOptions, Question):
     name, title, icon = "nearest", "Find the nearest", "near_me"
-    purpose = "The closest places with a pad or a facility, or that sell or buy something."
+    purpose = "Find the closest places that have a pad or a facility, or sell or buy something."
     answer_type, needs, positional = NearestPlan, (Terminal,), ("from",)
     field_order = ["origin", "commodity", "sell", "facility", "pad", "known_pads", "avoid"]
     usual, results = 5, "places"
 
-    origin = place_field(required=True, label="From", help_text="a place or terminal")
-    commodity = good_field(
-        label="To buy", help_text="a commodity, fuel, item or ship on sale there"
+    origin = place_field(
+        required=True, label="From", help_text="The place or terminal to start from."
     )
-    sell = good_field(label="To sell", help_text="a commodity, ore or item that sells there")
-    facility = FacilitiesField(help_text="such as refuel, between commas")
+    commodity = good_field(
+        label="To buy", help_text="A commodity, fuel, item or ship that you want to buy."
+    )
+    sell = good_field(label="To sell", help_text="A commodity, ore or item that you want to sell.")
+    facility = FacilitiesField(
+        help_text="What the place must offer, such as refuel. Put commas between several."
+    )
     pad = ChoiceField(
         {"": "Any"} | {size: size for size in PAD_SIZES},
-        help_text=f"the ship's pad size: {', '.join(PAD_SIZES)}",
+        help_text=f"The size of landing pad that your ship needs: {', '.join(PAD_SIZES)}.",
     )
-    known_pads = SwitchField(label="Known pads only", help_text="leave out unknown pads")
-    avoid = NamesField(
-        LOCATIONS.values(),
-        "place or terminal",
-        help_text="star systems, places and terminals to keep away from, between commas",
+    known_pads = SwitchField(
+        label="Known pads only", help_text="Leave out places whose pad sizes UEX does not list."
     )
+    avoid = avoid_places_field()
     top = top_field()
 
     @property
@@ -158,9 +160,8 @@ class NearestQuestion(StopOptions, Question):
             needs.append(f"a pad of size {given['pad'] or PAD_SIZES[0]} or larger")
         having = f"is known to have {' and '.join(needs)}" if needs else "is known"
         if self.stop_limits.rules:
-            having += (
-                f", but for any that is {' or '.join(r.reason for r in self.stop_limits.rules)}"
-            )
+            reasons = " or ".join(rule.reason for rule in self.stop_limits.rules)
+            having += f", apart from any that is {reasons}"
         if not self.good:
             return f"No live place {having}."
         name = self.good.name
@@ -186,7 +187,7 @@ class NearestQuestion(StopOptions, Question):
                 rows[-1] += [figure(place["price"]), scu, age(place["price_age_days"])]
         if answer["good"]:
             amount = "room" if answer["side"] == "sell" else "stock"
-            columns += [Column("price", align="right"), Column(amount, align="right"), "price is"]
+            columns += [Column("price", align="right"), Column(amount, align="right"), "price age"]
         yield from indented_table(columns, rows)
 
 

@@ -32,14 +32,16 @@ from planner.stops import ONLY, StopLimits
 MOST_MINUTES, MOST_MATCHES = 480, 150_000
 USUAL = Timing()
 
-at_field = partial(place_field, required=True, label="I am at", help_text="where you are")
+at_field = partial(
+    place_field, required=True, label="I am at", help_text="The place or terminal where you are."
+)
 hold_field = partial(
     AmountField,
     most=LARGEST_HOLD,
     units=["scu"],
     label="Hold (SCU)",
     hint="All of the ship's",
-    help_text="a hold with no ship, or how much of the ship's you can use",
+    help_text="How many SCU of cargo you can carry. Leave it out to use all of your ship's hold.",
 )
 budget_field = partial(
     AmountField,
@@ -47,30 +49,38 @@ budget_field = partial(
     units=["auec", "uec", "credits"],
     required=True,
     hint="Such as 250k",
-    help_text="such as 250000, 250,000 or 250k",
+    help_text="The money that you have, such as 250000, 250,000 or 250k.",
 )
 reserve_field = partial(
     budget_field,
     required=False,
     label="Keep in reserve",
     hint="Nothing",
-    help_text="how much of the budget is never to be spent",
+    help_text="The part of the budget that the plan must never spend.",
 )
 only_field = partial(
     NamesField,
     [Commodity],
     "commodity",
     label="Only these goods",
-    help_text="buy nothing but these goods, between commas",
+    help_text="Buy nothing but these goods. Put commas between them.",
+)
+avoid_places_field = partial(
+    NamesField,
+    LOCATIONS.values(),
+    "place or terminal",
+    help_text="Keep away from these star systems, places and terminals. Put commas between them.",
 )
 cargo_field = partial(CargoField, most=LARGEST_HOLD, label="Cargo aboard")
-illegal_field = partial(SwitchField, label="Illegal goods", help_text="carry illegal goods too")
+illegal_field = partial(
+    SwitchField, label="Illegal goods", help_text="Let the plan buy illegal goods too."
+)
 minutes_field = partial(
     MinutesField,
     least=1,
     most=MOST_MINUTES,
     initial=120,
-    help_text="the time that you have, such as 90 or 2h",
+    help_text="The time that you have, such as 90 or 2h.",
 )
 stops_field = partial(
     AmountField,
@@ -78,7 +88,7 @@ stops_field = partial(
     most=MOST_STOPS,
     initial=MOST_STOPS,
     label="Most stops",
-    help_text="the most terminals to call at",
+    help_text="The most terminals that the plan may stop at.",
 )
 
 
@@ -88,17 +98,22 @@ class StopOptions(forms.Form):
     avoid = NamesField(
         [*LOCATIONS.values(), Commodity],
         "place or commodity",
-        help_text="star systems, places, terminals and goods to keep away from, between commas",
+        help_text="Keep away from these star systems, places, terminals and goods. "
+        "Put commas between them.",
     )
-    stations_only = SwitchField(help_text="stop only at space stations")
-    auto_load_only = SwitchField(label="Auto-load only", help_text="stop only where it is offered")
-    monitored_only = SwitchField(help_text="stop only in monitored space")
+    stations_only = SwitchField(help_text="Stop only at space stations.")
+    auto_load_only = SwitchField(
+        label="Auto-load only", help_text="Stop only where boxes can be loaded for you, for a fee."
+    )
+    monitored_only = SwitchField(
+        help_text="Stop only in monitored space, where crimes are reported."
+    )
     max_age = AmountField(
         most=1_000_000,
         units=["d", "day", "days"],
-        label="Max age (days)",
-        help_text="leave out prices this many days older than the newest "
-        "(default: 15, or 60 for items and ships)",
+        label="Oldest price (days)",
+        help_text="Leave out prices that are this many days older than the newest. "
+        "The default is 15, or 60 for items and ships.",
     )
 
     @cached_property
@@ -113,27 +128,33 @@ class TimingOptions(forms.Form):
     loading = ChoiceField(
         {"auto": "Auto if it pays", "hand": "By hand", "ignore": "Not counted"},
         initial=USUAL.loading,
-        help_text="auto, hand or ignore",
+        help_text="How boxes are moved: by auto-load where that is worth its fee (auto), "
+        "always by hand (hand), or with no time or fee counted (ignore).",
     )
     box_seconds = AmountField(
         most=3_600,
         initial=USUAL.box_seconds,
-        label="Seconds a box",
-        help_text="to move one box by hand",
+        label="Seconds per box",
+        help_text="How long you take to move one box by hand.",
     )
     stop_minutes = AmountField(
         most=600,
-        label="Minutes a stop",
-        help_text="for each terminal visited (default: 4 at a station, 10 in a city, else 6)",
+        label="Minutes per stop",
+        help_text="How long you take to land, trade and leave. "
+        "The default is 4 at a station, 10 in a city and 6 elsewhere.",
     )
     jump_minutes = AmountField(
-        most=600, initial=USUAL.jump_minutes, label="Minutes a jump", help_text="for each jump"
+        most=600,
+        initial=USUAL.jump_minutes,
+        label="Minutes per jump",
+        help_text="How long a jump between star systems takes.",
     )
     speed = AmountField(
         least=Decimal("0.001"),
         most=1_000,
         label="Speed (Gm/s)",
-        help_text="in Gm a second (default: 0.165 to 0.344, by the ship's pad size)",
+        help_text="Your speed in quantum travel, in millions of km (Gm) a second. "
+        "The default is from 0.165 to 0.344, by the size of your ship.",
     )
 
     def timing_for(self, ship: Vehicle | None) -> Timing:
@@ -157,10 +178,11 @@ class HaulQuestion(TimingOptions, StopOptions, Question):
     ship = NameField(
         [Vehicle],
         "ship",
-        help_text="sets the hold, box sizes, pad size, speed and need for a loading dock",
+        help_text="Your ship, which sets the hold, box sizes and speed, and where you can land.",
     )
     known_demand = SwitchField(
-        label="Known demand only", help_text="sell only where the room was reported"
+        label="Known demand only",
+        help_text="Sell only where players have reported how much the buyer will take.",
     )
 
     def clean_ship(self) -> Vehicle | None:

@@ -22,7 +22,7 @@ from planner.reservations import reservations_binding
 
 class RefineQuestion(HaulQuestion):
     name, title, icon = "refine", "Refine my ore", "factory"
-    purpose = "Whether to sell a load of ore raw, or where to refine it and sell the metal."
+    purpose = "Find out whether to sell your ore raw, or where to refine it and sell the metal."
     answer_type, results, positional = RefiningPlan, "best", ("cargo",)
     needs = (CommodityPrice, RawCommodityPrice, RefineryYield, RefineryMethod)
     field_order = ["at", "cargo", "ship", "method", "refinery", "hauler", "top"]
@@ -33,25 +33,27 @@ class RefineQuestion(HaulQuestion):
         most=LARGEST_HOLD,
         required=True,
         label="Ore aboard",
-        help_text="the ore aboard, such as Gold=10.6 or Gold=1060cSCU",
+        help_text="The ore that you carry, such as Gold=10.6 in SCU, or Gold=1060cSCU.",
     )
     method = NameField(
         [RefineryMethod],
         "refining method",
         hint="Cheapest with the top yield",
-        help_text="a refining method's name or code (default: the cheapest with the top yield)",
+        help_text="The name or code of a refining method. "
+        "The default is the cheapest of those that yield the most metal.",
     )
     refinery = location_field(
         label="Refine at",
         hint="Any refinery",
-        help_text="compare only the refineries in this star system or place",
+        help_text="Compare only the refineries in this star system or place.",
     )
     hauler = NameField(
         [Vehicle],
         "ship",
-        help_text="the ship that collects the metal (default: the same, unless that mines)",
+        help_text="The ship that collects the metal. "
+        "The default is your own ship, or any ship if yours is a mining ship.",
     )
-    top = top_field(initial=50, help_text="how many refineries to list")
+    top = top_field(initial=50, help_text="How many refineries to list.")
 
     def clean_method(self) -> Method | None:
         if not (chosen := self.cleaned_data["method"]):

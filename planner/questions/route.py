@@ -16,9 +16,9 @@ from toolkit.columns import Column
 
 LEG_KINDS = {
     "flight": "fly",
-    "derived_flight": "fly (derived)",
+    "derived_flight": "fly (distance inferred)",
     "jump": "jump",
-    "synthetic_jump": "jump (synthetic)",
+    "synthetic_jump": "jump (link inferred)",
     "unlisted": "way not listed",
 }
 
@@ -40,20 +40,27 @@ class RoutePlan(Journey, Answer):
 
 class RouteQuestion(Question):
     name, title, icon = "route", "Plan a route", "route"
-    purpose = "The shortest way between two places or terminals."
+    purpose = "Find the shortest way between two places or terminals."
     answer_type, needs, positional = RoutePlan, (Terminal,), ("from", "to")
 
-    origin = location_field(required=True, label="From", help_text="a place or terminal")
-    destination = location_field(required=True, label="To", help_text="a place or terminal")
+    origin = location_field(
+        required=True, label="From", help_text="The place or terminal to start from."
+    )
+    destination = location_field(
+        required=True, label="To", help_text="The place or terminal to go to."
+    )
     avoid = NamesField(
-        [StarSystem], "star system", help_text="star systems to stay out of, between commas"
+        [StarSystem],
+        "star system",
+        help_text="Stay out of these star systems. Put commas between them.",
     )
 
     def work_out(self) -> RoutePlan:
         start, end = self.cleaned_data["origin"], self.cleaned_data["destination"]
         navigator = Navigator(self.cleaned_data["avoid"])
         if "star_system" in (start.kind, end.kind) and start.system is end.system:
-            way, note = None, "One is a whole star system, and the other is in it. Name a place."
+            system = start if start.kind == "star_system" else end
+            way, note = None, f"{system.name} is a whole star system. Name a place in it."
         else:
             way = navigator.way(start, end)
             note = remark_on(way) if way else why_no_route(navigator, start, end)
@@ -71,7 +78,7 @@ class RouteQuestion(Question):
 
     def lines(self, answer: RoutePlan) -> Iterator[str]:
         ends = f"{waypoint_name(answer['from'])} → {waypoint_name(answer['to'])}"
-        yield f"{ends}{keeping_to(answer)}: {distance(answer)}"
+        yield f"{ends}{keeping_to(answer)}: {route_length(answer)}"
         rows = [
             [leg_kind(leg), waypoint_name(leg["from"]), waypoint_name(leg["to"]), distance(leg)]
             for leg in answer["legs"]
@@ -94,15 +101,15 @@ def described(leg: Leg, star_map: StarMap) -> RouteLeg:
 
 def remark_on(way: Way) -> str:
     if not way.legs:
-        return "They share a place or an orbit, which UEX counts as 0 Gm."
+        return "Both are in the same place or orbit, which UEX counts as 0 Gm."
     if way.distance is None:
         return "UEX has no distance for part of this way, so its length is unknown." + (
-            " The estimate counts that part as the median flight." if way.estimate else ""
+            " The estimate counts that part as a flight of typical length." if way.estimate else ""
         )
     lengths = [leg.distance for leg in way.legs if leg.kind != "unlisted"]
     gap = abs(sum(filter(None, lengths)) - way.distance)
     if None in lengths or gap > ROUNDING:
-        return "The total was reported from end to end, without saying by which way."
+        return "UEX gives the total distance, but does not say which way it was measured."
     return "UEX rounds each figure, so the legs do not quite add up." if gap else ""
 
 
@@ -117,3 +124,10 @@ def why_no_route(navigator: Navigator, start: LocationNode, end: LocationNode) -
 
 def leg_kind(leg: RouteLeg) -> str:
     return LEG_KINDS[leg["kind"]]
+
+
+def route_length(plan: RoutePlan) -> str:
+    """Return the end of a route's heading: its length, or why it has none."""
+    if plan["distance_gm"] is not None or plan["estimated_gm"] is not None:
+        return distance(plan)
+    return "distance not known" if plan["legs"] else "no route found"

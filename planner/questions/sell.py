@@ -28,9 +28,7 @@ class SalePlan(CargoTerms):
 
 class SellQuestion(HaulQuestion):
     name, title, icon = "sell", "Sell my cargo", "sell"
-    purpose = (
-        "The best stop, the quickest sale and the best split, for cargo, salvage, loot or ore."
-    )
+    purpose = "Find where to sell your cargo, salvage, loot or ore, at one stop or at several."
     answer_type, results, positional = SalePlan, "single", ("cargo",)
     field_order = ["at", "cargo", "ship", "minutes"]
     usual = 3
@@ -38,7 +36,8 @@ class SellQuestion(HaulQuestion):
     at = at_field()
     cargo = cargo_field(
         required=True,
-        help_text="what is aboard, such as Gold=20, or Gold=20@5,800 with what you paid",
+        help_text="What you carry, in SCU, such as Gold=20. "
+        "Write Gold=20@5,800 to say what you paid for each SCU.",
     )
     minutes = minutes_field()
     stops = stops_field()

@@ -41,7 +41,7 @@ class SessionPlan(CargoTerms):
 
 class SessionQuestion(HaulQuestion):
     name, title, icon = "session", "Plan a session", "schedule"
-    purpose = "The best sequences of stops from where you are, for a ship, a budget and a time."
+    purpose = "Find the stops that earn the most from where you are, in the time that you have."
     answer_type, results = SessionPlan, "sessions"
     field_order = ["at", "ship", "scu", "budget", "minutes", "loop", "destination", "via", "cargo"]
     field_order += ["reserve", "only"]
@@ -51,12 +51,22 @@ class SessionQuestion(HaulQuestion):
     scu = hold_field()
     budget = budget_field()
     minutes = minutes_field()
-    loop = SwitchField(label="End where I began", help_text="end where you began")
-    destination = location_field(label="End at", help_text="end at this terminal or in this place")
-    via = NamesField(
-        LOCATIONS.values(), "place or terminal", help_text="places to call at, in any order"
+    loop = SwitchField(
+        label="End where I began", help_text="End the session at the place where it began."
     )
-    cargo = cargo_field(help_text="what is aboard at the start, such as Gold=20 or Gold=20@5,800")
+    destination = location_field(
+        label="End at", help_text="End the session at this terminal, or in this place."
+    )
+    via = NamesField(
+        LOCATIONS.values(),
+        "place or terminal",
+        label="By way of",
+        help_text="Places that the session must stop at, in any order.",
+    )
+    cargo = cargo_field(
+        help_text="What you carry at the start, in SCU, such as Gold=20. "
+        "Write Gold=20@5,800 to say what you paid for each SCU."
+    )
     reserve = reserve_field()
     only = only_field()
     illegal = illegal_field()
@@ -90,7 +100,7 @@ class SessionQuestion(HaulQuestion):
             if not terminals:
                 yield name, self.why_no_stop(place)
         if all(stops) and (needed := fewest_stops(stops)) > schedule.most_stops:
-            yield "stops", f"The {len(musts)} places that you must call at need {needed} stops."
+            yield "stops", f"The {len(musts)} places that you must stop at need {needed} stops."
 
     def why_no_stop(self, place: LocationNode) -> str:
         terminals = live_terminals(place)
@@ -101,7 +111,7 @@ class SessionQuestion(HaulQuestion):
             if terminals and not (terminals := set(filter(allows, terminals))):
                 why = "" if option == "avoid" else f", which is {reason}"
                 return f"{self.option(option)} rules out {place.name}{why}."
-        return f"{place.name} has no live terminal to call at."
+        return f"{place.name} has no live terminal to stop at."
 
     def schedule(self) -> Schedule:
         given = self.cleaned_data

@@ -7,15 +7,14 @@ from typing import Any, Self
 from django.db.models import Model
 
 from catalog.models import ItemPrice, Vehicle
-from catalog.queries.kinds import LOCATIONS
 from catalog.queries.offers import MARKETS
 from catalog.queries.ships import has_ore_hold
-from planner.fields import ChoiceField, NameField, NamesField
+from planner.fields import ChoiceField, NameField
 from planner.fields.list_reader import joined
 from planner.fields.shopping_list import MOST_GOODS, ShoppingListField
 from planner.hauling import Haul
 from planner.question import Answer, answer_with
-from planner.questions.options import HaulQuestion, at_field
+from planner.questions.options import HaulQuestion, at_field, avoid_places_field
 from planner.reservations import Asker, Claimed
 from planner.shopping import ListedGood, MissingGood, Shopping, listed
 from planner.shopping_trip import ShoppingTrip, planned_trip, so_many, trip_lines
@@ -41,7 +40,7 @@ class ShoppingPlan(Answer):
 
 class ShopQuestion(HaulQuestion):
     name, title, icon = "shop", "Buy a list", "shopping_cart"
-    purpose = "The quickest tour, the fewest shops or the lowest bill for items, ships and cargo."
+    purpose = "Find where to buy a list of items, ships and cargo, quickly or cheaply."
     answer_type, results, positional = ShoppingPlan, "plans", ("goods",)
     needs = (ItemPrice,)
     field_order = ["goods", "at", "rank", "ship", "avoid"]
@@ -51,17 +50,23 @@ class ShopQuestion(HaulQuestion):
         required=True,
         label="Shopping list",
         hint="One good on each line, such as\n2x Medpen\nGold=20",
-        help_text=f"up to {MOST_GOODS} items, ships or commodities, each as GOOD or GOOD=N",
+        help_text=f"Up to {MOST_GOODS} items, ships or commodities, such as Medpen or Gold=20.",
     )
     at = at_field()
-    rank = ChoiceField(RANKS, initial="time", label="Aim", help_text="time, stops or price")
-    ship = NameField([Vehicle], "ship", help_text="sets the speed, pad size and box sizes")
-    known_demand = None  # type: ignore[assignment]  # This drops the field, as nothing is sold.
-    avoid = NamesField(
-        LOCATIONS.values(),
-        "place or terminal",
-        help_text="star systems, places and terminals to keep away from, between commas",
+    rank = ChoiceField(
+        RANKS,
+        initial="time",
+        label="Look for",
+        help_text="Look for the quickest tour (time), the fewest terminals (stops) "
+        "or the lowest bill (price).",
     )
+    ship = NameField(
+        [Vehicle],
+        "ship",
+        help_text="Your ship, which sets the speed, the box sizes and where you can land.",
+    )
+    known_demand = None  # type: ignore[assignment]  # This drops the field, as nothing is sold.
+    avoid = avoid_places_field()
 
     @classmethod
     def asked(cls, given: Mapping[str, Any], asker: Asker = None) -> Self:

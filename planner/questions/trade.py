@@ -27,7 +27,7 @@ from planner.wording import figure, keeping_to
 
 INEXACT = (
     "These goods are so alike that the search reached its limit of work. Each load is the best "
-    "found, beside the most that any load could earn, and a close trade may be missing."
+    "that was found, and says the most that any load could earn. A close trade may be missing."
 )
 NO_WAY = "No known way links a seller here to a buyer who pays more."
 
@@ -43,7 +43,7 @@ class TradePlan(HaulTerms):
 
 class TradeQuestion(HaulQuestion):
     name, title, icon = "trade", "Plan a trade", "local_shipping"
-    purpose = "The mixed loads that earn the most, for a ship or a hold, and a budget."
+    purpose = "Find the load to buy at one terminal and sell at another that earns the most."
     answer_type, results = TradePlan, "trades"
     field_order = [
         "at",
@@ -61,27 +61,34 @@ class TradeQuestion(HaulQuestion):
     at = at_field(
         required=False,
         hint="Wherever the seller is",
-        help_text="where you are, to count the flight to the seller",
+        help_text="Where you are, so that the flight to the seller is counted.",
     )
     scu = hold_field()
     budget = budget_field()
     origin = location_field(
-        label="Buy in", hint="Anywhere", help_text="buy at this terminal, or in this place"
+        label="Buy in",
+        hint="Anywhere",
+        help_text="Buy at this terminal, or anywhere in this place.",
     )
-    destination = location_field(label="Sell in", hint="Anywhere", help_text="sell there")
+    destination = location_field(
+        label="Sell in",
+        hint="Anywhere",
+        help_text="Sell at this terminal, or anywhere in this place.",
+    )
     rank = ChoiceField(
         {"per-hour": "Profit per hour", "profit": "Profit", "per-gm": "Profit per Gm"},
         initial="per-hour",
         label="Rank by",
-        help_text="per-hour, profit or per-gm",
+        help_text="Rank trades by profit for the time taken (per-hour), by profit alone (profit) "
+        "or by profit for the distance flown (per-gm).",
     )
     stop_gm = AmountField(
         least=Decimal("0.01"),
         most=1_000_000,
         units=["gm"],
         initial=5,
-        label="A stop costs (Gm)",
-        help_text="what each of the two stops adds to the distance, for profit per Gm",
+        label="Gm per stop",
+        help_text="In the profit per Gm, each of the two stops counts as this distance.",
     )
     reserve = reserve_field()
     only = only_field()

@@ -212,7 +212,7 @@ def remarks(refining: Refining, method: Method | None, best: Trip | None) -> Ite
         yield "No refinery bonuses are loaded, so none is counted."
     ship, hauler = refining.haul.vehicle, refining.hauler.market.haul.vehicle
     if ship and not hauler and best.order.metals:
-        yield f"The {ship} cannot carry metal, so that goes by any hauler."
+        yield f"The {ship} cannot carry metal, so another ship must collect it."
     if hauler and (scu := space_for(best.order.metals)) > hauler.scu:
         holds = f"The {hauler} holds {figure(hauler.scu)} SCU and the metal takes {scu:,}"
         yield f"{holds}, but its sale is timed as one trip."

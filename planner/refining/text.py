@@ -49,15 +49,17 @@ def against_raw(plan: RefiningPlan) -> str:
     """Return how the best refinery compares with selling everything raw."""
     raw, refined = plan["raw"]["value"], plan["options"][0]["value"] or 0
     if raw is None:
-        return "It has no raw price to compare."
+        return "There is no raw price to compare it with."
     if plan["raw"]["unsold"]:
         return f"Only part of it can be sold raw, for {money(raw)}."
-    return f"That is {money(refined - raw)} more than raw."
+    return f"That is {money(refined - raw)} more than selling it raw."
 
 
 def value_words(option: RefineryOption) -> str:
     """Return an option's value, and say if it leaves something out."""
-    return worth(option["value"]) + (" (part)" if option["value"] and option["unsold"] else "")
+    return worth(option["value"]) + (
+        " (part of the load)" if option["value"] and option["unsold"] else ""
+    )
 
 
 def time_words(minutes: float | None) -> str:
@@ -80,7 +82,7 @@ def fate(ore: OreLine) -> str:
 
 
 def metal_words(option: RefineryOption) -> str:
-    return goods_list(option["refined"]) if option["refined"] else "none is worth refining"
+    return goods_list(option["refined"]) if option["refined"] else "nothing is worth refining here"
 
 
 def raw_heading(option: RefineryOption) -> str:
@@ -100,14 +102,14 @@ def refining_lines(plan: RefiningPlan) -> Iterator[str]:
     if (options := plan["options"]) and options[0]["refined"]:
         yield from option_lines(options[0])
     if sale := plan["raw"]["sale"]:
-        yield from itinerary_lines("All of it raw:", sale)
+        yield from itinerary_lines("Sell all of it raw:", sale)
     if options:
         yield from ("", "Refineries:")
         yield from indented_table(
             [
                 "Refinery",
                 Column("Value", align="right"),
-                Column("In all", align="right"),
+                Column("Total time", align="right"),
                 "Flight there",
                 "Metal",
             ],
@@ -123,7 +125,7 @@ def refining_lines(plan: RefiningPlan) -> Iterator[str]:
             ],
         )
     if options and plan["methods"]:
-        yield from ("", "Methods. Waits and fees are ratios, and are in no value or time:")
+        yield from ("", "Methods (waits and fees are relative, and are not counted above):")
         yield from indented_table(
             [
                 "Method",

@@ -7,7 +7,14 @@ register = template.Library()
 for phrase in (
     *(wording.age, wording.boxes, wording.distance, wording.duration, wording.elapsed),
     *(wording.figure, wording.handled, wording.keeping_to, wording.volume),
-    *(route.leg_kind, nearest.search_terms, terms.timing_terms, trade.trade_terms),
+    *(
+        route.leg_kind,
+        route.route_length,
+        itinerary_text.caution_words,
+        nearest.search_terms,
+        terms.timing_terms,
+        trade.trade_terms,
+    ),
     *(session.session_terms, sell.sale_terms, sell.sales_in, itinerary_map.itinerary_map),
     *(itinerary_text.way_to, itinerary_text.goods_list),
     *(itinerary_text.amount, itinerary_text.outcome, itinerary_text.lean_day, wording.money),

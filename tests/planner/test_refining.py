@@ -276,5 +276,8 @@ def test_the_command_the_endpoint_and_the_page_agree(
     assert admin_client.get("/api/plan/refine", query).json() == plan
     assert (plan["best"], len(plan["options"])) == ("refine", 3)
     for shown in (printed(*arguments), admin_client.get("/plan/refine/", query).text):
-        assert f"{plan['options'][0]['value'] - plan['raw']['value']:,.0f} more than raw" in shown
+        assert (
+            f"{plan['options'][0]['value'] - plan['raw']['value']:,.0f} more than selling it raw"
+            in shown
+        )
         assert all(each["name"] in shown for each in plan["options"] + plan["methods"])

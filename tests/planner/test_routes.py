@@ -136,3 +136,19 @@ def test_every_real_report_is_the_distance(db, recording):
     ends = "orbit_origin__uex_id", "orbit_destination__uex_id"
     for start, end, gm in OrbitDistance.objects.values_list(*ends, "distance_gm"):
         assert star_map.way(start, end).distance == gm * PARTS
+
+
+@pytest.mark.parametrize(
+    ("end", "heading"),
+    [
+        ("Hoarfrost", ": no route found"),
+        ("Halcyon", ": no route found"),
+        ("Clinker Pit", ": 156 Gm"),
+    ],
+)
+def test_a_route_is_headed_by_its_length_or_says_that_there_is_none(
+    sample, printed, admin_client, end, heading
+):
+    page = admin_client.get("/plan/route/", {"from": "Port Larkspur", "to": end})
+    assert f"{heading}</h2>" in page.text
+    assert printed("plan_route", "Port Larkspur", end).splitlines()[0].endswith(heading)

@@ -91,7 +91,7 @@ def test_room_is_capacity_less_what_the_buyer_holds(pair, plan, demand, scu, roo
         ),
         ({"supply": {"retired_at": days_ago(0)}}, [], "more than it costs"),
         ({"is_illegal": True}, [], "illegal"),
-        ({"supply": {"reported_at": days_ago(16)}}, [], "over the max age"),
+        ({"supply": {"reported_at": days_ago(16)}}, [], "a price that is too old"),
         ({"margin": 900, "demand": {"price_sell_avg": 140}}, [], "suspect price"),
         ({"demand": {"scu_sell": 70}}, ["--known-demand"], "known demand"),
         ({}, ["--from", "bakery"], "on sale in Bakery"),
