@@ -10,20 +10,15 @@ from typing import Any
 
 from benchmarks.database import database
 from devkit.highs import exact_profit, highs_load
+from planner.solver.evaluate import Itinerary
 from planner.solver.load import Objective
-from planner.solver.model import Ship, Spread
-from planner.solver.ranking import TradeRanking
+from planner.solver.model import START
+from planner.solver.ranking import TradeRanking, knapsack_for
 from planner.solver.relaxation import Good, Knapsack
 from planner.solver.units import PARTS
 
 TOP, RANKS = 20, ("profit", "per-gm", "per-hour")
 CASES = [(2, 1_000), (46, 50_000), (96, 250_000), (696, 1_000_000), (4_608, 100_000_000)]
-
-
-def good_of(spread: Spread, ship: Ship) -> Good:
-    supply, demand, margin, boxes = spread
-    most = boxes.at_most(min(ship.hold, ship.cash // supply.price, supply.scu, demand.scu))
-    return Good(supply.price, margin, most, boxes)
 
 
 def filled(problem: Knapsack, order: list[Good]) -> int:
@@ -39,7 +34,7 @@ def single_profit(problem: Knapsack) -> int:
 
 
 def greedy_profit(problem: Knapsack) -> int:
-    """Most profit per SCU first."""
+    """Return the profit of filling the hold with the highest margins first."""
     return filled(problem, sorted(problem.goods, key=lambda good: -good.margin))
 
 
@@ -50,7 +45,7 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
 
 
 class HighsSearch:
-    """Stands in for the planner's search, and solves a pair's load outright."""
+    """This stands in for the planner's search, and solves a pair's load outright."""
 
     is_solved, work = True, 0
 
@@ -83,12 +78,12 @@ def compare(hold: int, budget: int) -> list[str]:
     def profits(ranking: type[TradeRanking]) -> list[int]:
         return [trade.itinerary.net for trade in ranking(book, ship, aim).best(TOP).trades]
 
-    problems = [
-        Knapsack([good_of(each, ship) for each in spreads], ship.hold, ship.cash)
-        for stocks in book.sellers.values()
-        for spreads in book.spreads_by_buyer(stocks, ship.sizes).values()
-        if any(good_of(each, ship).most for each in spreads)
-    ]
+    trips = (
+        (Itinerary(aim.clock, ship, (START, seller, buyer)), spreads)
+        for seller, stocks in book.sellers.items()
+        for buyer, spreads in book.spreads_by_buyer(stocks, ship.sizes).items()
+    )
+    problems = [problem for trip in trips if (problem := knapsack_for(*trip)[1]).goods]
     exact = [exact_profit(problem) for problem in problems]
     best = sorted(exact, reverse=True)[:TOP]
     assert profits(TradeRanking) == best, "bounding the pairs lost a trade"

@@ -4,8 +4,9 @@ import argparse
 import time
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
-from benchmarks.bench import SYNC_UEX, scratch_bench, shell
+from benchmarks.database import database
 from devkit.folders import write_world
 from devkit.world import invent_world
 
@@ -46,14 +47,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.refine", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="replies to use in its place")
     folder = parser.parse_args().folder
-    with scratch_bench() as bench:
+    with TemporaryDirectory() as scratch:
         if not folder:
-            write_world(folder := bench.scratch / "world", invent_world())
-        bench.start_afresh()
-        bench.output(["manage.py", "migrate"])
-        bench.output([*SYNC_UEX, "--from", str(folder.resolve())])
-        bench.execute("ANALYZE")
-        print(bench.output(shell("from benchmarks.refine import print_table; print_table()")))
+            write_world(folder := Path(scratch) / "world", invent_world())
+        with database(folder):
+            print_table()
 
 
 if __name__ == "__main__":

@@ -30,12 +30,18 @@ def cautions(
         "estimated room": "estimated" in bases,
         "unknown room": "unknown" in bases,
         "estimated distance": any(each and each.is_estimated for each in passages),
+        **price_cautions(offers, age),
+    }
+    applies |= {f"{risk} cargo": True for offer in offers for risk in market.risks_of(offer.good)}
+    return [caution for caution, is_so in applies.items() if is_so]
+
+
+def price_cautions(offers: Sequence[Offer], age: float | None) -> dict[str, bool]:
+    """Return whether each caution about the age of prices applies to these offers."""
+    return {
         "old prices": age is None or age > OLD_AFTER_DAYS,
         "before the patch": any(offer.is_before_patch for offer in offers),
     }
-    risks = (risk for offer in offers for risk in market.risks.get(offer.good.id, ()))
-    applies |= {f"{risk.label} cargo": True for risk in risks}
-    return [caution for caution, is_so in applies.items() if is_so]
 
 
 def prices_paid(market: Market) -> dict[int, int]:
@@ -58,5 +64,5 @@ def money_at_risk(itinerary: Itinerary, market: Market) -> Iterator[int | None]:
     for leg, ends in enumerate(pairwise([start, *(known[each] for each in itinerary.tour[1:])])):
         cost = sum(cost for legs, cost in costs if leg in legs)
         is_unmonitored = any(end and not end.is_monitored for end in ends)
-        is_most = haul.may_buy and cost > itinerary.cash[leg] + market.kept
+        is_most = haul.may_buy and cost > itinerary.cash[leg] + market.reserve
         yield cost if is_unmonitored and is_most else None

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from catalog.models import Vehicle
 from catalog.queries.atlas import LocationNode
+from catalog.queries.commodities import families
 from catalog.queries.kinds import Named
-from planner.ores import is_ore
 from planner.solver.boxes import IN_PODS
 from planner.solver.clock import Timing
 from planner.solver.model import START, Quote, Ship
@@ -19,6 +19,11 @@ from planner.solver.units import to_parts
 from planner.stops import StopLimits
 
 LARGEST_HOLD, LARGEST_BUDGET = 1_000_000, 10**12
+
+
+def is_ore(good: Named) -> bool:
+    lineage = families().lineages.get(good.id)
+    return bool(lineage and lineage.commodity.is_raw)
 
 
 class Cargo(NamedTuple):
@@ -30,7 +35,7 @@ class Cargo(NamedTuple):
     paid: Decimal | None = None  # For each SCU. None is unknown, and counts as free.
 
     def stocks(self, is_ore: Callable[[Named], bool] = is_ore) -> Iterator[Quote]:
-        """Yield the cargo as the solver takes it: apart for each size of box, and the fraction."""
+        """Yield this cargo for the solver: a quote for each box size, and one for a fraction."""
         good, (whole, cscu) = self.good.uex_id, divmod(int(self.scu * 100), 100)
         sizes = IN_PODS if not self.boxes and is_ore(self.good) else ()
         if self.boxes:

@@ -131,8 +131,13 @@ def whereabouts(node: LocationNode) -> Whereabouts:
     }
 
 
+def in_minutes(seconds: float) -> float:
+    return round(seconds / 60, 2)
+
+
 def minutes_of(seconds: float) -> float | None:
-    return round(seconds / 60, 2) if seconds < inf else None
+    """Return a time in minutes, or None if it is infinite because no way is known."""
+    return in_minutes(seconds) if seconds < inf else None
 
 
 def planned(itinerary: Itinerary, market: Market) -> PlannedItinerary:
@@ -205,7 +210,7 @@ def planned_stop(
         "buy": [parcel_line(parcel, market) for parcel in visit.buy],
         "loading": handling_line(visit.loading, market),
         "minute": minutes_of(visit.leaves),
-        "cash": from_parts(visit.cash + market.kept),
+        "cash": from_parts(visit.cash + market.reserve),
         "aboard": number(aboard),
     }
 
@@ -223,7 +228,7 @@ def handling_line(handling: Handling, market: Market) -> HandlingLine:
     return {
         "by": ("auto" if handling.is_auto else "hand") if is_counted else None,
         "boxes": int(handling.pile.boxes),
-        "minutes": round(handling.seconds / 60, 2),
+        "minutes": in_minutes(handling.seconds),
         "fee": from_parts(int(handling.fee)),
     }
 
@@ -244,7 +249,7 @@ def parcel_line(parcel: Parcel, market: Market) -> ParcelLine:
         "available": None if offer.scu is None else offer.scu - parcel.traded_before,
         "basis": offer.basis,
         "illegal": offer.good.id in market.catalog.illegal,
-        "risks": [risk.label for risk in market.risks.get(offer.good.id, ())],
+        "risks": market.risks_of(offer.good),
         "reported_at": offer.reported_at,
         "before_patch": offer.is_before_patch,
         "seen": seen_figures(offer, market),

@@ -144,8 +144,13 @@ def seen_by(seen: SeenFigure) -> str:
     return f"{words} {duration(max(since / timedelta(minutes=1), 0.1))} ago"
 
 
+def cargo_labels(line: Mapping[str, Any]) -> list[str]:
+    """Return what a good in a plan is labelled with: "illegal", and its risks."""
+    return [*["illegal"] * line["illegal"], *line["risks"]]
+
+
 def good_name(line: ParcelLine) -> str:
-    labels = ["illegal"] * line["illegal"] + line["risks"]
+    labels = cargo_labels(line)
     return f"{line['name']} ({', '.join(labels)})" if labels else line["name"]
 
 

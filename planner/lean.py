@@ -1,4 +1,4 @@
-"""A lean day: what a plan earns as written if small stocks shrink and high prices fall."""
+"""The lean day: what the same plan earns if small stocks shrink and high prices fall."""
 
 from dataclasses import replace
 from functools import cache

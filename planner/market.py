@@ -11,6 +11,7 @@ from typing import cast
 from catalog.models import Commodity
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.commodities import cargo_risks
+from catalog.queries.kinds import Named
 from catalog.queries.offers import Offer, OfferShelf, shelf_of
 from planner.hauling import Haul, Schedule
 from planner.reservations import OfferKey, Reservations
@@ -24,7 +25,10 @@ from planner.stops import ship_rules
 
 
 class CargoOffers:
-    """Every offer of a commodity or an ore. Fuel goes into a tank, not a hold."""
+    """Every offer of a commodity or an ore, with what all plans need to know of them.
+
+    Fuel is left out, since it goes into a tank and not a hold.
+    """
 
     def __init__(self, shelf: OfferShelf) -> None:
         self.offers = [offer for offer in shelf.everything if offer.market != "fuel"]
@@ -56,16 +60,19 @@ class Market:
     def __init__(self, haul: Haul, reserved: Reservations) -> None:
         self.haul, self.reserved, self.ship = haul, reserved, haul.ship()
         # The reserve, in parts. The solver never sees it, so add it to an itinerary's cash.
-        self.kept = to_parts(haul.budget) - self.ship.cash
+        self.reserve = to_parts(haul.budget) - self.ship.cash
         self.catalog = cargo_offers()
-        spoken_for = filter(None, map(self.catalog.by_key.get, reserved.by_key))
-        self._left = {offer: reserved.left_of(offer) for offer in spoken_for}
+        affected = filter(None, map(self.catalog.by_key.get, reserved.by_key))
+        self._left = {offer: reserved.left_of(offer) for offer in affected}
         self._offers_by_quote: dict[Quote, Offer] = {}
-        self.risks, self.terminals = cargo_risks(), atlas().by_kind["terminal"]
+        self._risks, self.terminals = cargo_risks(), atlas().by_kind["terminal"]
 
     @cached_property
     def restrictions(self) -> list[Restriction]:
         return list(restrictions_of(self.haul, self.catalog.illegal, self.left_of))
+
+    def risks_of(self, good: Named) -> list[str]:
+        return [risk.label for risk in self._risks.get(good.id, ())]
 
     def left_of(self, offer: Offer) -> Offer:
         """Return what claims and marks leave of one of the catalog's offers."""
@@ -79,7 +86,7 @@ class Market:
             offers = list(filter(restriction.allows, offers))
         return offers
 
-    def spoken_for(self) -> list[Offer]:
+    def reserved_offers(self) -> list[Offer]:
         """Return the offers that this haul could have used in full, but for a claim or a mark."""
         others = self.restrictions[:-1]
         return [offer for offer in self._left if all(each.allows(offer) for each in others)]
@@ -101,7 +108,7 @@ class Market:
         return self._offers_by_quote[quote]
 
     def clock(self, more: Iterable[LocationNode] = ()) -> Clock:
-        """Return a clock that knows the terminals of the offers, and these."""
+        """Return a clock that knows the offers' terminals, and any `more` that are given."""
         at, terminals = self.haul.at, {*more, *(offer.terminal for offer in self.offers)}
         sites = {each.uex_id: site_of(each) for each in terminals}
         sites[START] = Site(at and position_of(at))
@@ -113,20 +120,26 @@ class Market:
         return way and Passage(way.estimate, way.jumps, way.distance is None)
 
     def stops_in(self, place: LocationNode) -> set[LocationNode]:
-        """Return a place's terminals that trade or else, since one must call there, any one."""
+        """Return the terminals that count as a stop in a place: those that trade, or else one."""
         rules = [*ship_rules(self.haul.vehicle), *self.haul.stops.rules]
         usable = {each for each in live_terminals(place) if all(r.allows(each) for r in rules)}
         trading = usable.intersection(offer.terminal for offer in self.offers)
         return trading or set(sorted(usable, key=lambda each: each.uex_id)[:1])
 
-    def session(self, schedule: Schedule) -> Problem:
-        """Return the problem of the best session or, if nothing may be bought, the best sale."""
+    def session(
+        self, schedule: Schedule, effort: float = 1, book: OrderBook | None = None
+    ) -> Problem:
+        """Return the problem of the best session or, if nothing may be bought, the best sale.
+
+        `effort` scales the work of the search, and `book` narrows the offers that it may use.
+        """
         ends = self.stops_in(schedule.end) if schedule.end else set()
         vias = [self.stops_in(place) for place in schedule.via]
         end_ids, *via_ids = (frozenset(each.uex_id for each in stops) for stops in (ends, *vias))
         seconds, must_empty = schedule.minutes * 60, self.haul.may_buy
         rules = Constraints(seconds, end_ids, via_ids, schedule.most_stops, must_empty)
-        return Problem(self.book, self.clock(ends.union(*vias)), self.ship, rules, Parameters())
+        tuning = Parameters(effort=effort * (1 if self.haul.may_buy else Parameters().sale_effort))
+        return Problem(book or self.book, self.clock(ends.union(*vias)), self.ship, rules, tuning)
 
 
 def live_terminals(place: LocationNode) -> set[LocationNode]:
@@ -139,7 +152,7 @@ def quote_of(offer: Offer) -> Quote:
 
 
 def position_of(node: LocationNode) -> LocationNode:
-    """Return one node for all that are no distance apart, so that few ways need finding."""
+    """Return the orbit or place of a location. All that share one are no distance apart."""
     return node.orbit or node.place or node
 
 

@@ -41,7 +41,7 @@ def answer_with(*notes: str | None) -> Answer:
 
 
 class Question(forms.Form):
-    """A form whose fields are a question's parameters. Its command, page and endpoint follow."""
+    """A form whose fields are a question's parameters. Its interfaces are made from it."""
 
     name: ClassVar[str]  # In its addresses, and of its template.
     title: ClassVar[str]
@@ -50,12 +50,16 @@ class Question(forms.Form):
     answer_type: ClassVar[Any]  # A TypedDict that extends Answer, which `--json` and the API send.
     results: ClassVar[str | None] = None  # The answer's key that is empty if nothing was found.
     is_costly: ClassVar[bool] = False  # Whether a server works it out apart from other requests.
-    positional: ClassVar[tuple[str, ...]] = ()  # On the command line.
+    positional: ClassVar[
+        tuple[str, ...]
+    ] = ()  # The fields that a command takes with no option name.
     usual: ClassVar[int | None] = None  # How many fields a page shows before its "More options".
     needs: ClassVar[tuple[type[Model], ...]]  # The tables that whoever asks must be able to view.
 
     asker: Asker = None
-    spelling: Callable[[str], str] | None = None  # Of a parameter, if not by its label.
+    spelling: Callable[[str], str] | None = (
+        None  # Spells a parameter in messages. None uses labels.
+    )
 
     # "from" is a keyword, so its field is declared under another name.
     TYPED_AS: ClassVar = {"origin": "from", "destination": "to"}
@@ -76,6 +80,10 @@ class Question(forms.Form):
         question.asker = asker
         return question
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the question as it was typed, since its cleaned values belong to this process."""
+        return type(self).asked, (dict(self.data), self.asker)
+
     def add_prefix(self, field_name: str) -> str:
         return self.TYPED_AS.get(field_name, field_name)
 
@@ -95,7 +103,7 @@ class Question(forms.Form):
     def in_brief(self) -> str:
         """Return a valid question in one line, with each name as it was understood."""
         return " · ".join(
-            in_brief(each, self.cleaned_data[each.name]) for each in self if is_given(each)
+            field_in_brief(each, self.cleaned_data[each.name]) for each in self if is_given(each)
         )
 
     def faults(self) -> list[tuple[str, str]]:
@@ -114,7 +122,7 @@ class Question(forms.Form):
     def answer(self) -> Any:
         """Return the answer of a form with no faults, or raise `costly.TooBusy`."""
         if self.is_costly:
-            return costly.run(answer_anew, type(self), dict(self.data), self.asker)
+            return costly.run(work_out_if_valid, self)
         return self.work_out()
 
     def work_out(self) -> Any:
@@ -130,7 +138,7 @@ def is_given(field: forms.BoundField) -> bool:
     return bool(field.data) and field.data != str(field.initial)
 
 
-def in_brief(field: forms.BoundField, value: Any) -> str:
+def field_in_brief(field: forms.BoundField, value: Any) -> str:
     label = str(field.label).lower()
     if isinstance(field.field, forms.BooleanField):
         return label
@@ -148,9 +156,8 @@ def in_brief(field: forms.BoundField, value: Any) -> str:
     return text if field.name in ("at", "ship", "budget") else f"{label} {text}"
 
 
-def answer_anew(question: type[Question], given: Mapping[str, Any], asker: Asker) -> Any:
-    """Return the answer to a question as it was typed, since a form cannot change process."""
-    form = question.asked(given, asker)
-    if not form.is_valid():  # A sync has just taken away something that it names.
+def work_out_if_valid(question: Question) -> Any:
+    """Return a question's answer. One that came from another process is first validated again."""
+    if not question.is_valid():  # A sync has just taken away something that it names.
         raise costly.TooBusy
-    return form.work_out()
+    return question.work_out()

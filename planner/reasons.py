@@ -1,4 +1,4 @@
-"""Why a plan is empty, or leaves cargo unsold: the limit that really binds."""
+"""Why a plan is empty, or leaves cargo unsold: which limit is the cause."""
 
 from collections.abc import Iterable
 from itertools import pairwise, permutations
@@ -29,18 +29,19 @@ def why_no_trade(market: Market) -> str | None:
     if has_trade(market.offers):
         return why_no_box(market, market.book)
 
-    # The one to blame is one that, lifted alone, leaves a trade. Failing that, it takes several.
+    # Name a restriction that would leave a trade if it alone were lifted. If there is none, apply
+    # them in order and name the one that takes away the last trade.
     rules = market.restrictions
     broken = {
         offer: {n for n, rule in enumerate(rules) if not rule.allows(offer)} for offer in offers
     }
     for n in reversed(range(len(rules))):
         if not rules[n].is_scope and has_trade(o for o in offers if broken[o] <= {n}):
-            return rules[n].blame
+            return rules[n].note
     still = (
         has_trade(o for o in offers if min(broken[o], default=inf) > n) for n in range(len(rules))
     )
-    return next(rule.blame for rule, is_left in zip(rules, still, strict=True) if not is_left)
+    return next(rule.note for rule, is_left in zip(rules, still, strict=True) if not is_left)
 
 
 def has_trade(offers: Iterable[Offer]) -> bool:
@@ -74,7 +75,7 @@ def why_no_box(market: Market, book: OrderBook) -> str | None:
         if min(supply.scu, demand.scu) >= boxes.sizes[-1]
     ]
     if not boxes:
-        others = ", after other members' claims" if market.spoken_for() else ""
+        others = ", after other members' claims" if market.reserved_offers() else ""
         return f"No profitable good here has the stock and the demand to fill one box{others}."
     if not (costs := [size * price for size, price in boxes if size <= ship.hold]):
         return f"The hold is too small: the smallest profitable box here is {min(boxes)[0]} SCU."
@@ -92,8 +93,8 @@ def why_no_session(market: Market, schedule: Schedule, problem: Problem) -> str:
         return "A trade needs two stops, one to buy and one to sell."
     at, clock, rules = market.haul.at, problem.clock, problem.rules
     assert at
-    musts = [*zip(schedule.via, rules.vias, strict=True), (schedule.end, rules.ends)]
-    for place, terminals in musts:
+    required = [*zip(schedule.via, rules.vias, strict=True), (schedule.end, rules.ends)]
+    for place, terminals in required:
         if place and (seconds := min(clock.hop(START, each) for each in terminals)) > rules.seconds:
             if seconds == inf:
                 avoiding = " and keeps out of what you avoid" * bool(
@@ -151,7 +152,7 @@ def why_unsold(market: Market, problem: Problem, best: Itinerary | None, good: N
 
 
 def why_no_stop_at(quotes: list[Quote], problem: Problem, plan: Itinerary) -> str:
-    """Return whether it is time or stops that a plan lacks, to sell to one of these buyers."""
+    """Return a sentence on whether a plan lacks the time or the stops to reach these buyers."""
     clock, rules = problem.clock, problem.rules
     time = duration(rules.seconds / 60)
     detour = min(detour_to(clock, plan, each.terminal) for each in quotes)

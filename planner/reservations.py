@@ -1,4 +1,4 @@
-"""What members have claimed, traded or seen. The planners honour it, and another app keeps it."""
+"""What members have claimed, traded or seen. Another app stores it, and plans allow for it."""
 
 from collections import defaultdict
 from collections.abc import Iterable

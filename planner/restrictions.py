@@ -1,4 +1,4 @@
-"""The rules that keep an offer out of a plan, each with the words for when it is to blame."""
+"""The rules that keep an offer out of a plan, each with a sentence that explains it."""
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
@@ -13,7 +13,7 @@ from planner.stops import ship_rules
 Test = Callable[[Offer], bool]
 
 EVERY_TRADE = "Every profitable trade here"
-LEFT_OUT_BLAME: dict[LeftOut, str] = {
+LEFT_OUT_NOTES: dict[LeftOut, str] = {
     "not live": f"{EVERY_TRADE} needs a terminal that is not live.",
     "unlisted": f"{EVERY_TRADE} has an offer that UEX no longer lists.",
     "repriced": f"{EVERY_TRADE} has a price from before its good was repriced.",
@@ -25,30 +25,35 @@ LEFT_OUT_BLAME: dict[LeftOut, str] = {
 
 
 class Restriction(NamedTuple):
-    reason: str  # What an offer that it rules out is.
-    blame: str  # What to say if it rules out the last trade.
+    """One rule that an offer must pass to be used in a plan."""
+
+    reason: str  # Describes an offer that fails it, after a count: "3 stale".
+    note: str  # The answer's note if this rule leaves no trade.
     allows: Test
-    is_scope: bool = False  # It says what is asked about, and so what "here" means in a blame.
+    is_scope: bool = False  # It sets the place or goods asked about, which notes call "here".
 
 
 def restrictions_of(
     haul: Haul, illegal: Collection[UUID], left_of: Callable[[Offer], Offer]
 ) -> Iterator[Restriction]:
-    """Yield a haul's restrictions, from the least to the most useful to blame. Claims are last."""
+    """Yield a haul's restrictions, with those that best explain an empty plan last.
+
+    The very last is always the one for other members' claims and marks.
+    """
     aboard, age = {each.good.id for each in haul.cargo}, haul.max_age
     if not haul.may_buy:
-        blame = "No terminal is known to buy this cargo."
+        note = "No terminal is known to buy this cargo."
         yield Restriction(
-            "for other goods", blame, lambda o: o.side == "sell" and o.good.id in aboard
+            "for other goods", note, lambda o: o.side == "sell" and o.good.id in aboard
         )
     if origin := haul.buy_in:
-        blame = f"Nothing on sale in {origin.name} sells for more elsewhere."
-        yield Restriction("elsewhere", blame, only_in(origin, "buy"), is_scope=True)
+        note = f"Nothing on sale in {origin.name} sells for more elsewhere."
+        yield Restriction("elsewhere", note, only_in(origin, "buy"), is_scope=True)
     if end := haul.sell_in:
-        blame = (
+        note = (
             f"Nothing on sale{f' in {origin.name}' if origin else ''} sells for more in {end.name}."
         )
-        yield Restriction("elsewhere", blame, only_in(end, "sell"), is_scope=True)
+        yield Restriction("elsewhere", note, only_in(end, "sell"), is_scope=True)
     if wanted := {each.id for each in haul.only_goods}:
         names = " or ".join(each.name for each in haul.only_goods)
         yield Restriction(
@@ -57,15 +62,15 @@ def restrictions_of(
             lambda o: o.good.id in wanted or (o.side == "sell" and o.good.id in aboard),
             is_scope=True,
         )
-    blame = f"{EVERY_TRADE} needs a terminal that is in no known star system."
-    yield Restriction("in no known star system", blame, at_stops(lambda stop: stop.is_reachable))
+    note = f"{EVERY_TRADE} needs a terminal that is in no known star system."
+    yield Restriction("in no known star system", note, at_stops(lambda stop: stop.is_reachable))
 
     def unless(reason: LeftOut) -> Test:
         # A member's mark can bring back an offer that UEX's own figures leave out.
         return lambda o: o.left_out(age) != reason or left_of(o).left_out(age) != reason
 
     for reason in get_args(LeftOut):
-        yield Restriction(reason, LEFT_OUT_BLAME[reason], unless(reason))
+        yield Restriction(reason, LEFT_OUT_NOTES[reason], unless(reason))
     if not haul.illegal:
 
         def is_allowed(offer: Offer) -> bool:
@@ -73,21 +78,21 @@ def restrictions_of(
                 offer.side == "sell" and offer.good.id in aboard
             )
 
-        blame = "Every profitable good here is illegal, and you have not allowed illegal goods."
-        yield Restriction("illegal", blame, is_allowed)
-    for _, why, allows in (*ship_rules(haul.vehicle), *haul.stops.rules):
-        blame = f"{EVERY_TRADE} has a stop that is {why}."
-        yield Restriction(why.partition(":")[0], blame, at_stops(allows))
+        note = "Every profitable good here is illegal, and you have not allowed illegal goods."
+        yield Restriction("illegal", note, is_allowed)
+    for rule in (*ship_rules(haul.vehicle), *haul.stops.rules):
+        note = f"{EVERY_TRADE} has a stop that is {rule.reason}."
+        yield Restriction(rule.short_reason, note, at_stops(rule.allows))
     if avoided := {each.id for each in haul.stops.avoid if each.kind == "commodity"}:
-        blame = "Every profitable good here is to be avoided."
-        yield Restriction("avoided", blame, lambda offer: offer.good.id not in avoided)
+        note = "Every profitable good here is to be avoided."
+        yield Restriction("avoided", note, lambda offer: offer.good.id not in avoided)
     if haul.known_demand:
-        blame = "No buyer who pays more here has known demand, and you asked for known demand only."
+        note = "No buyer who pays more here has known demand, and you asked for known demand only."
         yield Restriction(
-            "of unreported room", blame, lambda o: o.side == "buy" or left_of(o).is_scu_known
+            "of unreported room", note, lambda o: o.side == "buy" or left_of(o).is_scu_known
         )
-    blame = f"{EVERY_TRADE} is used up by other members' claims, or was seen sold out or full."
-    yield Restriction("used up by other members", blame, lambda offer: left_of(offer).scu != 0)
+    note = f"{EVERY_TRADE} is used up by other members' claims, or was seen sold out or full."
+    yield Restriction("used up by other members", note, lambda offer: left_of(offer).scu != 0)
 
 
 def at_stops(allows: Callable[[LocationNode], bool]) -> Test:

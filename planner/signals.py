@@ -1,4 +1,4 @@
-"""Where other apps have a say in plans. Every command imports this, so it imports nothing."""
+"""The signal by which other apps add to plans. Every command imports it, so keep it light."""
 
 from django.dispatch import Signal
 

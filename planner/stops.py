@@ -13,9 +13,15 @@ from planner.travel import Navigator
 
 
 class StopRule(NamedTuple):
+    """One test that every stop of a plan must pass."""
+
     option: str  # The field that sets it.
-    reason: str  # Ends "a stop that is ...".
+    reason: str  # Ends "a stop that is ...". Any detail follows a colon.
     allows: Callable[[LocationNode], bool]
+
+    @property
+    def short_reason(self) -> str:
+        return self.reason.partition(":")[0]
 
 
 def is_at_station(node: LocationNode) -> bool:
@@ -27,7 +33,7 @@ def has_auto_load(node: LocationNode) -> bool:
     return any(each.is_auto_load and each.is_live for each in node.walk())
 
 
-# By what an answer calls each.
+# The kinds of stop that a pilot may keep to, by the name that an answer gives each.
 ONLY = {
     "stations": StopRule("stations_only", "not at a space station", is_at_station),
     "auto-load": StopRule("auto_load_only", "without auto-load", has_auto_load),
@@ -59,11 +65,11 @@ class StopLimits:
         return rules
 
 
-def ship_rules(ship: Vehicle | None) -> Iterator[StopRule]:
+def ship_rules(ship: Vehicle | None, *, moves_cargo: bool = True) -> Iterator[StopRule]:
     """Yield the rules that a ship's size and its need for a loading dock make."""
     if ship and (pad := pad_needed(ship)):
         reason = f"too small to land at: no pad takes the {ship}, which needs size {pad}"
         yield StopRule("ship", reason, lambda stop: stop.may_land(pad))
-    if ship and ship.is_loading_dock:
+    if ship and ship.is_loading_dock and moves_cargo:
         reason = f"without a loading dock: the {ship} needs one"
         yield StopRule("ship", reason, lambda stop: "has_loading_dock" in stop.facilities)

@@ -1,4 +1,4 @@
-"""A question about cargo as it was understood, which its answer repeats."""
+"""The terms of a question about cargo: its ship, money and limits, which its answer repeats."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -71,7 +71,7 @@ def haul_terms(market: Market, *notes: str | None) -> HaulTerms:
         "only": list(haul.stops.only),
         "only_goods": [each.name for each in haul.only_goods],
         "timing": timing_figures(haul.timing),
-        "claimed": market.reserved.described(market.spoken_for()),
+        "claimed": market.reserved.described(market.reserved_offers()),
         **answer_with(*remarks_on(haul), *notes),
     }
 
@@ -122,7 +122,7 @@ def cargo_terms(
     }
 
 
-def means_of(plan: HaulTerms) -> list[str | None]:
+def ship_and_budget_phrases(plan: HaulTerms) -> list[str | None]:
     """Return the ship, the hold, the money and the goods that a plan could use, as phrases."""
     reserve = f" with {figure(plan['reserve'])} in reserve" if plan["reserve"] else ""
     goods = f"buying only {' or '.join(plan['only_goods'])}" if plan["only_goods"] else None

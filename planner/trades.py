@@ -5,7 +5,14 @@ from datetime import datetime
 from typing_extensions import TypedDict
 
 from catalog.queries.offers import Basis
-from planner.itinerary import GoodAboard, HandlingLine, ParcelLine, PlannedItinerary, planned
+from planner.itinerary import (
+    GoodAboard,
+    HandlingLine,
+    ParcelLine,
+    PlannedItinerary,
+    in_minutes,
+    planned,
+)
 from planner.market import Market
 from planner.solver.model import START
 from planner.solver.ranking import Trade
@@ -50,7 +57,7 @@ class PlannedTrade(PlannedItinerary, TerminalPair, Length):
 
 
 def planned_trade(trade: Trade, market: Market, stop_cost: int) -> PlannedTrade:
-    """`stop_cost` is what both stops count for as a distance, in the profit per Gm."""
+    """Return a trade for an answer. In its profit per Gm, both stops count as `stop_cost`."""
     trip, plan = trade.itinerary, planned(trade.itinerary, market)
     clock, (seller, buyer) = trip.clock, plan["stops"]
     ends = seller["terminal"], buyer["terminal"]
@@ -63,7 +70,7 @@ def planned_trade(trade: Trade, market: Market, stop_cost: int) -> PlannedTrade:
         "loading": trip.loading[1].seconds,
         "unloading": trip.unloading[2].seconds,
     }
-    parts = {part: round(time / 60, 2) for part, time in seconds.items()}
+    parts = {part: in_minutes(time) for part, time in seconds.items()}
     per_gm = None
     if seller["distance_gm"] is not None and buyer["distance_gm"] is not None:
         length = seller["distance_gm"] + buyer["distance_gm"] + from_parts(stop_cost)

@@ -15,7 +15,7 @@ from planner.solver.units import PARTS, from_parts
 from planner.wording import placed
 
 Number = int | float
-NO_SYSTEM = 1 << 32  # An orbit with no star system is one to itself, numbered from here.
+NO_SYSTEM = 1 << 32  # An orbit with no star system gets one of its own, numbered from here.
 
 
 class Waypoint(TypedDict):
@@ -53,7 +53,7 @@ current_star_map = until_changed(build_star_map, StarSystem, Orbit, OrbitDistanc
 
 
 class Navigator:
-    """Finds ways between locations, keeping out of some star systems."""
+    """A navigator finds ways between locations, keeping out of some star systems."""
 
     def __init__(self, avoid: Sequence[LocationNode] = ()) -> None:
         self.star_map, self.avoid = current_star_map(), avoid

@@ -1,4 +1,4 @@
-"""How the figures that several answers have read, in a terminal and on a page alike."""
+"""The wording of figures that several answers share, for a terminal and a page alike."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence

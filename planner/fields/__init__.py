@@ -2,7 +2,7 @@
 
 from planner.fields.amounts import AmountField, MinutesField
 from planner.fields.base import ChoiceField, SwitchField, TypedField
-from planner.fields.cargo import CargoField, CargoLine
+from planner.fields.cargo import CargoField
 from planner.fields.names import (
     FacilitiesField,
     NameField,
@@ -16,7 +16,6 @@ from planner.fields.names import (
 __all__ = [
     "AmountField",
     "CargoField",
-    "CargoLine",
     "ChoiceField",
     "FacilitiesField",
     "MinutesField",

@@ -18,14 +18,18 @@ class TypedField(forms.CharField):
     longest = LONGEST_QUERY
 
     def __init__(self, *, required: bool = False, hint: str = "", **options: Any) -> None:
-        """A page shows the `hint` while the field is empty."""
+        """Make the field. A page shows the `hint` in it while it is empty."""
         super().__init__(required=required, max_length=self.longest, **options)
         if hint:
             self.widget.attrs["placeholder"] = hint
 
     def clean(self, value: Any) -> Any:
-        typed = " ".join(super().clean(value).split())
+        typed = self.tidy(super().clean(value))
         return self.read(typed) if typed else self.initial
+
+    def tidy(self, text: str) -> str:
+        """Return the text as `read` takes it, which is with single spaces."""
+        return " ".join(text.split())
 
     def read(self, typed: str) -> Any:
         raise NotImplementedError

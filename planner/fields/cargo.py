@@ -13,6 +13,7 @@ from catalog.models import Commodity
 from catalog.queries.kinds import Named
 from planner.fields.amounts import MULTIPLES, AmountField
 from planner.fields.names import NamesField, Span, Suggestion, name_error
+from planner.hauling import Cargo
 from toolkit.matching import squeezed
 
 MOST_GOODS = 20
@@ -52,12 +53,6 @@ DIGITS = re.compile(r"\d+")
 BEFORE_LAST_NAME = re.compile(rf".*(?:[,;] ?|\d\w* )(?:c?scu )?(?:of |{JOINER})?", re.IGNORECASE)
 
 
-class CargoLine(NamedTuple):
-    good: Named
-    scu: Decimal  # In whole hundredths.
-    paid: Decimal | None  # For each SCU. None if it was not given.
-
-
 class Reading(NamedTuple):
     """One way to divide text into lines of cargo."""
 
@@ -68,7 +63,7 @@ class Reading(NamedTuple):
 class CargoField(NamesField):
     """This field takes cargo such as "Gold=20@5,800, Iron=8" or "120 RMC and 300 CMAT".
 
-    It gives a CargoLine for each good.
+    It gives a Cargo for each good.
     """
 
     longest = 1_000
@@ -79,7 +74,7 @@ class CargoField(NamesField):
         self.cscu = AmountField(least=1, most=most * 100)
         self.price = AmountField(most=HIGHEST_PRICE)
 
-    def read(self, typed: str) -> tuple[CargoLine, ...]:
+    def read(self, typed: str) -> tuple[Cargo, ...]:
         if len(DIGITS.findall(typed)) > MOST_NUMBERS:
             raise ValidationError(f"This has over {MOST_NUMBERS} numbers, which is too many.")
         good_named = cache(self.good_or_error)
@@ -109,7 +104,7 @@ class CargoField(NamesField):
             return error
         return good
 
-    def line_from(self, part: re.Match[str], good: Named | ValueError) -> CargoLine:
+    def line_from(self, part: re.Match[str], good: Named | ValueError) -> Cargo:
         if isinstance(good, ValueError):
             _, *joined = re.split(f" {JOINER}", part["good"], flags=re.IGNORECASE)
             if joined:  # As in "120 RMC and CMAT".
@@ -119,7 +114,7 @@ class CargoField(NamesField):
             raise no_quantity(part[0])
         try:
             scu = self.scu_in(part)
-            return CargoLine(good, scu, self.paid_in(part, scu))
+            return Cargo(good, scu, paid=self.paid_in(part, scu))
         except ValidationError as error:
             raise ValidationError(f"In “{part[0]}”: {error.messages[0]}") from None
 
@@ -206,7 +201,7 @@ def no_quantity(text: str) -> ValidationError:
     )
 
 
-def merged(lines: list[CargoLine]) -> CargoLine:
+def merged(lines: list[Cargo]) -> Cargo:
     """Return one line for several of the same good, at the average price that was paid."""
     good, scu = lines[0].good, sum((line.scu for line in lines), Decimal())
     costs = [line.scu * line.paid for line in lines if line.paid is not None]
@@ -215,4 +210,4 @@ def merged(lines: list[CargoLine]) -> CargoLine:
             f"{good.name} is given both with and without a price. Price all of it, or none. "
             "What was free is @0."
         )
-    return CargoLine(good, scu, sum(costs) / scu if costs else None)
+    return Cargo(good, scu, paid=sum(costs) / scu if costs else None)

@@ -11,12 +11,7 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 
 from catalog.queries.kinds import GOODS, Named
-from catalog.queries.names import (
-    NoMatchError,
-    referred_to,
-    resolve,
-    search,
-)
+from catalog.queries.names import NoMatchError, referred_to, resolve, search
 from planner.fields.names import Span
 from toolkit.matching import CODE, EXACT, PHRASE, TYPO, squeezed
 
@@ -124,7 +119,7 @@ class Reader:
             return unreadable(whole) if whole and is_part else None
         best = min(lines, key=lambda line: line.doubt)
         tied = [each for each in lines if each.doubt == best.doubt == PARTIAL]
-        return settled(*tied[:2]) if len(tied) > 1 else best
+        return name_or_quantity(*tied[:2]) if len(tied) > 1 else best
 
     def _runs_on(self, match: re.Match[str]) -> bool:
         """Return whether a line that must stand apart has only a space before the next or last.
@@ -189,7 +184,7 @@ def unreadable(match: re.Match[str]) -> Line:
     return Line(match, Meaning(error), UNREADABLE)
 
 
-def settled(plain: Line, counted: Line) -> Line:
+def name_or_quantity(plain: Line, counted: Line) -> Line:
     """Return the reading of a number that may be a quantity or a part of the name."""
     one, other = plain.meaning.good, counted.meaning.good
     if isinstance(one, ValueError) or isinstance(other, ValueError) or one.id == other.id:

@@ -102,8 +102,7 @@ class NameField(SuggestingField):
 
     def choices_for(self, unclear: UnclearName, value: str) -> list[Suggestion]:
         """Return the field's whole value with each match in place of the unclear name."""
-        value = " ".join(value.split())
-        start, end = unclear.span
+        value, (start, end) = self.tidy(value), unclear.span
         return [
             each._replace(value=value[:start] + each.value + value[end:])
             for each in self.offering(unclear.found[:MOST_LISTED])

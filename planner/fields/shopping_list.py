@@ -10,13 +10,10 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from catalog.queries.kinds import Named
-from catalog.queries.names import (
-    MOST_LISTED,
-    spellings_of,
-)
+from catalog.queries.names import spellings_of
 from planner.fields.amounts import AmountField
 from planner.fields.list_reader import BULLET, NOUN, TABLES, TIMES, Reader, tidied
-from planner.fields.names import NamesField, Suggestion, UnclearName, name_error
+from planner.fields.names import NamesField, Suggestion, name_error
 
 MOST_GOODS, MOST_OF_ONE = 30, 100_000
 BEFORE_LAST_NAME = re.compile(rf"(?:.*[\n;,] ?)?(?:\d+ ?{TIMES}? )?", re.DOTALL)
@@ -68,8 +65,10 @@ class ShoppingListField(NamesField):
         self.count = AmountField(least=1, most=MOST_OF_ONE)
 
     def clean(self, value: Any) -> tuple[ListLine, ...]:
-        # The fields above this one would run the rows together.
-        return self.read(tidied(forms.CharField.clean(self, value)))
+        return self.read(self.tidy(forms.CharField.clean(self, value)))  # Even if it is blank.
+
+    def tidy(self, text: str) -> str:
+        return tidied(text)
 
     def read(self, typed: str) -> tuple[ListLine, ...]:
         lines, faults = [], []
@@ -92,13 +91,6 @@ class ShoppingListField(NamesField):
         if quantity % 1:
             raise ValidationError(f"In “{match[0]}”: Shops sell only whole numbers.")
         return int(quantity)
-
-    def choices_for(self, unclear: UnclearName, value: str) -> list[Suggestion]:
-        text, (start, end) = tidied(value), unclear.span
-        return [
-            each._replace(value=text[:start] + each.value + text[end:])
-            for each in self.offering(unclear.found[:MOST_LISTED])
-        ]
 
     def suggestions(self, typed: str) -> list[Suggestion]:
         """Complete the name that is being typed, and keep all that is before it."""

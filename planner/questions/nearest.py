@@ -1,4 +1,4 @@
-"""Where is the closest pad, facility, seller or buyer?"""
+"""The nearest question: where is the closest pad, facility, seller or buyer?"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -120,10 +120,13 @@ class NearestQuestion(StopOptions, Question):
         suiting = list(filter(self.suits, offers if good else places))
         ways = {node: navigator.way(start, node) for node in suiting}
         found = [node for node in suiting if ways[node] or not navigator.avoid]
-        found.sort(key=lambda node: remoteness(start, node, ways[node]))
+        found.sort(key=lambda node: nearest_first(start, node, ways[node]))
         found = found[: int(given["top"])]
 
-        notes = [missing_prices(good) if good else None, on_order([ways[node] for node in found])]
+        notes = [
+            missing_prices(good) if good else None,
+            order_warning([ways[node] for node in found]),
+        ]
         if left_out:
             notes.append(f"Offers left out: {tally(left_out)}.")
         if not suiting:
@@ -138,7 +141,7 @@ class NearestQuestion(StopOptions, Question):
             "facilities": [facility_label(flag) for flag in given["facility"]],
             "avoid": [each.name for each in given["avoid"]],
             "only": list(self.stop_limits.only),
-            "places": [described(n, ways[n], offers.get(n)) for n in found],
+            "places": [nearby_place(n, ways[n], offers.get(n)) for n in found],
             "claimed": reserved.described(listed) if listed else [],
             **answer_with(*notes),
         }
@@ -191,13 +194,13 @@ class NearestQuestion(StopOptions, Question):
         yield from indented_table(columns, rows)
 
 
-def remoteness(start: LocationNode, node: LocationNode, way: Way | None) -> tuple[Any, ...]:
+def nearest_first(start: LocationNode, node: LocationNode, way: Way | None) -> tuple[Any, ...]:
     # Where distances cannot tell, what shares the place, moon, orbit or system is nearer.
     shared = len({start, *start.ancestors()} & {node, *node.ancestors()})
     return not way, way.estimate if way else 0, -shared, not node.pads, node.name, node.uex_id
 
 
-def on_order(ways: list[Way | None]) -> str | None:
+def order_warning(ways: list[Way | None]) -> str | None:
     """Return a warning if some of the places that are listed have no known distance."""
     unknown = sum(way is None or way.distance is None for way in ways)
     if unknown and len(ways) > 1:
@@ -205,7 +208,7 @@ def on_order(ways: list[Way | None]) -> str | None:
     return None
 
 
-def described(node: LocationNode, way: Way | None, offer: Offer | None) -> NearbyPlace:
+def nearby_place(node: LocationNode, way: Way | None, offer: Offer | None) -> NearbyPlace:
     return {
         **waypoint(node),
         **length_of(way),

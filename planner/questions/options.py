@@ -20,9 +20,9 @@ from planner.fields import (
     NamesField,
     SwitchField,
 )
-from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD, Cargo, Haul, space_for
+from planner.fields.ores import as_ore
+from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD, Haul, space_for
 from planner.market import Market, cargo_offers, count_matches
-from planner.ores import as_ore
 from planner.question import Question, place_field
 from planner.reservations import reservations_binding
 from planner.solver.clock import SPEEDS, Timing
@@ -213,11 +213,13 @@ class HaulQuestion(TimingOptions, StopOptions, Question):
                 self.add_error("only", f"{self.option('avoid')} rules out {good.name}.")
         if given.get("cargo") and given.get("ship") and has_ore_hold(given["ship"]):
             try:
-                given["cargo"], self.ore_note = as_ore(given["cargo"])
+                given["cargo"], note = as_ore(given["cargo"])
+                self.ore_note = self.ore_note or note
             except ValidationError as error:
                 self.add_error("cargo", error)
 
     def check_size(self, field: str, advice: str) -> None:
+        """Add an error to a field if the market is too large to search."""
         is_large = not self.errors and cargo_offers().matches > MOST_MATCHES
         if is_large and count_matches(self.market.offers) > MOST_MATCHES:
             self.add_error(
@@ -227,8 +229,9 @@ class HaulQuestion(TimingOptions, StopOptions, Question):
             )
 
     def haul(self, **more: Any) -> Haul:
+        """Return the pilot's situation. A subclass passes what only its own fields say."""
         given, ship = self.cleaned_data, self.cleaned_data["ship"]
-        cargo = [Cargo(good, scu, paid=paid) for good, scu, paid in given.get("cargo") or ()]
+        cargo = given.get("cargo") or ()
         # UEX's figure for a hold can be too small, and what is aboard evidently fits.
         listed = max(int(ship.scu) if ship else 0, space_for(cargo))
         return Haul(

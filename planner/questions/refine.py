@@ -1,4 +1,4 @@
-"""Do I sell my ore raw, or refine it, and where?"""
+"""The refine question: is a load of ore best sold raw or refined, and where?"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,8 +10,8 @@ from catalog.models import CommodityPrice, RawCommodityPrice, RefineryMethod, Re
 from catalog.queries.refineries import Method, methods
 from catalog.queries.ships import has_ore_hold, why_no_haul
 from planner.fields import NameField
-from planner.hauling import LARGEST_HOLD, Haul, space_for
-from planner.ores import OreField, as_ore
+from planner.fields.ores import OreField, as_ore
+from planner.hauling import LARGEST_HOLD, Cargo, Haul, space_for
 from planner.question import location_field, top_field
 from planner.questions.options import HaulQuestion, at_field
 from planner.refining.answer import RefiningPlan, refining_plan
@@ -27,6 +27,7 @@ class RefineQuestion(HaulQuestion):
     needs = (CommodityPrice, RawCommodityPrice, RefineryYield, RefineryMethod)
     field_order = ["at", "cargo", "ship", "method", "refinery", "hauler", "top"]
     usual = 4
+    is_priced = False  # Whether the cargo was given with what was paid for it.
 
     at = at_field()
     cargo = OreField(
@@ -72,18 +73,13 @@ class RefineQuestion(HaulQuestion):
             raise ValidationError(f"The {ship} has an ore hold, which takes no boxes of metal.")
         return ship
 
-    def clean_cargo(self) -> Any:
+    def clean_cargo(self) -> tuple[Cargo, ...]:
         cargo, self.ore_note = as_ore(self.cleaned_data["cargo"])
         self.is_priced = any(each.paid is not None for each in cargo)
         for metal, ores in ores_by_metal(cargo).items():
             if len(ores) > MOST_ORES_OF_A_METAL:
                 raise ValidationError(f"Give at most {MOST_ORES_OF_A_METAL} ores of {metal.name}.")
         return tuple(each._replace(paid=None) for each in cargo)
-
-    def clean(self) -> None:
-        note = self.ore_note  # For a mining ship the names are read again, and are all ore by now.
-        super().clean()
-        self.ore_note = note
 
     def haul(self, **more: Any) -> Haul:
         haul = super().haul(may_buy=False)

@@ -1,4 +1,4 @@
-"""How do I get there?"""
+"""The route question: what is the shortest way between two places?"""
 
 from collections.abc import Iterator
 
@@ -63,7 +63,7 @@ class RouteQuestion(Question):
             way, note = None, f"{system.name} is a whole star system. Name a place in it."
         else:
             way = navigator.way(start, end)
-            note = remark_on(way) if way else why_no_route(navigator, start, end)
+            note = note_on(way) if way else why_no_route(navigator, start, end)
         closed = [
             f"{node.name} is not in the live game." for node in (start, end) if not node.is_live
         ]
@@ -71,7 +71,7 @@ class RouteQuestion(Question):
             "from": waypoint(start),
             "to": waypoint(end),
             **length_of(way),
-            "legs": [described(leg, navigator.star_map) for leg in way.legs] if way else [],
+            "legs": [route_leg(leg, navigator.star_map) for leg in way.legs] if way else [],
             "avoid": [system.name for system in navigator.avoid],
             **answer_with(*closed, note),
         }
@@ -86,7 +86,7 @@ class RouteQuestion(Question):
         yield from indented_table(["leg", "from", "to", Column("distance", align="right")], rows)
 
 
-def described(leg: Leg, star_map: StarMap) -> RouteLeg:
+def route_leg(leg: Leg, star_map: StarMap) -> RouteLeg:
     known = atlas().by_kind
 
     def named(orbit: int) -> Waypoint:
@@ -99,7 +99,7 @@ def described(leg: Leg, star_map: StarMap) -> RouteLeg:
     return {"from": named(leg.start), "to": named(leg.end), "kind": leg.kind, **length}
 
 
-def remark_on(way: Way) -> str:
+def note_on(way: Way) -> str:
     if not way.legs:
         return "Both are in the same place or orbit, which UEX counts as 0 Gm."
     if way.distance is None:

@@ -1,4 +1,4 @@
-"""Where do I sell what I have?"""
+"""The sell question: where does the cargo aboard fetch the most?"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,6 +14,7 @@ from planner.questions.options import (
     minutes_field,
     stops_field,
 )
+from planner.solver.sessions.sales import best_sales
 from planner.terms import CargoTerms, cargo_terms, timing_terms
 from planner.wording import duration, keeping_to
 
@@ -47,9 +48,6 @@ class SellQuestion(HaulQuestion):
         return replace(haul, hold=space_for(haul.cargo))
 
     def work_out(self) -> SalePlan:
-        # Only this needs NumPy and HiGHS, which every command would otherwise wait for.
-        from planner.solver.sessions.sales import best_sales
-
         market, given = self.market, self.cleaned_data
         schedule = Schedule(float(given["minutes"]), int(given["stops"]))
         sales = best_sales(problem := market.session(schedule))

@@ -1,4 +1,4 @@
-"""I am here, with this ship and this money, for so long. What do I fly?"""
+"""The session question: which stops earn the most from here, in the time that a pilot has?"""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -26,8 +26,9 @@ from planner.questions.options import (
     stops_field,
 )
 from planner.reasons import why_no_session
+from planner.solver.sessions import find_sessions
 from planner.stops import ship_rules
-from planner.terms import CargoTerms, cargo_terms, means_of, timing_terms
+from planner.terms import CargoTerms, cargo_terms, ship_and_budget_phrases, timing_terms
 from planner.wording import duration, keeping_to
 
 MOST_VIAS, MOST_SESSIONS = 4, 10
@@ -92,15 +93,15 @@ class SessionQuestion(HaulQuestion):
         haul, schedule = self.haul(), self.schedule()
         if (aboard := space_for(haul.cargo)) > haul.hold:
             yield "cargo", f"{aboard:,} SCU do not fit in a hold of {haul.hold:,}."
-        musts = [("via", place) for place in schedule.via]
+        required = [("via", place) for place in schedule.via]
         if schedule.end:
-            musts.append(("loop" if self.cleaned_data["loop"] else "destination", schedule.end))
-        stops = [self.market.stops_in(place) for _, place in musts]
-        for (name, place), terminals in zip(musts, stops, strict=True):
+            required.append(("loop" if self.cleaned_data["loop"] else "destination", schedule.end))
+        stops = [self.market.stops_in(place) for _, place in required]
+        for (name, place), terminals in zip(required, stops, strict=True):
             if not terminals:
                 yield name, self.why_no_stop(place)
         if all(stops) and (needed := fewest_stops(stops)) > schedule.most_stops:
-            yield "stops", f"The {len(musts)} places that you must stop at need {needed} stops."
+            yield "stops", f"The {len(required)} places that you must stop at need {needed} stops."
 
     def why_no_stop(self, place: LocationNode) -> str:
         terminals = live_terminals(place)
@@ -119,12 +120,9 @@ class SessionQuestion(HaulQuestion):
         return Schedule(float(given["minutes"]), int(given["stops"]), end, given["via"])
 
     def work_out(self) -> SessionPlan:
-        # Only this needs NumPy and HiGHS, which every command would otherwise wait for.
-        from planner.solver.sessions.search import best_sessions
-
         market, schedule = self.market, self.schedule()
         problem = market.session(schedule)
-        found = best_sessions(problem, int(self.cleaned_data["top"])).sessions
+        found = find_sessions(problem, int(self.cleaned_data["top"])).sessions
         note = None if found else why_no_session(market, schedule, problem)
         return {
             "sessions": [planned(each, market) for each in found],
@@ -154,7 +152,7 @@ def fewest_stops(places: list[set[LocationNode]]) -> int:
 
 def session_terms(plan: SessionPlan) -> str:
     """Return the question as it was understood."""
-    parts = means_of(plan)
+    parts = ship_and_budget_phrases(plan)
     parts += [f"{duration(plan['minutes'])} from {plan['at']}"]
     parts += [f"by way of {' and '.join(plan['via'])}" if plan["via"] else None]
     parts += [plan["destination"] and f"ending at {plan['destination']}"]

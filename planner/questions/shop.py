@@ -1,6 +1,5 @@
-"""Where do I buy this list?"""
+"""The shop question: where is a list of goods best bought?"""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
@@ -13,29 +12,11 @@ from planner.fields import ChoiceField, NameField
 from planner.fields.list_reader import joined
 from planner.fields.shopping_list import MOST_GOODS, ShoppingListField
 from planner.hauling import Haul
-from planner.question import Answer, answer_with
 from planner.questions.options import HaulQuestion, at_field, avoid_places_field
-from planner.reservations import Asker, Claimed
-from planner.shopping import ListedGood, MissingGood, Shopping, listed
-from planner.shopping_trip import ShoppingTrip, planned_trip, so_many, trip_lines
-from planner.solver.shopping.purchases import Rank
-from planner.terms import TimingTerms, remarks_on, timing_figures, timing_terms
-from planner.wording import counted, keeping_to
-
-RANKS = {"time": "Quickest tour", "stops": "Fewest terminals", "price": "Lowest bill"}
-
-
-class ShoppingPlan(Answer):
-    at: str
-    ship: str | None
-    rank: Rank
-    goods: list[ListedGood]
-    avoid: list[str]
-    only: list[str]
-    timing: TimingTerms
-    plans: list[ShoppingTrip]  # The best by the rank, or none if nothing can be bought.
-    missing: list[MissingGood]
-    claimed: list[Claimed]
+from planner.reservations import Asker
+from planner.shopping.answer import RANKS, ShoppingPlan, shopping_plan
+from planner.shopping.sellers import Shopping
+from planner.shopping.text import shopping_lines
 
 
 class ShopQuestion(HaulQuestion):
@@ -97,61 +78,15 @@ class ShopQuestion(HaulQuestion):
         )
 
     def work_out(self) -> ShoppingPlan:
-        # Only this needs NumPy, which every command would otherwise wait for.
+        # This is imported late, so that other commands do not wait for NumPy.
         from planner.solver.shopping.search import best_trip
 
-        given, ship = self.cleaned_data, self.cleaned_data["ship"]
-        shopping = Shopping(given["goods"], self.market)
-        trip, is_exact = best_trip(shopping.problem(given["rank"]))
-        plans = [planned_trip(trip, shopping, is_exact=is_exact)] if trip else []
-        return {
-            "at": given["at"].name,
-            "ship": ship.name if ship else None,
-            "rank": given["rank"],
-            "goods": [listed(*line) for line in shopping.lines],
-            "avoid": [each.name for each in given["avoid"]],
-            "only": list(self.stop_limits.only),
-            "timing": timing_figures(self.market.haul.timing),
-            "plans": plans,
-            "missing": list(shopping.missing()),
-            "claimed": self.market.reserved.described(shopping.listings),
-            **answer_with(*notes_on(plans[0] if plans else None, shopping, given["rank"])),
-        }
+        shopping, rank = (
+            Shopping(self.cleaned_data["goods"], self.market),
+            self.cleaned_data["rank"],
+        )
+        trip, is_exact = best_trip(shopping.problem(rank))
+        return shopping_plan(shopping, rank, trip, is_exact=is_exact)
 
     def lines(self, answer: ShoppingPlan) -> Iterator[str]:
-        yield shopping_terms(answer)
-        yield timing_terms(answer)
-        for trip in answer["plans"]:
-            yield from trip_lines(trip)
-        if answer["missing"]:
-            yield from ("", "Not bought:")
-            yield from (f"    {so_many(each)}. {each['reason']}" for each in answer["missing"])
-
-
-def notes_on(trip: ShoppingTrip | None, shopping: Shopping, rank: Rank) -> Iterator[str]:
-    """Yield whatever a shopper should know beyond the trip and what is missing."""
-    yield from remarks_on(shopping.market.haul)
-    if not trip:
-        no_way = "No known way links all the sellers."
-        yield no_way if shopping.buyable else "Nothing on this list can be bought."
-        return
-    if not trip["exact"]:
-        yield (
-            f"This is the best plan that was found, but it is not proven to be the "
-            f"{RANKS[rank].lower()}: the list has too many ways to buy it."
-        )
-    cargo = Counter[int]()
-    for line in (line for stop in trip["stops"] for line in stop["buy"] if line["boxes"]):
-        cargo[line["uex_id"]] += line["quantity"]
-    for good, quantity in shopping.lines:
-        if good.kind == "commodity" and cargo[good.uex_id] > quantity:
-            yield f"{good.name} is rounded up to {cargo[good.uex_id]:,} SCU, to make whole boxes."
-    if (haul := shopping.market.haul).vehicle and cargo.total() > haul.hold:
-        yield f"This buys {cargo.total():,} SCU, but the {haul.vehicle} holds {haul.hold:,}."
-
-
-def shopping_terms(plan: ShoppingPlan) -> str:
-    """Return the question as it was understood."""
-    ship = f" by {plan['ship']}" if plan["ship"] else ""
-    goods = counted(len(plan["goods"]), "good")
-    return f"{RANKS[plan['rank']]} for {goods}, from {plan['at']}{ship}{keeping_to(plan)}."
+        return shopping_lines(answer)

@@ -1,4 +1,4 @@
-"""What do I haul?"""
+"""The trade question: which load earns the most between one seller and one buyer?"""
 
 from collections.abc import Iterator
 from decimal import Decimal
@@ -20,7 +20,7 @@ from planner.questions.options import (
 from planner.reasons import why_no_trade
 from planner.solver.ranking import ByProfit, ByRate, TradeRanking
 from planner.solver.units import from_parts, to_parts
-from planner.terms import HaulTerms, haul_terms, means_of, timing_terms
+from planner.terms import HaulTerms, haul_terms, ship_and_budget_phrases, timing_terms
 from planner.trades import PlannedTrade, planned_trade
 from planner.travel import Number
 from planner.wording import figure, keeping_to
@@ -115,14 +115,10 @@ class TradeQuestion(HaulQuestion):
         )
 
     def work_out(self) -> TradePlan:
-        given, market, stop_cost = (
-            self.cleaned_data,
-            self.market,
-            to_parts(self.cleaned_data["stop_gm"]),
-        )
-        trades, is_exact = TradeRanking(market.book, market.ship, self.aim()).best(
-            int(given["top"])
-        )
+        given, market = self.cleaned_data, self.market
+        stop_cost = to_parts(given["stop_gm"])
+        ranking = TradeRanking(market.book, market.ship, self.aim())
+        trades, is_exact = ranking.best(int(given["top"]))
         note = (None if is_exact else INEXACT) if trades else why_no_trade(market) or NO_WAY
         return {
             "trades": [planned_trade(trade, market, 2 * stop_cost) for trade in trades],
@@ -143,7 +139,7 @@ class TradeQuestion(HaulQuestion):
 
 def trade_terms(plan: TradePlan) -> str:
     """Return the question as it was understood."""
-    parts = means_of(plan)
+    parts = ship_and_budget_phrases(plan)
     parts += [plan["at"] and f"starting at {plan['at']}"]
     parts += [plan["origin"] and f"from {plan['origin']}"]
     parts += [plan["destination"] and f"to {plan['destination']}"]

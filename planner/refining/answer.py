@@ -111,7 +111,7 @@ def refining_plan(
     terms = haul_terms(
         refining.miner.market, *notes, *remarks(refining, method, best), *gaps(refining, raw, best)
     )
-    terms["claimed"] += hauling.reserved.described(hauling.spoken_for())
+    terms["claimed"] += hauling.reserved.described(hauling.reserved_offers())
     return {
         "best": "refine" if pays else "raw" if sale else None,
         "raw": raw,

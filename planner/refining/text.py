@@ -19,7 +19,7 @@ from planner.wording import (
 from toolkit.columns import Column
 
 
-def worth(value: float | None) -> str:
+def money_words(value: float | None) -> str:
     return "unknown" if value is None else money(value)
 
 
@@ -39,9 +39,9 @@ def verdict(plan: RefiningPlan) -> str:
         return "Nothing in this load has a buyer, raw or refined."
     if plan["best"] == "raw":
         compared = " No known price makes refining fetch more." if plan["options"] else ""
-        return f"Sell it raw for {worth(raw['value'])}.{compared}"
+        return f"Sell it raw for {money_words(raw['value'])}.{compared}"
     best = plan["options"][0]
-    refine = f"Refine at {placed(best['name'], best['system'])} for {worth(best['value'])}"
+    refine = f"Refine at {placed(best['name'], best['system'])} for {money_words(best['value'])}"
     return f"{refine}, before the refinery's fee. {against_raw(plan)}"
 
 
@@ -57,7 +57,7 @@ def against_raw(plan: RefiningPlan) -> str:
 
 def value_words(option: RefineryOption) -> str:
     """Return an option's value, and say if it leaves something out."""
-    return worth(option["value"]) + (
+    return money_words(option["value"]) + (
         " (part of the load)" if option["value"] and option["unsold"] else ""
     )
 
@@ -77,7 +77,7 @@ def bonus_words(ore: OreLine) -> str:
     return "no report" if ore["bonus"] is None else f"{ore['bonus']:+}%"
 
 
-def fate(ore: OreLine) -> str:
+def result_words(ore: OreLine) -> str:
     return goods_list([ore["metal"]]) if ore["is_refined"] else "sell it raw"
 
 
@@ -95,6 +95,16 @@ def wait_words(method: MethodLine) -> str:
 
 def fee_words(method: MethodLine) -> str:
     return ratio_words(method["fee"], method["rating_cost"], "cost")
+
+
+def typed_refinery(option: RefineryOption) -> str:
+    """Return an option's refinery as a place field takes it. Several terminals share a name."""
+    return f"{option['name'][:200]} (terminal:{option['refinery']})"
+
+
+def typed_metal(option: RefineryOption) -> str:
+    """Return an option's metal as a cargo field takes it."""
+    return ", ".join(f"{each['name']}={each['scu']}" for each in option["refined"])
 
 
 def refining_lines(plan: RefiningPlan) -> Iterator[str]:
@@ -142,7 +152,7 @@ def refining_lines(plan: RefiningPlan) -> Iterator[str]:
                     figure(each["yield"]),
                     wait_words(each),
                     fee_words(each),
-                    worth(each["value"]),
+                    money_words(each["value"]),
                 ]
                 for each in plan["methods"]
             ],
@@ -154,7 +164,7 @@ def option_lines(option: RefineryOption) -> Iterator[str]:
     facts = [placed(option["name"], option["system"]), flight_to(option), option["method"]]
     yield from ("", " · ".join(filter(None, [*facts, "pads unknown" * (not option["pads"])])))
     rows = [
-        [each["name"], f"{figure(each['scu'])} SCU", bonus_words(each), fate(each)]
+        [each["name"], f"{figure(each['scu'])} SCU", bonus_words(each), result_words(each)]
         for each in option["ores"]
     ]
     yield from indented_table(

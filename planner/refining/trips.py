@@ -7,16 +7,14 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cache, cached_property
 from math import inf
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from catalog.models import RefineryYield, Vehicle
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import Named, named
 from catalog.queries.refineries import metal_from, metal_of, refineries
-from planner.fields.cargo import CargoLine
-from planner.hauling import Cargo, Haul, space_for
+from planner.hauling import Cargo, Haul, is_ore, space_for
 from planner.market import Market
-from planner.ores import is_ore
 from planner.reservations import Reservations
 from planner.solver.clock import Handling, Timing, total_of
 from planner.solver.evaluate import Itinerary
@@ -25,8 +23,6 @@ from planner.solver.refining import Buyers, Shares, ores_to_refine, worth_of
 from planner.stops import ONLY, ship_rules
 
 MOST_ORES_OF_A_METAL = 6  # Every choice among them is tried. The game has at most three.
-
-Line = TypeVar("Line", Cargo, CargoLine)
 
 
 class Sale(NamedTuple):
@@ -133,7 +129,7 @@ class Refining:
                 # Auto-load is offered by a place's cargo terminal, not by its refinery's desk.
                 is_of_place = rule is ONLY["auto-load"] and refinery.place
                 if not rule.allows(is_of_place or refinery):
-                    return rule.reason.partition(":")[0]
+                    return rule.short_reason
             if not refinery.is_reachable or self.miner.clock.hop(START, refinery.uex_id) == inf:
                 return "on no known way"
             return None
@@ -191,7 +187,7 @@ class Refining:
         return Trip(order, raw_sale, is_raw_first, loading, sale, seconds)
 
 
-def ores_by_metal(cargo: Iterable[Line]) -> Mapping[Named, list[Line]]:
+def ores_by_metal(cargo: Iterable[Cargo]) -> Mapping[Named, list[Cargo]]:
     """Return the cargo that can be refined, by the metal that it becomes."""
     by_row = defaultdict(list)
     for each in cargo:

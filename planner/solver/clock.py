@@ -53,7 +53,7 @@ class Passage(NamedTuple):
 
 
 class Pile(NamedTuple):
-    """Some boxes: how many they are, and the seconds and the fee to auto-load them."""
+    """A number of boxes, with the seconds and the fee that it takes to auto-load them."""
 
     boxes: float = 0
     seconds: float = 0
@@ -101,7 +101,7 @@ def total_of(piles: Iterable[Pile]) -> Pile:
 
 
 class Clock:
-    """Applies one pilot's timing to one set of terminals."""
+    """A clock times flights, stops and loading for one pilot among one set of terminals."""
 
     def __init__(
         self,
@@ -150,7 +150,7 @@ class Clock:
         return box_pile(size).seconds if is_auto else self._box_seconds
 
     def best_handling(self, terminal: int, pile: Pile, time_value: float) -> Handling:
-        """Auto-load where that is offered, and the time saved is worth more than the fee.
+        """Return auto-load if it is offered and saves time worth its fee, or else by hand.
 
         `time_value` is what a second is worth: 0 loads by hand, and infinity the quicker way.
         """

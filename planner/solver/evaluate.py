@@ -48,7 +48,7 @@ class Itinerary:
     def __init__(
         self, clock: Clock, ship: Ship, tour: Tour, time_value: float = 0, taken: Traded = ()
     ) -> None:
-        """`time_value` is what a second is worth, and `taken` is gone before the tour starts."""
+        """Start with no lots. A second is worth `time_value`, and `taken` is already used up."""
         self.clock, self.ship, self.tour = clock, ship, tour
         self.time_value, self.taken = time_value, taken
         self.seconds = clock.empty_tour(tour)
@@ -134,6 +134,7 @@ class Itinerary:
         return scu
 
     def _joined(self, handling: Handling, stop: int, quote: Quote, more: Pile) -> Handling:
+        """Return a stop's loading or unloading with more boxes of one good."""
         if not more.boxes:
             return handling
         if handling is not NO_HANDLING:

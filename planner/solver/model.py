@@ -1,4 +1,4 @@
-"""The nouns that the solvers share. Money is in parts of a credit, and terminals are UEX ids."""
+"""The values that the solvers share. Money is in parts of a credit, and terminals are UEX ids."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -26,7 +26,7 @@ class Quote:
 
 
 class Ship(NamedTuple):
-    """What the pilot starts with."""
+    """The hold, the cash and the cargo that the pilot starts with."""
 
     hold: int
     cash: int

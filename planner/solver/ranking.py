@@ -11,7 +11,7 @@ from planner.solver.boxes import accepted_by
 from planner.solver.clock import SHORTEST_TRIP, Clock, Pile, pile_per_scu
 from planner.solver.evaluate import Itinerary
 from planner.solver.load import FIRST_TURN, BestRate, LoadSearch, MostProfit, Objective
-from planner.solver.model import START, OrderBook, Quote, Ship, Spread
+from planner.solver.model import START, OrderBook, Quote, Ship, Spread, spread_of
 from planner.solver.relaxation import Good, Knapsack
 
 WORK = 800_000  # In LoadSearch's units, for one question. Real prices need a small part of it.
@@ -22,6 +22,8 @@ Modes = tuple[bool, bool]  # Whether the seller auto-loads, and whether the buye
 
 
 class Trade(NamedTuple):
+    """The best load that was found between one seller and one buyer."""
+
     itinerary: Itinerary  # Of two stops.
     bound: int  # No load earns more between the two. It is the profit, once that is proven best.
 
@@ -32,7 +34,7 @@ class Ranking(NamedTuple):
 
 
 class ByProfit:
-    """Ranks by profit or, given what both stops cost as a distance, by profit per distance.
+    """This aim ranks trades by profit or, if it has a `stop_cost`, by profit per distance.
 
     Time is no part of this aim, so it never pays a fee to save any.
     """
@@ -63,7 +65,7 @@ class ByProfit:
 
 
 class ByRate:
-    """Ranks by profit after fees over the whole time, with room for more than one seller."""
+    """This aim ranks trades by profit after fees per second, and lists several sellers."""
 
     most_per_seller = 2  # While other sellers have any trades.
 
@@ -107,15 +109,15 @@ class Entry(NamedTuple):
 
 
 class TradeRanking:
-    """Takes the best entry from one queue, and either lists it or puts back a closer bound."""
+    """This search takes the best entry from one queue, and lists it or tightens its bound."""
 
-    solver = LoadSearch  # A benchmark puts its peer here.
+    solver = LoadSearch  # A benchmark replaces this with HiGHS.
 
-    def __init__(self, market: OrderBook, ship: Ship, aim: ByProfit | ByRate) -> None:
-        self.market, self.ship, self.aim = market, ship, aim
+    def __init__(self, book: OrderBook, ship: Ship, aim: ByProfit | ByRate) -> None:
+        self.book, self.ship, self.aim = book, ship, aim
         self._queue: list[Entry] = []
         self._serial = count()
-        for seller in market.sellers:
+        for seller in book.sellers:
             self._push_bound(seller, ANY_BUYER, list(self._best_spreads(seller)))
 
     def best(self, top: int) -> Ranking:
@@ -133,8 +135,8 @@ class TradeRanking:
             if listed[seller] >= share:
                 waiting.append(entry)
             elif buyer == ANY_BUYER:
-                stocks = self.market.sellers[seller]
-                for buyer, spreads in self.market.spreads_by_buyer(stocks, self.ship.sizes).items():
+                stocks = self.book.sellers[seller]
+                for buyer, spreads in self.book.spreads_by_buyer(stocks, self.ship.sizes).items():
                     self._push_bound(seller, buyer, spreads)
             elif search is None:
                 work_left -= self._start_searches(entry)
@@ -153,11 +155,11 @@ class TradeRanking:
 
     def _best_spreads(self, seller: int) -> Iterator[Spread]:
         """Yield each good's best price anywhere, as if it were paid for any amount in any box."""
-        for supply in self.market.sellers[seller]:
-            demand = next(self.market.bids_for(supply), None)
+        for supply in self.book.sellers[seller]:
+            demand = next(self.book.bids_for(supply), None)
             if demand and (boxes := accepted_by(supply.sizes, self.ship.sizes)):
                 anywhere = Quote(ANY_BUYER, supply.commodity, demand.price)
-                yield Spread(supply, anywhere, demand.price - supply.price, boxes)
+                yield spread_of(supply, anywhere, boxes)
 
     def _push_bound(self, seller: int, buyer: int, spreads: list[Spread]) -> None:
         if profit := profit_bound(spreads, self.ship):
@@ -171,12 +173,10 @@ class TradeRanking:
     def _start_searches(self, pair: Entry) -> int:
         """Queue a search for each way of loading the pair, and return the work done."""
         empty = Itinerary(self.aim.clock, self.ship, (START, pair.seller, pair.buyer))
-        most = {spread: scu for spread in pair.spreads if (scu := empty.capacity(spread, 1, 2))}
-        goods = [Good(each.supply.price, each.margin, n, each.boxes) for each, n in most.items()]
-        load, work = Knapsack(goods, self.ship.hold, self.ship.cash), 0
-        for modes, objective in self.aim.objectives(*pair[1:3], load).items() if goods else ():
+        (spreads, load), work = knapsack_for(empty, pair.spreads), 0
+        for modes, objective in self.aim.objectives(*pair[1:3], load).items() if spreads else ():
             search = self.solver(objective)
-            entry = Entry((), pair.seller, pair.buyer, next(self._serial), [*most], search, modes)
+            entry = Entry((), pair.seller, pair.buyer, next(self._serial), spreads, search, modes)
             self._push(entry, search.bound)
             work += search.work
         return work
@@ -195,6 +195,13 @@ class TradeRanking:
             return Trade(trip, profit)
         is_profit = isinstance(search.objective, MostProfit)
         return Trade(trip, int(search.bound) if is_profit else profit_bound(spreads, self.ship))
+
+
+def knapsack_for(empty: Itinerary, spreads: list[Spread]) -> tuple[list[Spread], Knapsack]:
+    """Return the spreads of which an empty trade can carry a box, and their knapsack."""
+    most = {spread: scu for spread in spreads if (scu := empty.capacity(spread, 1, 2))}
+    goods = [Good(each.supply.price, each.margin, scu, each.boxes) for each, scu in most.items()]
+    return [*most], Knapsack(goods, empty.ship.hold, empty.ship.cash)
 
 
 def profit_bound(spreads: list[Spread], ship: Ship) -> int:

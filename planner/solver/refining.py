@@ -75,7 +75,7 @@ class Buyers:
 
     def _find_shares(self, stocks: Sequence[Quote], buyers: Sequence[Quote]) -> Shares:
         whole = [s for stock in stocks if stock.cscu == 100 for s in self._spreads(stock, buyers)]
-        best = divided(whole)
+        best = divide_stock(whole)
         taken = {spread.demand: scu for spread, scu in best}
         # The fraction is a part-full box, which takes one SCU of its buyer's room.
         choices = [best]
@@ -83,7 +83,7 @@ class Buyers:
             if taken.get(spread.demand, 0) < spread.demand.scu:
                 choices.append([*best, (spread, 1)])
                 break
-            choices.append([*divided(whole, less_one=spread.demand), (spread, 1)])
+            choices.append([*divide_stock(whole, less_one=spread.demand), (spread, 1)])
         return max(reversed(choices), key=worth_of)
 
     def _spreads(self, stock: Quote, buyers: Iterable[Quote]) -> Iterator[Spread]:
@@ -108,7 +108,7 @@ class Buyers:
         return min(ways, default=(0, ()))
 
 
-def divided(spreads: Sequence[Spread], less_one: Quote | None = None) -> Shares:
+def divide_stock(spreads: Sequence[Spread], less_one: Quote | None = None) -> Shares:
     """Divide one stock among its buyers, given dearest first. One may have an SCU less of room."""
     left = scu = spreads[0].supply.scu if spreads else 0
     rooms = [min(each.demand.scu - (each.demand is less_one), scu) for each in spreads]

@@ -68,8 +68,8 @@ class StarMap:
         """Return the point on the map of something with this orbit and system, if it has one."""
         if orbit in self.systems:
             return orbit
-        adrift = None if system is None else somewhere_in(system)
-        return adrift if adrift in self.systems else None
+        stand_in = None if system is None else somewhere_in(system)
+        return stand_in if stand_in in self.systems else None
 
     def gates_of(self, system: int) -> list[int]:
         """Return the orbits where a system's jumps leave and arrive."""

@@ -1,29 +1,30 @@
+"""The phrases of the planners' answers as template filters, each under its function's name."""
+
 from django import template
 
 from planner import itinerary_map, itinerary_text, terms, wording
 from planner.questions import nearest, route, sell, session, trade
+from planner.refining import text as refining_text
+from planner.shopping import text as shopping_text
+
+FILTERS = {
+    wording: "age boxes distance duration elapsed figure handled keeping_to money volume",
+    terms: "timing_terms",
+    itinerary_map: "itinerary_map",
+    itinerary_text: "amount caution_words course goods_list lean_day main_goods outcome "
+    "routine_cautions seen_by summary warnings way_to where",
+    trade: "trade_terms",
+    session: "session_terms",
+    sell: "sale_terms sales_in",
+    route: "leg_kind route_length",
+    nearest: "search_terms",
+    refining_text: "against_raw bonus_words fee_words flight_to metal_words raw_heading "
+    "refining_terms result_words time_words typed_metal typed_refinery value_words verdict "
+    "wait_words",
+    shopping_text: "quantity_and_name shopping_terms trip_summary unit_terms way_to_shop",
+}
 
 register = template.Library()
-for phrase in (
-    *(wording.age, wording.boxes, wording.distance, wording.duration, wording.elapsed),
-    *(wording.figure, wording.handled, wording.keeping_to, wording.volume),
-    *(
-        route.leg_kind,
-        route.route_length,
-        itinerary_text.caution_words,
-        nearest.search_terms,
-        terms.timing_terms,
-        trade.trade_terms,
-    ),
-    *(session.session_terms, sell.sale_terms, sell.sales_in, itinerary_map.itinerary_map),
-    *(itinerary_text.way_to, itinerary_text.goods_list),
-    *(itinerary_text.amount, itinerary_text.outcome, itinerary_text.lean_day, wording.money),
-    *(itinerary_text.summary, itinerary_text.warnings, itinerary_text.routine_cautions),
-    *(
-        itinerary_text.main_goods,
-        itinerary_text.course,
-        itinerary_text.where,
-        itinerary_text.seen_by,
-    ),
-):
-    register.filter(phrase.__name__, phrase)
+for module, names in FILTERS.items():
+    for name in names.split():
+        register.filter(name, getattr(module, name))

@@ -4,6 +4,7 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
+from planner.signals import reservations_wanted
 from tests.support.factories import (
     CommodityFactory,
     CommodityPriceFactory,
@@ -14,7 +15,7 @@ from tests.support.factories import (
 
 @pytest.fixture
 def printed(db):
-    """What a command prints."""
+    """Return a function that runs a command and returns what it printed."""
 
     def run(*arguments):
         call_command(*map(str, arguments), stdout=(out := StringIO()))
@@ -28,6 +29,19 @@ def ask(printed):
     return lambda *arguments: json.loads(printed(*arguments, "--json"))
 
 
+@pytest.fixture
+def reserved():
+    """Return a list to add reservations to. Every plan in the test allows for them."""
+    made = []
+
+    def receiver(**signal):
+        return made
+
+    reservations_wanted.connect(receiver)
+    yield made
+    reservations_wanted.disconnect(receiver)
+
+
 class Pair:
     """A seller and a buyer, and the goods between them."""
 
@@ -36,7 +50,7 @@ class Pair:
         self.seller, self.buyer = self.terminal(name="Mill"), self.terminal(name="Bakery")
 
     def terminal(self, **fields):
-        """One more in their system, at no known distance."""
+        """Add a terminal in the same system, at no known distance from the others."""
         return TerminalFactory(star_system=self.system, **fields)
 
     def good(self, price=100, margin=10, supply=(), demand=(), **commodity):

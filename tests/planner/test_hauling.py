@@ -20,7 +20,7 @@ def plan(ask):
 
 @pytest.fixture
 def run(pair):
-    """From an outpost to a monitored station with auto-load, 69.3 Gm away."""
+    """Return a trade from an outpost to a monitored station with auto-load, 69.3 Gm away."""
     near = OrbitFactory(name="Near")
     far = OrbitFactory(name="Far", star_system=near.star_system)
     OrbitDistanceFactory(orbit_origin=near, orbit_destination=far, distance_gm="69.3")

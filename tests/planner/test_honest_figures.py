@@ -7,21 +7,11 @@ import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
-from planner.reservations import OfferKey, Reservation, Reservations
+from planner.reservations import OfferKey, Reservation
 from tests.support.factories import CommodityPriceFactory, SpaceStationFactory
 
 TRADE = "plan_trade", "--from", "Mill", "--to", "Bakery", "--loading", "ignore", "--scu", 600
 SESSION = "plan_session", "--at", "Mill", "--loading", "ignore", "--scu", 600
-
-
-@pytest.fixture
-def reserved(monkeypatch):
-    """A list of reservations, which every plan then honours."""
-    made = []
-    monkeypatch.setattr(
-        "planner.questions.options.reservations_binding", lambda asker: Reservations(made)
-    )
-    return made
 
 
 def flour(pair, stock):

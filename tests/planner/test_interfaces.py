@@ -1,6 +1,7 @@
 """The commands, the pages and the API, over the same questions."""
 
 import json
+import pickle
 
 import pytest
 from django.contrib.auth.models import Permission
@@ -10,6 +11,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from planner.questions import QUESTIONS as ALL_QUESTIONS
+from planner.questions.trade import TradeQuestion
 from tests.support.processes import manage
 from toolkit import costly
 
@@ -158,3 +160,20 @@ def test_costly_questions_and_no_others_wait_their_turn(sample, admin_client, mo
     for address in (f"/api/plan/{name}", f"/plan/{name}/"):
         status = admin_client.get(f"{address}?{QUESTIONS[name][1]}").status_code
         assert status == (429 if name in ("trade", "session", "sell") else 200)
+
+
+def test_a_costly_question_is_validated_again_only_in_another_process(pair, monkeypatch):
+    pair.good()
+    cleaned, clean = [], TradeQuestion.clean
+    monkeypatch.setattr(TradeQuestion, "clean", lambda form: cleaned.append(clean(form)))
+    question = TradeQuestion.asked({"scu": "8", "budget": "1k", "from": "mill"})
+    assert question.is_valid()
+    trades = question.answer()["trades"]
+    assert (len(trades), len(cleaned)) == (1, 1)
+
+    assert pickle.loads(pickle.dumps(question)).answer()["trades"] == trades
+    assert len(cleaned) == 2
+    pair.seller.name = "Gone"
+    pair.seller.save()
+    with pytest.raises(costly.TooBusy):
+        pickle.loads(pickle.dumps(question)).answer()

@@ -7,7 +7,6 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from planner.reservations import OfferKey, Reservation
-from planner.signals import reservations_wanted
 from tests.support.factories import (
     CommodityPriceFactory,
     OrbitFactory,
@@ -47,19 +46,12 @@ def test_a_remainder_that_fills_no_box_is_blamed_on_boxes(pair, ask):
     assert (unsold["scu"], "boxes" in unsold["reason"]) == (2, True)
 
 
-def test_a_market_that_claims_have_emptied_is_not_blamed_on_the_age_limit(pair, ask):
+def test_a_market_that_claims_have_emptied_is_not_blamed_on_the_age_limit(pair, ask, reserved):
     now = timezone.now()
     pair.good(supply={"reported_at": now - timedelta(days=40)})
     key = OfferKey(pair.seller.uex_id, pair.good().uex_id, "buy")
-
-    def claims(**signal):
-        return [Reservation(key, 1000, "pilot", now + timedelta(hours=1))]
-
-    reservations_wanted.connect(claims)
-    try:
-        assert "other members' claims" in ask(*SESSION)["note"]
-    finally:
-        reservations_wanted.disconnect(claims)
+    reserved.append(Reservation(key, 1000, "pilot", now + timedelta(hours=1)))
+    assert "other members' claims" in ask(*SESSION)["note"]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,6 @@ from django.utils import timezone
 
 from catalog.models import RawCommodityPrice, RefineryMethod, RefineryYield
 from planner.reservations import OfferKey, Reservation
-from planner.signals import reservations_wanted
 from tests.support.factories import (
     CommodityFactory,
     CommodityPriceFactory,
@@ -137,23 +136,16 @@ def test_missing_prices_are_said_and_are_not_zero(belt):
     assert "No refining methods are loaded" in plan["note"]
 
 
-def test_claims_and_marks_change_the_room_and_the_price(belt):
+def test_claims_and_marks_change_the_room_and_the_price(belt, reserved):
     iron = belt.ore("Iron")
     keys = [
         OfferKey(belt.buyer(iron, price, room=10).uex_id, iron.parent.uex_id, "sell")
         for price in (1000, 900)
     ]
     now = timezone.now()
-
-    def reserved(**_):
-        mark = Reservation(keys[1], None, "bo", now, "mark", now, Decimal(800))
-        return [Reservation(keys[0], 6, "al", now), mark]
-
-    reservations_wanted.connect(reserved)
-    try:
-        plan = belt.plan("iron=20")
-    finally:
-        reservations_wanted.disconnect(reserved)
+    reserved.append(Reservation(keys[0], 6, "al", now))
+    reserved.append(Reservation(keys[1], None, "bo", now, "mark", now, Decimal(800)))
+    plan = belt.plan("iron=20")
     assert (plan["options"][0]["value"], len(plan["claimed"])) == (4 * 1000 + 5 * 800, 2)
 
 

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from catalog.models import Item
 from members.shopping_lists import list_of
-from planner.questions import options, shop
-from planner.reservations import OfferKey, Reservation, Reservations
+from planner.reservations import OfferKey, Reservation
+from planner.shopping.answer import RANKS
 from planner.solver.shopping import search
 from tests.support.factories import CommodityFactory, CommodityPriceFactory, VehicleFactory
 
@@ -36,7 +36,7 @@ def flour(pair):
 def test_each_rank_wins_by_its_own_figure(sample, ask):
     quick, few, cheap = (
         ask("plan_shop", "--at", "port larkspur", *KIT, "--rank", rank)["plans"][0]
-        for rank in shop.RANKS
+        for rank in RANKS
     )
     assert quick["minutes"] < few["minutes"] < cheap["minutes"]
     assert (len(few["stops"]), len(quick["stops"])) == (1, 2)
@@ -92,14 +92,14 @@ def test_missing_prices_are_not_taken_for_no_seller(flour, ask):
     assert answer["missing"][0]["reason"] == "No item prices are loaded."
 
 
-def test_claims_and_marks_change_the_stock_and_the_price(flour, pair, ask, monkeypatch):
+def test_claims_and_marks_change_the_stock_and_the_price(flour, pair, ask, reserved):
     mill, bakery = (
         OfferKey(each.uex_id, flour.uex_id, "buy") for each in (pair.seller, pair.buyer)
     )
     now = timezone.now()
     claim = Reservation(mill, 25, "wren", now + timedelta(hours=1))
     mark = Reservation(bakery, 12, "tern", claim.until, "mark", now, price=90)
-    monkeypatch.setattr(options, "reservations_binding", lambda _: Reservations([claim, mark]))
+    reserved += [claim, mark]
     answer = ask("plan_shop", "--at", "mill", "flour=20")
     assert (answer["plans"][0]["cost"], answer["missing"][0]["quantity"]) == (5 * 100 + 12 * 90, 3)
     assert {each["by"] for each in answer["claimed"]} == {"wren", "tern"}

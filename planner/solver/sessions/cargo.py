@@ -10,7 +10,7 @@ from planner.solver.model import START, Lot, Tour
 from planner.solver.sessions.problem import Problem
 
 
-def loaded(
+def load_tour(
     problem: Problem, start: Itinerary, tour: Tour, lots: Iterable[Lot], interest: list[float]
 ) -> Itinerary:
     """Return the tour with as much of these lots as fits, less any boxes that would make it late.
@@ -21,12 +21,12 @@ def loaded(
         itinerary = start.with_lots(tour, lots, deadline)
         if itinerary.seconds <= problem.rules.seconds:
             break
-        lots = lightened(problem, itinerary, interest)
+        lots = drop_boxes(problem, itinerary, interest)
     itinerary.save_fees(problem.rules.seconds)
     return itinerary
 
 
-def lightened(problem: Problem, late: Itinerary, interest: list[float]) -> list[Lot]:
+def drop_boxes(problem: Problem, late: Itinerary, interest: list[float]) -> list[Lot]:
     """Return the lots of a late itinerary, less the boxes that earn the least for their time."""
     clock, lots, boxes = problem.clock, late.lots.copy(), []
     for index, (spread, bought, sold, scu) in enumerate(lots):
@@ -53,14 +53,14 @@ def with_remainders_sold(problem: Problem, plan: Itinerary) -> Itinerary:
             for spread in problem.spreads.get((START, buyer), ()):
                 if spread.supply is stock and problem.allows(tour):
                     lots = [*plan.lots, Lot(spread, 0, tour.index(buyer), plan.left(stock))]
-                    options.append(loaded(problem, plan, tour, lots, [1] * len(tour)))
+                    options.append(load_tour(problem, plan, tour, lots, [1] * len(tour)))
         score, free = problem.score(plan), plan.free[-1]
         better = (each for each in options if problem.score(each) > score and each.free[-1] > free)
         plan = max(better, key=lambda each: (each.free[-1], -each.seconds), default=plan)
     return plan
 
 
-def changed(lots: list[Lot], possible: list[Lot], chance: Random) -> list[Lot]:
+def vary_lots(lots: list[Lot], possible: list[Lot], chance: Random) -> list[Lot]:
     """Return the lots with one of them a box smaller or larger, dropped, doubled or added."""
     if lots and chance.random() < 0.7:
         lot = chance.choice(lots)

@@ -1,7 +1,7 @@
 """Promising tours, by a beam search that moves through the session in rounds of time.
 
-A tour buys in hindsight: on reaching a buyer, it goes back to the stops that had hold and cash to
-spare, and buys there what sells here. So cargo stays aboard past a stop, with no guessing ahead.
+Purchases are chosen when a tour reaches a buyer: they are added at earlier stops that had hold and
+cash to spare. So cargo can stay aboard past a stop, with no need to guess what comes later.
 """
 
 from collections import Counter
@@ -46,9 +46,9 @@ class RequiredStops:
 
 
 class BeamSearch:
-    """Extends `width` partial tours in each round. `built` are all that it worked out.
+    """This search extends `width` partial tours in each round, and keeps them all in `built`.
 
-    Each terminal ends only a few of them, since tours compare well only where they end alike.
+    Only a few may end at one terminal, since tours that end apart are hard to compare.
     """
 
     def __init__(self, table: SpreadTable, start: Itinerary, width: int, most_rate: float) -> None:
@@ -97,7 +97,7 @@ class BeamSearch:
         scu = table.alone(spreads, table.left([leader])[0], leader.cash[-1])
         seller, buyer = table.seller[spreads], table.buyer[spreads]
         seconds = np.where(seller == at, 0, table.hops[at][seller]) + table.hops[seller, buyer]
-        seconds = np.maximum(seconds + scu * table.per_scu[spreads], self.problem.stride)
+        seconds = np.maximum(seconds + scu * table.per_scu[spreads], self.problem.seconds_per_stop)
         return float((scu * table.margin[spreads] / seconds).max(initial=0))
 
     def _add_candidates(self, first: int, number: int) -> None:
@@ -106,7 +106,7 @@ class BeamSearch:
         after = self.required.after[[self.required.due(each.tour) for each in tours]]
         forecast = Forecast(self.table, tours, self.rate, self.deadline - after)
         stops = np.array([[len(each.tour)] for each in tours])
-        progress = np.maximum(forecast.seconds, stops * self.problem.stride)
+        progress = np.maximum(forecast.seconds, stops * self.problem.seconds_per_stop)
         worth = forecast.worth - self.rate * after * number / rounds
         is_possible = (forecast.seconds + after <= self.deadline) & (stops <= rules.most_stops)
         rows, columns = cells = np.nonzero(is_possible)

@@ -9,13 +9,13 @@ import numpy as np
 
 from planner.solver.evaluate import Itinerary
 from planner.solver.model import START, Lot, Tour
-from planner.solver.sessions.cargo import changed, loaded
+from planner.solver.sessions.cargo import load_tour, vary_lots
 from planner.solver.sessions.estimates import SpreadTable
 from planner.solver.sessions.programme import Programme
 
 
 class LocalSearch:
-    """Keeps the best cargo that it has found for each tour, and looks for better tours."""
+    """This search looks for better tours, and keeps the best cargo found for each."""
 
     def __init__(self, table: SpreadTable, example: Itinerary) -> None:
         self.table, self.problem, self.tuning = table, table.problem, table.tuning
@@ -30,11 +30,11 @@ class LocalSearch:
     def load(self, tour: Tour, lots: Iterable[Lot] | None = None) -> Itinerary:
         """Load a tour with these lots or its programme's, and keep it without its idle stops."""
         relaxed = self.programme.solve(tour)
-        new = loaded(self.problem, self.start, tour, lots or relaxed.lots, relaxed.interest)
+        new = load_tour(self.problem, self.start, tour, lots or relaxed.lots, relaxed.interest)
         self._work += 50 + 25 * len(new.lots)
         busy = {0, *(stop for lot in new.lots for stop in lot[1:3])}
         for idle in sorted(set(range(len(tour))) - busy):
-            if self.problem.allows(shorter := merged(tour[:idle] + tour[idle + 1 :])):
+            if self.problem.allows(shorter := without_repeats(tour[:idle] + tour[idle + 1 :])):
                 gone = len(tour) - len(shorter)
                 moved = [stop - gone * (stop > idle) for stop in range(len(tour))]
                 lots = [Lot(each, moved[on], moved[off], scu) for each, on, off, scu in new.lots]
@@ -86,7 +86,7 @@ class LocalSearch:
                 stops[run] = stops[run] if move == "add" else []
                 if move != "remove":
                     self._add_stop(stops, current)
-        return merged((START, *stops))
+        return without_repeats((START, *stops))
 
     def _add_stop(self, stops: list[int], current: Itinerary) -> None:
         """Add the missing end of a promising spread, where it lengthens the tour little."""
@@ -116,26 +116,23 @@ class LocalSearch:
 
     def _adjust(self, tour: Tour, work: float) -> float:
         """Change a few boxes at a time, keep each change that does no harm, and return the work."""
-        problem, chance, (*_, relaxed, interest) = (
-            self.problem,
-            self.chance,
-            self.programme.solve(tour),
-        )
+        problem, chance = self.problem, self.chance
+        *_, relaxed, interest = self.programme.solve(tour)
         lots = zip(*self.programme.possible_lots(tour).tolist(), strict=True)
         possible = [Lot(self.table.spreads[n], on, off, problem.ship.hold) for n, on, off in lots]
         for time_value in (0, inf):  # This tour may favour loading by hand, or auto-load, all over.
             start = Itinerary(problem.clock, problem.ship, tour, time_value)
-            best = self._keep(loaded(problem, start, tour, relaxed, interest))
+            best = self._keep(load_tour(problem, start, tour, relaxed, interest))
         step = 40 + 12 * len(best.lots)
         for _ in range(steps := min(int(work / step), 60 * len(possible))):
             new = best.lots
             for _ in range(chance.choice((1, 1, 2, 2, 3))):
-                new = changed(new, possible, chance)
-            best = max(loaded(problem, best, tour, new, interest), best, key=problem.rank)
+                new = vary_lots(new, possible, chance)
+            best = max(load_tour(problem, best, tour, new, interest), best, key=problem.rank)
         self.load(tour, self._keep(best).lots)
         return steps * step
 
 
-def merged(stops: Iterable[int]) -> Tour:
+def without_repeats(stops: Iterable[int]) -> Tour:
     """Return a tour in which two stops in a row at one terminal are one."""
     return tuple(terminal for terminal, _ in groupby(stops))

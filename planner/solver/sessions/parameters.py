@@ -16,7 +16,7 @@ class Parameters(NamedTuple):
     sale_effort: float = 0.4  # For a session that only sells.
     most_terminals: int = 200  # The nearest, in a market that has more.
     few_tours: int = 600  # Up to this many are all tried.
-    clutter: float = 0.0002  # The share of the profit that a lot or a stop must add.
+    least_gain: float = 0.0002  # The share of the profit that a lot or a stop must add.
     time_value: float = 1.5  # A second saved by auto-load is worth this many average seconds.
 
     # Construction: a beam search that moves through the session in rounds of time.
@@ -28,7 +28,7 @@ class Parameters(NamedTuple):
     widest: int = 145
     work_per_width: int = 3_300
     width_per_ending: int = 55  # One terminal may end another tour for each this much width.
-    lookback: int = 4  # Stops at which a tour may buy in hindsight.
+    lookback: int = 4  # How many earlier stops a purchase may be added to.
     overtime: float = 1.03  # A tour may run this late, since boxes can be left out afterwards.
     rate_cap: float = 1.2  # Time is worth the best trade's rate, up to this times the first beam's.
     rate_memory: float = 0.9  # The least share of its value that time keeps from round to round.

@@ -27,34 +27,34 @@ class Problem:
     """One session to be planned."""
 
     def __init__(
-        self, market: OrderBook, clock: Clock, ship: Ship, rules: Constraints, tuning: Parameters
+        self, book: OrderBook, clock: Clock, ship: Ship, rules: Constraints, tuning: Parameters
     ) -> None:
         self.clock, self.ship, self.rules, self.tuning = clock, ship, rules, tuning
-        self.stride = rules.seconds / rules.most_stops  # The pace, where stops run out first.
-        self.terminals = self._within_reach(market)
+        self.seconds_per_stop = rules.seconds / rules.most_stops  # If the stops are spread evenly.
+        self.terminals = self._within_reach(book)
         self.spreads: dict[tuple[int, int], list[Spread]] = {}  # By seller and buyer.
         self.penalties: dict[Quote, float] = {}  # For keeping one SCU of the cargo aboard.
         reached = set(self.terminals)
         for seller in (START, *self.terminals):
-            stocks = ship.cargo if seller == START else market.sellers.get(seller, ())
-            for buyer, spreads in market.spreads_by_buyer(stocks, ship.sizes).items():
+            stocks = ship.cargo if seller == START else book.sellers.get(seller, ())
+            for buyer, spreads in book.spreads_by_buyer(stocks, ship.sizes).items():
                 if buyer in reached:
                     self.spreads[seller, buyer] = spreads
                     for supply, *_ in spreads if seller == START and rules.must_empty else ():
                         self.penalties[supply] = UNSOLD_PENALTY / supply.scu
         self.may_buy = any(seller != START for seller, _ in self.spreads)
 
-    def _within_reach(self, market: OrderBook) -> list[int]:
+    def _within_reach(self, book: OrderBook) -> list[int]:
         """Return the nearest terminals at which the pilot may trade or must stop."""
 
         def nearest(terminals: Iterable[int], count: int) -> list[int]:
             times = sorted((self.clock.hop(START, each), each) for each in terminals)
             return [each for time, each in times[:count] if time <= self.rules.seconds]
 
-        stocks = chain(self.ship.cargo, *market.sellers.values())
+        stocks = chain(self.ship.cargo, *book.sellers.values())
         goods = {quote.commodity for quote in stocks}
-        buyers = {good: {quote.terminal for quote in market.buyers[good]} for good in goods}
-        trading = set(market.sellers).union(*buyers.values())
+        buyers = {good: {quote.terminal for quote in book.buyers[good]} for good in goods}
+        trading = set(book.sellers).union(*buyers.values())
         chosen = set(nearest(trading, self.tuning.most_terminals))
         for_cargo = (buyers[quote.commodity] for quote in self.ship.cargo)
         for terminals in (self.rules.ends, *self.rules.vias, *for_cargo):
@@ -85,9 +85,10 @@ class Problem:
 
     def score(self, itinerary: Itinerary) -> float:
         """Return the net profit, less penalties for unsold cargo and needless lots and stops."""
-        clutter = self.tuning.clutter * (len(itinerary.lots) + len(itinerary.tour)) * self.may_buy
+        parts = len(itinerary.lots) + len(itinerary.tour)
+        charge = self.tuning.least_gain * parts * self.may_buy
         unsold = sum(each * itinerary.left(quote) for quote, each in self.penalties.items())
-        return itinerary.net * (1 - clutter) - unsold
+        return itinerary.net * (1 - charge) - unsold
 
     def rank(self, itinerary: Itinerary) -> tuple[float, float]:
         """Return a key by which the better plan is greater, and of equals the quicker."""

@@ -26,7 +26,7 @@ class Relaxed(NamedTuple):
 
 
 class Programme:
-    """Solves the programme of any tour of one problem, once."""
+    """This solves the linear programme of any tour of one problem, and keeps the result."""
 
     def __init__(self, table: SpreadTable, example: Itinerary) -> None:
         """The example shows how much time a stop loses beyond the estimate, to small boxes."""

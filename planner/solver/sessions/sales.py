@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from planner.solver.clock import SHORTEST_TRIP
 from planner.solver.evaluate import Itinerary
+from planner.solver.sessions import find_sessions
 from planner.solver.sessions.cargo import with_remainders_sold
 from planner.solver.sessions.problem import Problem
-from planner.solver.sessions.search import best_sessions
 
 LEAST_GAIN = 0.001 / 60  # The share of the takings that a second spent on better prices must add.
 
@@ -19,14 +19,14 @@ class Sales(NamedTuple):
 
 
 def best_sales(problem: Problem) -> Sales:
-    problem.tuning = problem.tuning._replace(effort=problem.tuning.sale_effort)
+    """Return the sales to offer for the cargo aboard. Any that is not worth offering is None."""
     one_stop = copy(problem)
     one_stop.rules = problem.rules._replace(most_stops=1)
-    if not (singles := [each for each in best_sessions(one_stop, 1).ranked if each.lots]):
+    if not (singles := [each for each in find_sessions(one_stop, 1).ranked if each.lots]):
         return Sales(None, None, None)
     single = singles[0]
     quick = best_at(single.net / max(single.seconds, SHORTEST_TRIP), singles)
-    found = [single, *best_sessions(problem, 1).ranked]
+    found = [single, *find_sessions(problem, 1).ranked]
     richest = max(found, key=problem.rank)
     as_empty = [each for each in found if each.free[-1] >= richest.free[-1]]
     split = with_remainders_sold(problem, best_at(LEAST_GAIN * richest.net, as_empty))

@@ -34,14 +34,16 @@ def best_sessions(problem: Problem, top: int) -> Result:
     table.set_time_value(start.time_value)
     example = start.with_lots(trial[0].tour, trial[0].lots)
 
-    search, work = constructed(table, example, effort)
+    search, work = construct_tours(table, example, effort)
     statistics = {"construction": search.ranked()[0].net}
     if len(tours := list(islice(problem.tours(), tuning.few_tours + 1))) <= tuning.few_tours:
         for tour in (tours := list(filter(problem.allows, tours))):
             search.load(tour)
     else:
         search.improve(work / 2)
-        for each in elsewhere(table, search.ranked()[0], effort * tuning.alternatives_effort):
+        for each in search_alternatives(
+            table, search.ranked()[0], effort * tuning.alternatives_effort
+        ):
             search.load(each.tour, each.lots)
         search.improve(work / 2)
         tours, work = [each.tour for each in search.ranked()], tuning.adjusting_work * effort
@@ -51,10 +53,12 @@ def best_sessions(problem: Problem, top: int) -> Result:
         emptied = with_remainders_sold(problem, search.ranked()[0])
         search.load(emptied.tour, emptied.lots)
     statistics["adjustment"] = (ranked := search.ranked())[0].net
-    return Result(different(problem, ranked, top), ranked, statistics)
+    return Result(distinct_sessions(problem, ranked, top), ranked, statistics)
 
 
-def constructed(table: SpreadTable, example: Itinerary, effort: float) -> tuple[LocalSearch, float]:
+def construct_tours(
+    table: SpreadTable, example: Itinerary, effort: float
+) -> tuple[LocalSearch, float]:
     """Return a local search that holds the best tours of a beam, and the work that is left."""
     problem, tuning, search = table.problem, table.tuning, LocalSearch(table, example)
     width = tuning.width_per_stop * (len(example.tour) - tuning.short_tour)
@@ -66,19 +70,21 @@ def constructed(table: SpreadTable, example: Itinerary, effort: float) -> tuple[
     return search, max(tuning.work * effort - tuning.work_per_width * width, 1)
 
 
-def elsewhere(table: SpreadTable, best: Itinerary, effort: float) -> list[Itinerary]:
+def search_alternatives(table: SpreadTable, best: Itinerary, effort: float) -> list[Itinerary]:
     """Search briefly as if the richest sources of the best session were used up."""
-    profits, used_up = sources(best), dict[Quote, int]()
+    profits, used_up = profit_by_source(best), dict[Quote, int]()
     for quote, _ in profits.most_common():
         if sum(profits[each] for each in used_up) < profits.total() / 2:
             used_up[quote] = quote.scu
     example = Itinerary(best.clock, best.ship, (START,), table.time_value, used_up.items())
-    search, _ = constructed(table.without(used_up), example.with_lots(best.tour, best.lots), effort)
+    search, _ = construct_tours(
+        table.without(used_up), example.with_lots(best.tour, best.lots), effort
+    )
     search.improve(table.tuning.work * effort / 2)
     return search.ranked()[: table.tuning.seeds]
 
 
-def sources(session: Itinerary) -> Counter[Quote]:
+def profit_by_source(session: Itinerary) -> Counter[Quote]:
     """Return a session's profit by each seller's stock or, if it buys nothing, by each buyer."""
     bought, profits = [lot for lot in session.lots if lot.bought], Counter[Quote]()
     for spread, _, _, scu in bought or session.lots:
@@ -86,7 +92,7 @@ def sources(session: Itinerary) -> Counter[Quote]:
     return profits
 
 
-def different(problem: Problem, ranked: list[Itinerary], most: int) -> list[Itinerary]:
+def distinct_sessions(problem: Problem, ranked: list[Itinerary], most: int) -> list[Itinerary]:
     """Return the best session, and others with their own sources that earn at least half of it."""
 
     def differs(own: Counter[Quote], others: Counter[Quote]) -> bool:
@@ -98,6 +104,8 @@ def different(problem: Problem, ranked: list[Itinerary], most: int) -> list[Itin
     for each in (each for each in ranked if each.lots):
         if chosen and problem.score(each) < problem.score(chosen[0]) - abs(chosen[0].net) / 2:
             break
-        if len(chosen) < most and all(differs(sources(each), sources(one)) for one in chosen):
+        if len(chosen) < most and all(
+            differs(profit_by_source(each), profit_by_source(one)) for one in chosen
+        ):
             chosen.append(each)
     return chosen

@@ -24,7 +24,7 @@ class OutOfWorkError(Exception):
 
 
 class Loading:
-    """This finds the quickest loading exactly, by dynamic programming over quantities.
+    """This search finds the quickest loading exactly, by dynamic programming over quantities.
 
     Once it is chosen which terminals auto-load, each good can be shared out by itself.
     """

@@ -49,6 +49,8 @@ class Beam(NamedTuple):
 
 
 class Search:
+    """This search builds tours call by call, in ever wider beams, and keeps the best trip."""
+
     def __init__(self, problem: Problem) -> None:
         demands = problem.at_lowest_prices() if problem.rank == "price" else problem.demands
         self.problem, self.network = problem, Network(problem, demands)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from devkit.replay import Rules, Shelf
 from planner.solver.clock import Clock, Passage, Site, Timing
 from planner.solver.model import START, UNLIMITED, OrderBook, Quote, Ship
+from planner.solver.sessions import find_sessions
 from planner.solver.sessions.parameters import Parameters
 from planner.solver.sessions.problem import Constraints, Problem
 from planner.solver.units import PARTS
@@ -99,3 +100,34 @@ def invent(
     ship = Ship(hold, budget * PARTS, cargo=aboard(cargo or {}))
     clock = Clock(Timing(**timing), sites | {START: Site(0)}, passage)
     return Invented(quotes(supply), quotes(demand), clock, ship, rules)
+
+
+def in_a_row(supply, demand, at, hold, cash, seconds, cargo=(), **constraints):
+    """Terminals 1, 2, ... are ten minutes apart, with nothing else to wait for."""
+    sites = {terminal: Site(terminal) for terminal in range(1, 13)} | {START: Site(at)}
+    timing = Timing(speed=1, stop_minutes=0, loading="ignore")
+    clock = Clock(timing, sites, lambda start, end: Passage(600 * PARTS * abs(start - end)))
+    ship = Ship(hold, cash, cargo=aboard(cargo) if isinstance(cargo, dict) else cargo)
+    rules = Constraints(seconds, must_empty=bool(supply), **constraints)
+    tuning = Parameters(effort=1 if supply else Parameters().sale_effort)
+    return Problem(OrderBook(supply, demand), clock, ship, rules, tuning)
+
+
+def stops_of(session):
+    """Return each stop's terminal, and the SCU that it buys of each good, or sells if negative."""
+    return [
+        (
+            visit.terminal,
+            {parcel.quote.commodity: -parcel.scu for parcel in visit.sell}
+            | {parcel.quote.commodity: parcel.scu for parcel in visit.buy},
+        )
+        for visit in session.visits()
+    ]
+
+
+def best_sessions(problem, top=1):
+    return find_sessions(problem, top).sessions
+
+
+def unsold(session):
+    return {each.commodity: session.left(each) for each in session.ship.cargo if session.left(each)}

@@ -14,7 +14,7 @@ from tests.planner.solver.markets import invent
 
 
 def rate_of(rules, seller, buyer, load):
-    """`load` is the SCU of each good. One that cannot be paid for is the worst of all."""
+    """Return the profit a second of a load, in SCU by good, or -inf if it cannot be paid for."""
     goods, profit = {}, 0
     for good, scu in load.items():
         supply, demand = rules.supply[seller, good], rules.demand[buyer, good]

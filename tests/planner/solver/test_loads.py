@@ -44,7 +44,7 @@ def brute_force(knapsack):
 
 
 def solved(knapsack):
-    """The profit, of a load that is checked against every limit."""
+    """Return the best load's profit, after checking the load against every limit."""
     search = LoadSearch(MostProfit(knapsack))
     search.run(WORK)
     assert search.is_solved
@@ -58,7 +58,7 @@ def solved(knapsack):
 
 
 def invent(seed, margins, *, goods, stock, dearest):
-    """A knapsack in which both limits tend to bind."""
+    """Return a knapsack in which both limits tend to bind."""
     chance = random.Random(f"{seed} {margins}")
     sizes = chance.choice([[(1,)], SIZES, [(16, 24), (24, 32)]])
     prices = [chance.randint(dearest // 30 + 1, dearest) for _ in range(goods)]

@@ -1,4 +1,4 @@
-"""Bounding the pairs gives what solving them all would."""
+"""The ranking of trades by profit, against solving every pair by brute force."""
 
 import random
 from fractions import Fraction

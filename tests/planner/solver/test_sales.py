@@ -2,19 +2,19 @@
 
 from planner.solver.model import Quote
 from planner.solver.sessions.sales import best_sales
-from tests.planner.solver.test_sessions import best_sessions, in_a_row, story, unsold
+from tests.planner.solver.markets import best_sessions, in_a_row, stops_of, unsold
 
 
 def test_the_quick_sale_does_not_give_up_much_to_save_a_little_time():
     demand = [Quote(2, 7, 60), Quote(3, 7, 97), Quote(12, 7, 100)]
     single, quick, _ = best_sales(in_a_row([], demand, 1, 9, 0, 7200, {7: 9}))
-    assert (story(single), story(quick)) == ([(12, {7: -9})], [(3, {7: -9})])
+    assert (stops_of(single), stops_of(quick)) == ([(12, {7: -9})], [(3, {7: -9})])
 
 
 def test_a_split_makes_no_detour_for_a_few_credits():
     demand = [Quote(1, 7, 1000), Quote(2, 8, 1000), Quote(4, 7, 1001, 8)]
     split = best_sales(in_a_row([], demand, 1, 30, 0, 7200, {7: 20, 8: 10})).split
-    assert story(split) == [(1, {7: -20}), (2, {8: -10})]
+    assert stops_of(split) == [(1, {7: -20}), (2, {8: -10})]
 
 
 def test_there_is_no_split_if_it_gains_too_little_on_one_stop():
@@ -23,7 +23,7 @@ def test_there_is_no_split_if_it_gains_too_little_on_one_stop():
         return best_sales(in_a_row([], demand, 1, 20, 0, 7200, {7: 20})).split
 
     assert split(1001) is None
-    assert story(split(1100)) == [(1, {7: -12}), (2, {7: -8})]
+    assert stops_of(split(1100)) == [(1, {7: -12}), (2, {7: -8})]
 
 
 def test_what_the_best_buyer_has_no_box_for_is_sold_to_another():

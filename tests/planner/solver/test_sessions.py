@@ -7,22 +7,10 @@ from itertools import product
 import pytest
 
 from devkit.replay import Replay
-from planner.solver.clock import Clock, Passage, Site, Timing
-from planner.solver.model import START, OrderBook, Quote, Ship
-from planner.solver.sessions import search
-from planner.solver.sessions.parameters import Parameters
-from planner.solver.sessions.problem import Constraints, Problem
+from planner.solver.model import START, Quote
 from planner.solver.sessions.sales import best_sales
 from planner.solver.units import PARTS
-from tests.planner.solver.markets import aboard, invent
-
-
-def best_sessions(problem, top=1):
-    return search.best_sessions(problem, top).sessions
-
-
-def unsold(session):
-    return {each.commodity: session.left(each) for each in session.ship.cargo if session.left(each)}
+from tests.planner.solver.markets import best_sessions, in_a_row, invent, stops_of, unsold
 
 
 def boxes(parcels):
@@ -48,7 +36,7 @@ def replayed(session, rules):
 
 
 def brute_force(rules, ends=(), via=None):
-    """The most cash with an empty hold, from every choice at every stop, loading by hand."""
+    """Return the most cash that ends with an empty hold, by trying every choice at every stop."""
     goods = sorted({good for _, good in [*rules.supply, *rules.demand]} | set(rules.cargo))
     shelves = {**rules.supply, **rules.demand}
     keys = list(shelves)
@@ -142,7 +130,7 @@ def test_every_session_can_be_flown(seed):
 def test_the_same_question_gets_the_same_different_answers():
     market = invent(4, terminals=25, goods=14, hold=96, budget=100_000, minutes=90)
     first, again = (best_sessions(market.problem(0.2), top=3) for _ in "12")
-    assert list(map(story, first)) == list(map(story, again))
+    assert list(map(stops_of, first)) == list(map(stops_of, again))
     sources = [
         frozenset(parcel.quote for visit in session.visits() for parcel in visit.buy)
         for session in first
@@ -150,37 +138,16 @@ def test_the_same_question_gets_the_same_different_answers():
     assert len(set(sources)) == 3
 
 
-def in_a_row(supply, demand, at, hold, cash, seconds, cargo=(), **constraints):
-    """Terminals 1, 2, ... are ten minutes apart, with nothing else to wait for."""
-    sites = {terminal: Site(terminal) for terminal in range(1, 13)} | {START: Site(at)}
-    timing = Timing(speed=1, stop_minutes=0, loading="ignore")
-    clock = Clock(timing, sites, lambda start, end: Passage(600 * PARTS * abs(start - end)))
-    ship = Ship(hold, cash, cargo=aboard(cargo) if isinstance(cargo, dict) else cargo)
-    rules = Constraints(seconds, must_empty=bool(supply), **constraints)
-    return Problem(OrderBook(supply, demand), clock, ship, rules, Parameters())
-
-
-def story(session):
-    return [
-        (
-            visit.terminal,
-            {parcel.quote.commodity: -parcel.scu for parcel in visit.sell}
-            | {parcel.quote.commodity: parcel.scu for parcel in visit.buy},
-        )
-        for visit in session.visits()
-    ]
-
-
 def test_cargo_stays_aboard_past_a_stop_and_profit_is_reinvested():
     supply = [Quote(1, 7, 10, 4), Quote(1, 8, 10, 6), Quote(2, 9, 20, 50)]
     demand = [Quote(3, 7, 50), Quote(2, 8, 20), Quote(3, 9, 30)]
     [best] = best_sessions(in_a_row(supply, demand, 1, 10, 100, 1200))
-    assert story(best) == [(1, {7: 4, 8: 6}), (2, {8: -6, 9: 6}), (3, {7: -4, 9: -6})]
+    assert stops_of(best) == [(1, {7: 4, 8: 6}), (2, {8: -6, 9: 6}), (3, {7: -4, 9: -6})]
 
 
 def test_nothing_restocks():
     [best] = best_sessions(in_a_row([Quote(1, 7, 10, 25)], [Quote(2, 7, 20)], 1, 10, 1000, 28_800))
-    assert (best.net, len(story(best))) == (250, 6)
+    assert (best.net, len(stops_of(best))) == (250, 6)
 
 
 def test_cheap_cargo_aboard_is_sold_though_trading_would_pay_more():
@@ -199,9 +166,9 @@ def test_cargo_in_known_boxes_goes_only_to_a_buyer_who_takes_them():
 def test_selling_gives_the_best_single_stop_the_quickest_and_the_best_split():
     demand = [Quote(1, 7, 100, 4), Quote(2, 7, 80), Quote(3, 8, 30), Quote(1, 8, 9, 9)]
     single, quick, split = best_sales(in_a_row([], demand, 1, 20, 0, 3600, {7: 10, 8: 5, 9: 5}))
-    assert (story(single), unsold(single)) == ([(2, {7: -10})], {8: 5, 9: 5})
-    assert story(quick) == [(1, {7: -4, 8: -5})]
-    assert story(split) == [(1, {7: -4}), (2, {7: -6}), (3, {8: -5})]
+    assert (stops_of(single), unsold(single)) == ([(2, {7: -10})], {8: 5, 9: 5})
+    assert stops_of(quick) == [(1, {7: -4, 8: -5})]
+    assert stops_of(split) == [(1, {7: -4}), (2, {7: -6}), (3, {8: -5})]
     assert unsold(split) == {9: 5}
 
 
@@ -213,7 +180,7 @@ def test_a_sale_leaves_nothing_aboard_for_being_cheap():
 def test_there_is_no_other_sale_when_the_nearest_stop_pays_best():
     demand = [Quote(1, 7, 100), Quote(2, 7, 80)]
     single, *others = best_sales(in_a_row([], demand, 1, 9, 0, 3600, {7: 9}))
-    assert (story(single), others) == ([(1, {7: -9})], [None, None])
+    assert (stops_of(single), others) == ([(1, {7: -9})], [None, None])
 
 
 def test_a_trade_is_found_when_the_way_takes_nearly_all_the_time():
@@ -221,7 +188,7 @@ def test_a_trade_is_found_when_the_way_takes_nearly_all_the_time():
     demand = [Quote(1, 7, 90), Quote(12, 8, 11, 5)]
     way = {"ends": frozenset([12]), "vias": [frozenset([5])]}
     [best] = best_sessions(in_a_row(supply, demand, 1, 5, 50, 6600, **way))
-    assert story(best) == [(5, {}), (9, {8: 5}), (12, {8: -5})]
+    assert stops_of(best) == [(5, {}), (9, {8: 5}), (12, {8: -5})]
 
 
 def test_a_split_takes_the_quickest_way_round():

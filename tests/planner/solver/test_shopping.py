@@ -21,7 +21,7 @@ RANKS = ["time", "stops", "price"]
 
 
 def invented(seed, rank, *, terminals=6, items=3, commodities=1, loading="ignore"):
-    """Shops in places, and places in orbits, which lie on a grid."""
+    """Return a problem whose shops are in places, in orbits that lie on a grid."""
     chance = random.Random(seed)
     orbits = [(chance.randrange(9), chance.randrange(9)) for _ in range(terminals * 2 // 3)]
     kinds = ["city", "space_station", "other"]
@@ -50,7 +50,7 @@ def invented(seed, rank, *, terminals=6, items=3, commodities=1, loading="ignore
 
 
 def ways_to_buy(quantity, supplies):
-    """The lowest cost for each set of terminals that is bought from."""
+    """Return the lowest cost for each set of terminals that is bought from."""
     ways = {}
     amounts = [[n for n in range(min(s.stock, 9) + 1) if s.boxes.add_up_to(n)] for s in supplies]
     for taken in product(*amounts):
@@ -110,7 +110,7 @@ def test_the_lowest_bill_is_flown_the_quickest_way():
 
 
 def piles_for(quantity, supplies):
-    """Every way to share a line between its sellers, with each share rounded up to boxes."""
+    """Return every way to share a line between its sellers, with each share rounded up to boxes."""
     shares = product(*(range(min(each.stock, quantity) + 1) for each in supplies))
     return {
         tuple(

@@ -1,4 +1,4 @@
-"""Ore as cargo: which goods are ore, and which ore a miner means by a metal's name."""
+"""The field for ore, and which ore a miner means by a metal's name."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -8,16 +8,12 @@ from django.core.exceptions import ValidationError
 from catalog.queries.commodities import families
 from catalog.queries.kinds import Named, named
 from catalog.queries.names import AmbiguousNameError
-from planner.fields.cargo import CargoField, CargoLine, merged
-
-
-def is_ore(good: Named) -> bool:
-    lineage = families().lineages.get(good.id)
-    return bool(lineage and lineage.commodity.is_raw)
+from planner.fields.cargo import CargoField, merged
+from planner.hauling import Cargo, is_ore
 
 
 def ores_of(metal: Named) -> list[Named]:
-    """Return the ores that refine into a good. Where UEX links none, the name tells."""
+    """Return the ores that refine into a good. If UEX links none, they are found by name."""
     lineages = families().lineages
     if metal.id not in lineages or lineages[metal.id].commodity.is_raw:
         return []
@@ -39,12 +35,12 @@ class OreField(CargoField):
             return mined[0]
 
 
-def as_ore(cargo: Iterable[CargoLine]) -> tuple[tuple[CargoLine, ...], str | None]:
+def as_ore(cargo: Iterable[Cargo]) -> tuple[tuple[Cargo, ...], str | None]:
     """Return the cargo with each metal's ore in its place, and a sentence that says so.
 
     It raises a ValidationError for a metal that has several ores.
     """
-    by_good: dict[int, list[CargoLine]] = {}
+    by_good: dict[int, list[Cargo]] = {}
     changes = []
     for line in cargo:
         ores = ores_of(line.good)

@@ -27,7 +27,7 @@ class ListedGood(TypedDict):
 
 
 class MissingGood(ListedGood):
-    """As much of a good as cannot be bought."""
+    """The quantity of a listed good that cannot be bought, and the reason."""
 
     reason: str
 
@@ -77,13 +77,10 @@ class Shopping:
             return "for rent" if offer.side == "rent" else "of fuel for a tank"
         if reason := offer.left_out(haul.max_age):
             return reason
-        # A ship needs a loading dock only for cargo.
-        for_ship = ship_rules(haul.vehicle)
-        if offer.good.kind != "commodity":
-            for_ship = (rule for rule in for_ship if "loading dock" not in rule.reason)
+        for_ship = ship_rules(haul.vehicle, moves_cargo=offer.good.kind == "commodity")
         for rule in (*haul.stops.rules, *for_ship):
             if not rule.allows(offer.terminal):
-                return rule.reason.partition(":")[0]
+                return rule.short_reason
         way = haul.at and haul.stops.navigator.way(haul.at, offer.terminal)
         if not (offer.terminal.is_reachable and way):
             return "with no known way there"

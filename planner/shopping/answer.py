@@ -1,13 +1,13 @@
-"""A shopping trip as an answer gives it, and how it reads in a terminal."""
+"""The answer to the shopping question: the trip, what cannot be bought, and any notes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime
 
 from typing_extensions import TypedDict
 
 from catalog.queries.offers import Offer, age_in_days
-from planner.cautions import OLD_AFTER_DAYS
-from planner.fields.shopping_list import quantity_of
+from planner.cautions import price_cautions
 from planner.itinerary import (
     FlightLine,
     HandlingLine,
@@ -15,28 +15,21 @@ from planner.itinerary import (
     Whereabouts,
     flight_line,
     handling_line,
+    in_minutes,
     seen_figures,
     whereabouts,
 )
-from planner.itinerary_text import cautions_line, seen_by, way_to
-from planner.shopping import ListedGood, Shopping, listed
+from planner.question import Answer, answer_with
+from planner.reservations import Claimed
+from planner.shopping.sellers import ListedGood, MissingGood, Shopping, listed
 from planner.solver.boxes import NO_BOXES
 from planner.solver.clock import Passage
-from planner.solver.shopping.purchases import Purchase, Stop, Trip
+from planner.solver.shopping.purchases import Purchase, Rank, Stop, Trip
 from planner.solver.units import from_parts
+from planner.terms import TimingTerms, remarks_on, timing_figures
 from planner.travel import Number
-from planner.wording import (
-    boxes,
-    counted,
-    duration,
-    elapsed,
-    figure,
-    handled,
-    indented_table,
-    money,
-    placed,
-)
-from toolkit.columns import Column
+
+RANKS = {"time": "Quickest tour", "stops": "Fewest terminals", "price": "Lowest bill"}
 
 
 class PurchaseLine(ListedGood):
@@ -73,6 +66,39 @@ class ShoppingTrip(TypedDict):
     stops: list[ShoppingStop]
 
 
+class ShoppingPlan(Answer):
+    at: str
+    ship: str | None
+    rank: Rank
+    goods: list[ListedGood]
+    avoid: list[str]
+    only: list[str]
+    timing: TimingTerms
+    plans: list[ShoppingTrip]  # The best by the rank, or none if nothing can be bought.
+    missing: list[MissingGood]
+    claimed: list[Claimed]
+
+
+def shopping_plan(
+    shopping: Shopping, rank: Rank, trip: Trip | None, *, is_exact: bool
+) -> ShoppingPlan:
+    haul, best = shopping.market.haul, trip and planned_trip(trip, shopping, is_exact=is_exact)
+    assert haul.at
+    return {
+        "at": haul.at.name,
+        "ship": haul.vehicle.name if haul.vehicle else None,
+        "rank": rank,
+        "goods": [listed(*line) for line in shopping.lines],
+        "avoid": [each.name for each in haul.stops.avoid],
+        "only": list(haul.stops.only),
+        "timing": timing_figures(haul.timing),
+        "plans": [best] if best else [],
+        "missing": list(shopping.missing()),
+        "claimed": shopping.market.reserved.described(shopping.listings),
+        **answer_with(*notes_on(best, shopping, rank)),
+    }
+
+
 def offer_behind(purchase: Purchase, shopping: Shopping) -> Offer:
     return shopping.sellers[shopping.buyable[purchase.line]][purchase.supply]
 
@@ -83,13 +109,12 @@ def planned_trip(trip: Trip, shopping: Shopping, *, is_exact: bool) -> ShoppingT
     applies = {
         "pads unknown": not all(stop["pads"] for stop in stops),
         "estimated distance": any(stop["estimated_gm"] for stop in stops),
-        "old prices": days is None or days > OLD_AFTER_DAYS,
-        "before the patch": any(offer.is_before_patch for offer in offers),
+        **price_cautions(offers, days),
     }
     return {
         "cost": from_parts(trip.cost),
         "fees": sum(stop["loading"]["fee"] for stop in stops),
-        "minutes": round(trip.seconds / 60, 2),
+        "minutes": in_minutes(trip.seconds),
         "exact": is_exact,
         "price_age_days": days,
         "marks": [caution for caution, is_so in applies.items() if is_so],
@@ -105,11 +130,11 @@ def shopping_stop(stop: Stop, shopping: Shopping) -> ShoppingStop:
         "pads": list(terminal.pads),
         **flight_line(stop.passage or Passage(0)),
         "shares_landing": stop.passage is None,
-        "arrival_minute": round(stop.arrives / 60, 2),
+        "arrival_minute": in_minutes(stop.arrives),
         "buy": [purchase_line(each, shopping) for each in stop.purchases],
         "loading": handling_line(stop.loading, shopping.market),
         "cost": from_parts(sum(each.quantity * each.supply.price for each in stop.purchases)),
-        "minute": round(stop.leaves / 60, 2),
+        "minute": in_minutes(stop.leaves),
     }
 
 
@@ -122,52 +147,29 @@ def purchase_line(purchase: Purchase, shopping: Shopping) -> PurchaseLine:
         "boxes": {} if supply.boxes is NO_BOXES else dict(supply.boxes.pack(quantity)),
         "available": offer.scu,
         "illegal": offer.good.id in shopping.market.catalog.illegal,
-        "risks": [risk.label for risk in shopping.market.risks.get(offer.good.id, ())],
+        "risks": shopping.market.risks_of(offer.good),
         "reported_at": offer.reported_at,
         "seen": seen_figures(offer, shopping.market),
     }
 
 
-def so_many(good: ListedGood) -> str:
-    return quantity_of(good["kind"], good["quantity"], good["name"])
-
-
-def way_to_shop(stop: ShoppingStop) -> str:
-    return "same landing" if stop["shares_landing"] else way_to(stop)
-
-
-def trip_summary(trip: ShoppingTrip) -> str:
-    landings = sum(not stop["shares_landing"] for stop in trip["stops"])
-    parts = [counted(len(trip["stops"]), "terminal"), counted(landings, "landing")]
-    return " · ".join(parts + [f"plus {money(trip['fees'])} in fees"] * bool(trip["fees"]))
-
-
-def unit_terms(line: PurchaseLine) -> str:
-    """Return a purchase's price and, for a commodity, its boxes and the seller's stock."""
-    if not line["boxes"]:
-        return f"{figure(line['price'])} each" if line["quantity"] > 1 else ""
-    return f"{boxes(line['boxes'])} at {figure(line['price'])} · stock {figure(line['available'])}"
-
-
-def trip_lines(trip: ShoppingTrip) -> Iterator[str]:
-    yield ""
-    yield f"{money(trip['cost'])} in {duration(trip['minutes'])} · {trip_summary(trip)}"
-    yield cautions_line(trip)
-    rows = [
-        [so_many(line), money(line["total"]), " · ".join(filter(None, remarks_on(line)))]
-        for stop in trip["stops"]
-        for line in stop["buy"]
-    ]
-    # One table, so that its columns line up.
-    _, *table = indented_table(["", Column("", align="right"), ""], rows)
-    for stop in trip["stops"]:
-        name = placed(stop["name"], stop["system"])
-        yield f"    {elapsed(stop['arrival_minute'])}  {name} · {way_to_shop(stop)}"
-        yield from (f"      {table.pop(0)}" for _ in stop["buy"])
-        if loading := handled("load", stop["loading"]):
-            yield f"          {loading}"
-
-
-def remarks_on(line: PurchaseLine) -> list[str]:
-    labels = ["illegal"] * line["illegal"] + line["risks"]
-    return [unit_terms(line), *labels, *map(seen_by, line["seen"])]
+def notes_on(trip: ShoppingTrip | None, shopping: Shopping, rank: Rank) -> Iterator[str]:
+    """Yield whatever a shopper should know beyond the trip and what is missing."""
+    yield from remarks_on(shopping.market.haul)
+    if not trip:
+        no_way = "No known way links all the sellers."
+        yield no_way if shopping.buyable else "Nothing on this list can be bought."
+        return
+    if not trip["exact"]:
+        yield (
+            f"This is the best plan that was found, but it is not proven to be the "
+            f"{RANKS[rank].lower()}: the list has too many ways to buy it."
+        )
+    cargo = Counter[int]()
+    for line in (line for stop in trip["stops"] for line in stop["buy"] if line["boxes"]):
+        cargo[line["uex_id"]] += line["quantity"]
+    for good, quantity in shopping.lines:
+        if good.kind == "commodity" and cargo[good.uex_id] > quantity:
+            yield f"{good.name} is rounded up to {cargo[good.uex_id]:,} SCU, to make whole boxes."
+    if (haul := shopping.market.haul).vehicle and cargo.total() > haul.hold:
+        yield f"This buys {cargo.total():,} SCU, but the {haul.vehicle} holds {haul.hold:,}."
