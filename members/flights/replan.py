@@ -18,6 +18,7 @@ from planner.market import Market
 from planner.reservations import OfferKey, Reservation, key_of
 from planner.solver.evaluate import Itinerary
 from planner.solver.model import START
+from planner.solver.sessions import find_sessions
 from planner.solver.sessions.problem import Problem
 from planner.solver.units import PARTS
 from planner.wording import duration
@@ -209,21 +210,13 @@ class Replanner:
         return rest._replace(itinerary=rest.itinerary.extended(nearest))
 
     def problem(self, market: Market, schedule: Schedule) -> Problem:
-        problem, declined = market.session(schedule), set[OfferKey | None](self.progress.declined)
-        share = 1 if market.haul.may_buy else problem.tuning.sale_effort
-        tuning = problem.tuning._replace(effort=EFFORT * share)
-        if declined:
-            book = market.order_book(o for o in market.offers if key_of(o) not in declined)
-            return Problem(book, problem.clock, problem.ship, problem.rules, tuning)
-        problem.tuning = tuning
-        return problem
+        declined = set[OfferKey | None](self.progress.declined)
+        offers = (offer for offer in market.offers if key_of(offer) not in declined)
+        return market.session(schedule, EFFORT, market.order_book(offers) if declined else None)
 
     @staticmethod
     def search(problem: Problem, market: Market) -> Rest | None:
-        # Only this needs NumPy and HiGHS, which every command would otherwise wait for.
-        from planner.solver.sessions.search import best_sessions
-
-        return next((Rest(each, market) for each in best_sessions(problem, 1).sessions), None)
+        return next((Rest(each, market) for each in find_sessions(problem, 1).sessions), None)
 
 
 def replanned(
