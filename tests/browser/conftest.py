@@ -14,7 +14,19 @@ from etl.worker import is_running
 from tests.support.processes import finish, start, wait_until
 from tests.support.server import serving
 
+UNWANTED_FEATURES = [
+    # Each new window would load the address bar's pop-ups, which cost more than a page of ours.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton",
+    # Nor need it start a process for each page.
+    "SpareRendererForSitePerProcess,RenderDocument",
+    # This list replaces Playwright's, so it repeats what keeps tests steady and off the network.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding",
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,NetworkTimeServiceQuerying,PreconnectToSearch",
+    "AvoidCorsURLLoaderRestartOnRedirect,ThirdPartyStoragePartitioning",
+    "AimEnabled,LensOverlay,MediaRouter,OptimizationHints",
+]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+QUIET.append(f"--disable-features={','.join(UNWANTED_FEATURES)}")
 expect.set_options(timeout=30_000)
 
 
