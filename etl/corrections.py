@@ -7,7 +7,7 @@ from django.db import transaction
 
 from catalog.models import PAD_SIZES, Category, Commodity
 from etl.engine import tables
-from etl.engine.parse import why_unused
+from etl.engine.mappings import why_unused
 from etl.engine.step import Column
 from etl.engine.values import BadValueError
 from etl.models import CommodityCategoryMap, DataWarning, Mapping, RunState

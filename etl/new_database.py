@@ -19,6 +19,7 @@ REPLAYED = [
     ("catalog", "0004_table_versions"),
     ("catalog", "0008_table_version_rights"),
     ("etl", "0002_schedules"),
+    ("etl", "0009_stored_replies"),
     ("members", "0002_schedules"),
 ]
 

@@ -9,11 +9,14 @@ from etl.engine import tables
 from etl.engine.absences import MissingRows, check_keys
 from etl.engine.contents import Contents
 from etl.engine.gate import Gate, Precedent
-from etl.engine.parse import KeyChanges, Parsed, Parser, Patch, answered, apply_mappings
+from etl.engine.mappings import Patch, apply_mappings
+from etl.engine.parse import KeyChanges, Parsed, Parser, answered
 from etl.engine.results import Code, Finding, Memory, Reason, Severity, StepResult
 from etl.engine.step import Step
 from etl.engine.tables import Lookup, StoredRows
 from etl.engine.write import compare, write
+from etl.uex.envelope import to_json
+from etl.uex.privacy import public_records
 from etl.uex.source import Reply
 
 MOST_UNKNOWN_IDS = 1_000  # Remembered for each table that a step refers to.
@@ -66,8 +69,9 @@ def load_reply(
     mapped = {(mapping.uex_id, mapping.key) for mapping in mappings}
     unmapped = {(uex_id, key) for uex_id, key in memory.mapped} - mapped
     if reply.records:
-        unused, memory.overridden = apply_mappings(step, reply.records, mappings)
+        unused, memory.overridden = apply_mappings(step, reply.records, mappings, lookup)
         result.note(unused)
+    result.records_json = to_json(public_records(reply.records, keys.private))
     parsed = Parser(stored, lookup, keys, unmapped, result).parse(reply.drain())
     result.skipped = parsed.skipped
     if parsed.rows or parsed.unknown:

@@ -1,11 +1,11 @@
-"""From records to rows: apply mappings, read values, look up references, run the step's rules."""
+"""From records to rows: read values, look up references, run the step's rules."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import chain
-from typing import Any, Protocol
+from typing import Any
 
 from etl.engine.results import (
     Code,
@@ -13,70 +13,17 @@ from etl.engine.results import (
     Severity,
     StepResult,
     ValueChange,
-    as_jsonb,
     quoted,
     storable,
 )
 from etl.engine.step import Column, Identity, Step
 from etl.engine.tables import Lookup, StoredRows
-from etl.engine.values import BadValueError, Values, read_id
+from etl.engine.values import BadValueError, Values, read_id, reading
 from etl.uex.privacy import is_private
 from etl.uex.source import Query, Reply, SourceError
 
 MOST_KEYS_NAMED = 20
 MOST_WITHOUT_ID = 10_000
-
-
-class Patch(Protocol):
-    """An operator's mapping: the value to read for one key of one record."""
-
-    uex_id: int
-    key: str
-    value: str
-
-
-def apply_mappings(
-    step: Step, records: list[Any], mappings: Sequence[Patch]
-) -> tuple[list[Finding], list[tuple[int, str, Any]]]:
-    """Patch the records in place. Report each mapping that changes nothing, and what UEX sent."""
-    if not mappings:
-        return [], []
-    by_id = defaultdict(list)
-    for record in records:
-        if isinstance(record, dict):
-            by_id[reading(read_id, record.get("id"))].append(record)
-
-    findings, sent = [], []
-    for mapping in mappings:
-        column, listed = step.columns_by_key.get(mapping.key), by_id[mapping.uex_id]
-        if column and listed:
-            value = listed[0].get(column.key_in(listed[0]))
-            sent.append((mapping.uex_id, mapping.key, as_jsonb(value)))
-        if why := why_unused(step, mapping, listed):
-            name = listed[0].get("name") if listed else None
-            subject = f"of {quoted(name)}, {mapping}," if name else mapping
-            message = f"The mapping {subject} changes nothing: {why}."
-            finding = Finding(Code.MAPPING_UNUSED, Severity.WARN, message, mapping.key, why)
-            finding.uex_id = mapping.uex_id
-            findings.append(finding)
-            continue
-        keys = step.columns_by_key[mapping.key].keys
-        for record in listed:
-            spellings = [key for key in keys if key in record or key == mapping.key]
-            record |= dict.fromkeys(spellings, mapping.value)
-    return findings, sent
-
-
-def why_unused(step: Step, mapping: Patch, records: list[dict[str, Any]]) -> str:
-    column = step.columns_by_key.get(mapping.key)
-    if column is None:
-        return f"the step does not read {mapping.key}"
-    if not records:
-        return "UEX does not list that record"
-    wanted = reading(column.read, mapping.value)
-    if all(reading(column.read, record.get(column.key_in(record))) == wanted for record in records):
-        return "UEX now sends the same value"
-    return ""
 
 
 def answered(reply: Reply) -> list[Query]:
@@ -89,14 +36,6 @@ def answered(reply: Reply) -> list[Query]:
         zip(*([reading(read_id, r.get(key)) for r in records] for key in keys), strict=True)
     )
     return [query for query in reply.queries if tuple(query.values()) in found]
-
-
-def reading(read: Callable[[Any], Any], raw: Any) -> Any:
-    """The value read, or something that equals nothing else."""
-    try:
-        return read("" if raw is None else raw)
-    except BadValueError:
-        return object()
 
 
 class Draft:
@@ -153,7 +92,8 @@ class KeyChanges:
     def __init__(self, step: Step, records: list[Any], before: list[str]) -> None:
         self.before = set(before)
         keys = set(chain.from_iterable(record for record in records if isinstance(record, dict)))
-        self.sent = {storable(key) for key in keys if not is_private(key)} or self.before
+        self.private = {key for key in keys if is_private(key)}
+        self.sent = {storable(key) for key in keys - self.private} or self.before
         self.lost = [
             column
             for column in step.columns

@@ -12,7 +12,7 @@ from django.db import DatabaseError, connection, models, transaction
 from django.utils import timezone
 
 from etl.engine.step import Column, Identity, Step, picker
-from etl.engine.values import Values
+from etl.engine.values import Values, json_number
 from toolkit.bulk import tuples
 
 Result = TypeVar("Result")
@@ -95,7 +95,7 @@ class Lookup:
         if column.is_reference and value:
             return self.label(column.target, value)
         if isinstance(value, Decimal):
-            return int(value) if value == int(value) else float(value)
+            return json_number(value)
         return value.isoformat() if isinstance(value, datetime) else value
 
 

@@ -51,6 +51,14 @@ def reader_for(field: "models.Field[Any, Any]") -> Reader:
     raise TypeError(f"No reader for {field}")
 
 
+def reading(read: Reader, raw: Any) -> Any:
+    """Return the value that is read or, for a bad one, an object that equals nothing else."""
+    try:
+        return read("" if raw is None else raw)
+    except BadValueError:
+        return object()
+
+
 def read_number(raw: Any, least: int) -> Decimal | None:
     if type(raw) is str and not raw.strip():
         return None
@@ -63,6 +71,11 @@ def read_number(raw: Any, least: int) -> Decimal | None:
     if number < least:
         raise BadValueError("is too small" if least else "is negative")
     return number
+
+
+def json_number(number: Decimal | float) -> float:
+    """Return a number as UEX writes it, which is without a fraction if it is whole."""
+    return int(number) if number == int(number) else float(number)
 
 
 def integer_reader(least: int, most: int, *, zero_is_none: bool) -> Reader:

@@ -2,6 +2,7 @@ from etl.models.backfills import Backfill, BackfillCall
 from etl.models.findings import Absence, Change, DataWarning, Hold
 from etl.models.held_values import HeldValue
 from etl.models.mappings import CommodityCategoryMap, Mapping
+from etl.models.replies import StoredReply
 from etl.models.runs import Run, RunState
 
 __all__ = [
@@ -16,4 +17,5 @@ __all__ = [
     "Mapping",
     "Run",
     "RunState",
+    "StoredReply",
 ]

@@ -8,7 +8,7 @@ from django.db import connection, models
 from django.utils import timezone
 
 from catalog.models import CommodityPrice
-from etl.models import Absence, Change, DataWarning, Hold, Mapping, Run, RunState
+from etl.models import Absence, Change, DataWarning, Hold, Mapping, Run, RunState, StoredReply
 from etl.sample.copies import is_copy
 from etl.sample.history import invent_history
 from etl.steps import STEP_OF_MODEL, STEPS
@@ -20,7 +20,7 @@ WRITTEN_FOR = datetime(2027, 1, 1, tzinfo=UTC)
 # The key of the date that moves with the calendar, by endpoint.
 MOVING_DATES = {step.endpoint: "date_modified" for step in STEPS.values() if step.has_reports}
 MOVING_DATES["game_versions_all"] = "date_added"
-EMPTIED: list[type[models.Model]] = [Absence, Change, DataWarning, Hold]
+EMPTIED: list[type[models.Model]] = [Absence, Change, DataWarning, Hold, StoredReply]
 EMPTIED += apps.get_app_config("catalog").get_models()
 # The foreign keys that would stop a DELETE, from tables that Station did not make.
 OUTSIDE_KEYS = """

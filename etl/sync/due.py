@@ -14,6 +14,7 @@ from etl.engine.step import Step
 from etl.models import Mapping, Run, RunState
 from etl.steps import STEPS, sources_of
 from etl.steps.cache_times import EACH_TICK
+from etl.sync.replies import stored_digests
 
 Status = RunState.Status
 COMMITTED = [Status.COMPLETED, Status.HELD, Status.EMPTY]
@@ -41,6 +42,7 @@ class SyncHistory:
         self.mappings: dict[str, list[Mapping]] = defaultdict(list)
         for mapping in Mapping.objects.order_by("uex_id", "key"):
             self.mappings[mapping.step_name].append(mapping)
+        self.reply_digests = stored_digests()
         self._outdated: dict[Step, bool] = {}
 
     def note_commit(self, state: RunState) -> None:
@@ -50,7 +52,7 @@ class SyncHistory:
         self._outdated.clear()
 
     def forget(self) -> None:
-        self.successes, self.commits, self.attempts = {}, {}, {}
+        self.successes, self.commits, self.attempts, self.reply_digests = {}, {}, {}, {}
 
     def runs_needed(self) -> set[UUID]:
         """However old they are, pruning must leave these."""
@@ -69,6 +71,8 @@ class SyncHistory:
         last = self.attempts.get(step.name)
         if not (last and last.completed_at and last.run.source == Run.Source.API):
             return None  # It did not succeed, or not against UEX.
+        if step.endpoint and step.endpoint not in self.reply_digests:
+            return None  # It last ran before an upgrade, so the mirror has nothing to serve.
         if last.basis != self.basis(step) or self._awaits_sources(step):
             return None
         wait = step.fresh_for

@@ -16,7 +16,7 @@ from etl.engine.results import StepResult
 from etl.engine.step import Step
 from etl.models import Hold, Run, RunState
 from etl.steps import FILTERED, STEP_OF_MODEL, STEPS, prerequisites_of, sources_of
-from etl.sync import holds, log
+from etl.sync import holds, log, replies
 from etl.sync.due import SyncHistory
 from etl.sync.lock import LockLostError, SyncLock
 from etl.sync.report import StepReport
@@ -189,8 +189,11 @@ class Runner:
             state.warnings, state.seconds = len(warnings), time.perf_counter() - started
             state.warning_ids = log.raised_by(state) if warnings else []
             commit(state, result, held, self.source)
+            digests = history.reply_digests
+            if step.endpoint and state.status == Status.COMPLETED:
+                digests = replies.store(step.endpoint, result.records_json, digests)
             self.source.after_write(state)
-        self.history = history
+        self.history, history.reply_digests = history, digests
         if self.options.dry_run:
             report.changes, report.warnings = result.changes, warnings
 

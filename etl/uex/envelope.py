@@ -1,7 +1,9 @@
-"""Getting the records out of a reply's body."""
+"""Getting the records out of a reply's body, and putting them into one."""
 
 import json
 from typing import Any
+
+import ujson
 
 from etl.uex.source import Request, SourceError
 
@@ -56,6 +58,16 @@ def check_status(envelope: dict[str, Any]) -> None:
     raise SourceError(f"its status is {status!r:.100}" + (f": {message!r:.300}" if message else ""))
 
 
+def to_json(value: Any) -> bytes:
+    """Return compact JSON. ujson writes all that `json` can read, in under half of its time."""
+    return ujson.dumps(value, escape_forward_slashes=False).encode()
+
+
+def envelope(data_json: bytes, *, status: str = "ok", code: int = 200, message: str = "") -> bytes:
+    """Return the body that UEX would send around some data."""
+    parts = (to_json(status), code, data_json, to_json(message))
+    return b'{"status":%b,"http_code":%d,"data":%b,"message":%b}' % parts
+
+
 def enveloped(records: list[Any], request: Request) -> bytes:
-    data = records[0] if request.is_object and len(records) == 1 else records
-    return json.dumps({"status": "ok", "http_code": 200, "data": data, "message": ""}).encode()
+    return envelope(to_json(records[0] if request.is_object and len(records) == 1 else records))
