@@ -55,6 +55,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "station",
     "members",
+    "mirror",
     "planner",
     "etl",
     "catalog",
