@@ -1,5 +1,5 @@
-from django.urls import re_path
+from django.urls import path
 
 from mirror import views
 
-urlpatterns = [re_path(r"^2\.0(?:/(?P<address>(?s:.*)))?$", views.call, name="mirror")]
+urlpatterns = [path("", views.call), path("<path:address>", views.call)]

@@ -4,7 +4,7 @@ from django.urls import include, path
 admin.autodiscover()
 
 urlpatterns = [
-    path("", include("mirror.urls")),
+    path("2.0/", include("mirror.urls")),
     path("", include("members.urls")),
     path("", include("etl.urls")),
     path("admin/", admin.site.urls),
