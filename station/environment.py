@@ -127,6 +127,18 @@ def server_database(env: Env) -> dict[str, Any]:
     }
 
 
+def discord_client(env: Env) -> tuple[str, str]:
+    """Return the Discord application's id and secret, which are both blank if it is not used."""
+    id_name, secret_name = "STATION_DISCORD_CLIENT_ID", "STATION_DISCORD_CLIENT_SECRET"
+    client_id, secret = env.str(id_name, default=""), env.str(secret_name, default="")
+    if bool(client_id) != bool(secret):
+        missing, given = (secret_name, id_name) if client_id else (id_name, secret_name)
+        raise ImproperlyConfigured(f"{missing} must be set too, since {given} is.")
+    if not re.fullmatch("[0-9]*", client_id):  # The error omits it, since it may be the secret.
+        raise ImproperlyConfigured(f"{id_name} must be the number that Discord calls Client ID.")
+    return client_id, secret
+
+
 def stored_secret(path: Path) -> str:
     """Return the secret in `path`, made on first use. Processes that race get the same one."""
     try:

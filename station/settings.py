@@ -6,7 +6,14 @@ from pathlib import Path
 import django_stubs_ext
 import platformdirs
 
-from station.environment import Env, load_env_file, one_to, server_database, stored_secret
+from station.environment import (
+    Env,
+    discord_client,
+    load_env_file,
+    one_to,
+    server_database,
+    stored_secret,
+)
 from station.postgres.address import private_database
 from station.sign_in import *  # noqa: F403
 from station.theme import UNFOLD as UNFOLD
@@ -28,6 +35,9 @@ STATION_WEB_PROCESSES = env("STATION_WEB_PROCESSES", one_to(64), default=2)
 STATION_WORKER_PATIENCE_SECONDS = env("STATION_WORKER_PATIENCE_SECONDS", one_to(3000), default=45)
 STATION_API_TOKEN = env.str("STATION_API_TOKEN", default="")
 STATION_PUBLIC_API = env.bool("STATION_PUBLIC_API", default=False)
+
+STATION_DISCORD_CLIENT_ID, STATION_DISCORD_CLIENT_SECRET = discord_client(env)
+STATION_DISCORD_URL = env.str("STATION_DISCORD_URL", default="https://discord.com").rstrip("/")
 
 UEX_API_URL = env.str("UEX_API_URL", default="https://api.uexcorp.uk/2.0")
 UEX_API_TOKEN = env.str("UEX_API_TOKEN", default="")
