@@ -7,6 +7,7 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from unfold.widgets import UnfoldAdminPasswordWidget
 
@@ -33,16 +34,18 @@ class ChannelForm(forms.ModelForm[Channel]):
 
     def clean_new_address(self) -> str:
         # Apprise is large, and no other page needs it.
-        from members.alerts.services import AddressError, service_for
+        from members.alerts.services import AddressError, is_discord, service_for
 
         address: str = self.cleaned_data["new_address"] or self.instance.address
         if not address:
             raise ValidationError("A new channel needs an address.")
         try:
-            service_for(address)
+            service = service_for(address)
         except AddressError as error:
             raise ValidationError(str(error)) from None
         if address != self.instance.address:
+            if is_discord(service) and service.ping:
+                raise ValidationError("Remove ping=. An alert mentions only its own watcher.")
             self.instance.paused_until = None  # It was the old address that asked for a pause.
         self.instance.address = address
         return address
@@ -86,7 +89,7 @@ class ChannelAdmin(ListAdmin):
         for channel in channels:
             channel.alerts.create(title="A test from Station", body="This channel works.", path="/")
         send_soon()
-        self.message_user(request, "The worker will send it. Alerts shows how that went.")
+        self.message_user(request, "The test is on its way. See under Alerts whether it arrived.")
 
 
 @admin.register(Alert)
@@ -109,4 +112,4 @@ class AlertAdmin(DeleteOnlyAdmin):
     def try_again(self, request: HttpRequest, alerts: QuerySet[Alert]) -> None:
         count = not_being_sent(alerts).filter(delivered_at=None).update(due_at=timezone.now())
         send_soon()
-        self.message_user(request, f"The worker will try {count} again.")
+        self.message_user(request, f"Station will try {count} alert{pluralize(count)} again.")

@@ -18,7 +18,7 @@ from django_q.models import Schedule
 from etl.notices import own_connection
 from members.alerts import shutdown
 from members.alerts.outcome import Outcome, unanswered
-from members.models import Alert, Channel
+from members.models import Alert, Channel, Watch
 
 SEND_TASK = "members.tasks.send_alerts"
 SENDER = [sys.executable, "-m", "members.alerts.send"]
@@ -138,12 +138,18 @@ def next_try(alert: Alert, may_have_arrived: bool) -> datetime | None:
 
 
 def send(alert: Alert) -> Outcome:
-    message = {"address": alert.channel.address, "title": alert.title, "body": text_of(alert)}
+    message = {
+        "address": alert.channel.address,
+        "title": alert.title,
+        "body": text_of(alert),
+        "discord_id": discord_id_of_watcher(alert),
+        "seconds_to_answer": SECONDS_TO_ANSWER,
+    }
     try:
         sender = subprocess.run(
             SENDER,
             cwd=PACKAGES,
-            input=json.dumps(message | {"seconds_to_answer": SECONDS_TO_ANSWER}),
+            input=json.dumps(message),
             capture_output=True,
             text=True,
             timeout=SECONDS_TO_SEND,
@@ -151,9 +157,15 @@ def send(alert: Alert) -> Outcome:
     except subprocess.TimeoutExpired:
         return unanswered(SECONDS_TO_ANSWER)
     if sender.returncode:
-        error = f"Apprise broke off ({sender.returncode}). The message may have arrived."
+        error = f"Sending broke off (exit code {sender.returncode}). The message may have arrived."
         return Outcome(error, may_have_arrived=True)
     return Outcome(**json.loads(sender.stdout))
+
+
+def discord_id_of_watcher(alert: Alert) -> str | None:
+    """Return the id to mention, or None if the alert has no watcher who has linked Discord."""
+    watch = Watch.objects.filter(alerts=alert)
+    return watch.values_list("owner__discord__discord_id", flat=True).first()
 
 
 def text_of(alert: Alert) -> str:

@@ -9,21 +9,19 @@ import json
 import signal
 import sys
 import time
-from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
 import requests
 from apprise import Apprise, NotifyFormat
 from requests.adapters import HTTPAdapter
-from urllib3.exceptions import InvalidHeader, ProtocolError
-from urllib3.util import Retry
+from urllib3.exceptions import ProtocolError
 
 from members.alerts.outcome import Outcome, unanswered
+from members.alerts.pauses import USUAL_PAUSE_SECONDS, pause_asked_by
 from members.alerts.services import AddressError, is_discord, service_for
 
 DISCORD_PAUSE_SECONDS = 2  # A Discord channel takes 30 messages a minute, which no header tells.
-USUAL_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 60, 24 * 3600
 # To follow one of these would repeat the request as a GET, without the message.
 LOSSY_REDIRECTS = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.FOUND, HTTPStatus.SEE_OTHER)
 
@@ -45,7 +43,31 @@ class RecordingAdapter(HTTPAdapter):
         return response
 
 
-def send(address: str, title: str, body: str, seconds_to_answer: float) -> Outcome:
+class DiscordAdapter(RecordingAdapter):
+    """This makes a Discord message mention one user or none, whatever its text holds.
+
+    Apprise cannot do that. It writes the field as `allow_mentions`, which Discord ignores.
+    """
+
+    def __init__(self, user_id: str | None) -> None:
+        super().__init__()
+        self.user_ids = [user_id] if user_id else []
+
+    def send(self, request: Any, *arguments: Any, **options: Any) -> requests.Response:
+        message = json.loads(request.body)
+        message.pop("allow_mentions", None)
+        message["allowed_mentions"] = {"parse": [], "users": self.user_ids}
+        # Only a mention in the content notifies. Beside an embed, Apprise puts its own pings there.
+        text = [] if "embeds" in message else [message["content"]]
+        message["content"] = " ".join([f"<@{each}>" for each in self.user_ids] + text)
+        with_mention = request.copy()  # A redirect sends the original through here again.
+        with_mention.prepare_body(data=None, files=None, json=message)
+        return super().send(with_mention, *arguments, **options)
+
+
+def send(
+    address: str, title: str, body: str, discord_id: str | None, seconds_to_answer: float
+) -> Outcome:
     try:
         service = service_for(address)
     except AddressError as error:
@@ -54,6 +76,8 @@ def send(address: str, title: str, body: str, seconds_to_answer: float) -> Outco
     # An address could otherwise ask Apprise to send again, or to call a failure a success.
     service.retry, service.optional = 0, False
     adapter = RecordingAdapter()
+    if is_discord(service):
+        adapter, service.ping = DiscordAdapter(discord_id), []
     # Apprise's services make their own sessions, and this process serves nothing else.
     requests.Session.get_adapter = lambda *_, **__: adapter  # type: ignore[method-assign]
 
@@ -87,22 +111,6 @@ def refusal(response: requests.Response) -> Outcome:
         # Some services take a message and then redirect to a page about it.
         return Outcome(error, may_have_arrived=status != HTTPStatus.MOVED_PERMANENTLY)
     return Outcome(f"The channel answered with HTTP status {status}.")
-
-
-def pause_asked_by(answer: object) -> float:
-    """Return the seconds that an HTTP response asks its client to wait, or else 0."""
-    if not isinstance(answer, requests.Response):
-        return 0
-    headers, pauses = answer.headers, [0.0]
-    if asked := headers.get("Retry-After"):
-        with suppress(ValueError):
-            pauses.append(float(asked))  # Some services give a fraction, which HTTP does not allow.
-        with suppress(InvalidHeader):
-            pauses.append(Retry().parse_retry_after(asked))  # It may be a date.
-    if headers.get("X-RateLimit-Remaining") == "0":
-        with suppress(KeyError, ValueError):
-            pauses.append(float(headers["X-RateLimit-Reset-After"]))
-    return min(max(pauses), LONGEST_PAUSE_SECONDS)
 
 
 def main() -> None:

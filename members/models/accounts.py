@@ -25,7 +25,7 @@ OF_MEMBERS = Q(content_type__app_label="catalog", codename__startswith="view_") 
 
 
 class ShippedGroup(models.Model):
-    """Marks a group as Station's own. Its name cannot: someone may have used that first."""
+    """This marks a group as Station's own, since someone else's group may have the usual name."""
 
     role = models.CharField(max_length=50, primary_key=True)
     group = models.OneToOneField(Group, models.CASCADE, related_name="shipped")
@@ -131,8 +131,24 @@ class Token(HashedSecret):
         return self.name
 
 
+class DiscordAccount(models.Model):
+    """The Discord account that a member has linked. It outlives them, to keep them out."""
+
+    owner = models.OneToOneField(User, models.SET_NULL, null=True, related_name="discord")
+    discord_id = models.CharField("Discord id", max_length=20, unique=True)
+    name = models.CharField("Discord name", max_length=100)  # As of their latest sign-in.
+
+    class Meta:
+        db_table = "station_discord_accounts"
+        default_permissions = ("view", "delete")
+        verbose_name = "Discord account"
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Preferences(models.Model):
-    """What someone last planned with."""
+    """The ship, budget, place and shopping list that a member last planned with."""
 
     owner = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
     ship = models.ForeignKey(Vehicle, models.SET_NULL, null=True, related_name="+")
