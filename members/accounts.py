@@ -1,4 +1,6 @@
-"""Joining by invitation, and calling by token."""
+"""Joining by invitation, linking Discord accounts, and API tokens."""
+
+from typing import NamedTuple
 
 from django.contrib.auth.models import Group, User
 from django.db import transaction
@@ -6,13 +8,25 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from members.models import Invitation, Token
-from members.models.accounts import MEMBERS, digest_of
+from members.models.accounts import MEMBERS, DiscordAccount, digest_of
+from toolkit.permissions import may_enter
 
 MOST_TOKENS = 10
 
 
 class LimitError(Exception):
-    """A member has as many of something as one may. The message says what to do."""
+    """A member has reached a limit, such as that on tokens. The message says what to do."""
+
+
+class DiscordError(Exception):
+    """Discord cannot be used to join, sign in or link. The message tells the person why."""
+
+
+class DiscordUser(NamedTuple):
+    """A user as Discord describes them. Only the id identifies them, since names change hands."""
+
+    id: str
+    name: str
 
 
 def lock_account(owner: User) -> None:
@@ -45,13 +59,52 @@ def usable_invitations(secret: str) -> QuerySet[Invitation]:
 
 
 @transaction.atomic
-def join(secret: str, newcomer: User) -> bool:
-    """Save the account as a member's, unless the invitation has just been used up."""
-    if not usable_invitations(secret).update(uses=F("uses") + 1):
+def join(secret: str, newcomer: User, discord_user: DiscordUser | None = None) -> bool:
+    """Save the newcomer as a member. Return False if the invitation can no longer be used."""
+    # One UPDATE would not do: Django moves its conditions into a subquery, which is not run again
+    # after waiting for another newcomer's.
+    if not (invitation := usable_invitations(secret).select_for_update(of=["self"]).first()):
         return False
+    invitation.uses += 1
+    invitation.save(update_fields=["uses"])
     newcomer.save()
     newcomer.groups.add(Group.objects.get(shipped__role=MEMBERS))
+    if discord_user:
+        link_discord(newcomer, discord_user)
     return True
+
+
+def member_linked_to(discord_user: DiscordUser) -> User | None:
+    """Return the member who has linked this user. Raise DiscordError if they were removed."""
+    linked = DiscordAccount.objects.filter(discord_id=discord_user.id)
+    if (account := linked.select_related("owner").first()) is None:
+        return None
+    if account.owner is None or not may_enter(account.owner):
+        raise DiscordError(
+            f"The Discord account {discord_user.name} belongs to a member who was removed. "
+            "Only an operator can let it back in."
+        )
+    linked.exclude(name=discord_user.name).update(name=discord_user.name)
+    return account.owner
+
+
+@transaction.atomic
+def link_discord(owner: User, discord_user: DiscordUser) -> None:
+    """Link the two accounts, or raise DiscordError if either is linked to another."""
+    lock_account(owner)
+    if DiscordAccount.objects.filter(owner=owner).exclude(discord_id=discord_user.id).exists():
+        raise DiscordError("You have already linked another Discord account. Unlink it first.")
+    DiscordAccount.objects.get_or_create(
+        discord_id=discord_user.id, defaults={"owner": owner, "name": discord_user.name}
+    )
+    if member_linked_to(discord_user) != owner:
+        raise DiscordError(f"Another member has linked the Discord account {discord_user.name}.")
+
+
+def unlink_discord(owner: User) -> None:
+    if not owner.has_usable_password():
+        raise DiscordError("Set a password first. Discord is your only way to sign in.")
+    DiscordAccount.objects.filter(owner=owner).delete()
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""The admin's pages for members, invitations, tokens and failed sign-ins."""
+"""The admin's pages for members, invitations, Discord accounts, tokens and failed sign-ins."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -6,10 +6,11 @@ from typing import Any
 
 from axes.models import AccessAttempt, AccessFailureLog
 from django.contrib import admin, messages
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Case, Q, QuerySet, Value, When
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -22,9 +23,18 @@ from unfold.forms import AuthenticationForm
 
 from members import accounts
 from members.models import Invitation, Member, Token
+from members.models.accounts import DiscordAccount
 from members.pages.accounts import SignInForm
 from toolkit.admin.pages import ListAdmin
-from toolkit.pages.display import joined, link, list_url
+from toolkit.pages.display import badge, joined, link, list_url
+
+HAS_NO_PASSWORD = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+WAYS_TO_SIGN_IN = Case(
+    When(HAS_NO_PASSWORD, discord=None, then=Value("nothing")),
+    When(HAS_NO_PASSWORD, then=Value("Discord")),
+    When(discord=None, then=Value("password")),
+    default=Value("password or Discord"),
+)
 
 
 class AdminSignInForm(SignInForm, AuthenticationForm):  # type: ignore[misc]
@@ -37,15 +47,16 @@ class AdminSignInForm(SignInForm, AuthenticationForm):  # type: ignore[misc]
 
 
 admin.site.login_form = AdminSignInForm
+admin.site.login_template = "members/admin_sign_in.html"
 
 
 def warn_of_live_invitations(request: HttpRequest, deleted: Iterable[User] = ()) -> None:
-    """Say that someone who is being removed could join again. A deleted user's invitations go."""
+    """Warn that a removed member could join again, but not by the deleted users' invitations."""
     live = accounts.live_invitations().exclude(created_by__in=[user.pk for user in deleted])
     if count := live.count():
         warning = (
             f"{count} invitation{pluralize(count, ' is,s are')} still live. "
-            "A removed member who has such a link can join again."
+            "A removed member who has such a link can join again under a new name."
         )
         review = link(list_url(Invitation), "Review the invitations")
         messages.warning(request, joined([warning, review]))
@@ -78,21 +89,29 @@ class DeleteOnlyAdmin(ListAdmin):
 @admin.register(Member)
 class MemberAdmin(DeleteOnlyAdmin):
     icon = "group"
-    columns = fields = ("username", "date_joined", "last_login", "is_active")
+    columns = fields = ("username", "signs_in_with", "date_joined", "last_login", "is_active")
     search_fields = ordering = ("username",)
     actions = ("reset_password",)
 
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return super().get_queryset(request).annotate(ways_to_sign_in=WAYS_TO_SIGN_IN)
+
+    @admin.display(ordering="ways_to_sign_in")
+    def signs_in_with(self, member: Any) -> Any:
+        return member.ways_to_sign_in
+
     def get_form(self, request: HttpRequest, *args: Any, **options: Any) -> Any:
-        """Django's help is for editing an account, which is not done here."""
+        """Return the form without Django's help texts, which are about editing an account."""
         no_help = dict.fromkeys(self.fields, "")
         return super().get_form(request, *args, **options | {"help_texts": no_help})
 
     def get_deleted_objects(self, members: Any, request: HttpRequest) -> Any:
-        """Say in words what goes, since Django would list each row of a table of links."""
+        """Sum up what is deleted with each member, where Django would list every related row."""
         warn_of_live_invitations(request, members)
         *_, lacking, protected = super().get_deleted_objects(members, request)
-        listed = [f"{each}, with their tokens, claims, marks and watches" for each in members]
-        return listed, {"members": len(listed)}, lacking - {"API token"}, protected
+        belongings = "tokens, claims, marks and watches, and their flights and spreadsheet links"
+        listed = [f"{each}, with their {belongings}" for each in members]
+        return listed, {"members": len(listed)}, lacking - {"API token", "spreadsheet link"}, protected
 
     def has_reset_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("members.change_member")
@@ -107,7 +126,10 @@ class MemberAdmin(DeleteOnlyAdmin):
                 default_token_generator.make_token(member),
             )
             paths[member.username] = reverse("members:reset", args=parts)
-        note = "Send it to that member alone. It works once, for three days or until they sign in."
+        note = (
+            "Send each link only to its own member. It works once, and expires after three days "
+            "or when they next sign in."
+        )
         return self.show_links(request, note, paths)
 
 
@@ -140,13 +162,33 @@ class InvitationAdmin(DeleteOnlyAdmin):
 
     def response_add(self, request: Any, invitation: Invitation, *_: Any) -> HttpResponse:
         path = reverse("members:join", args=[request.invitation_secret])
-        note = "It is shown only this once. To withdraw it, delete the invitation."
+        note = "The link is shown only this once. To withdraw it, delete the invitation."
         return self.show_links(request, note, {invitation.note: path})
+
+
+@admin.register(DiscordAccount)
+class DiscordAccountAdmin(DeleteOnlyAdmin):
+    """Linked Discord accounts. Deleting one unlinks it, or lets a removed member join again."""
+
+    icon = "link"
+    columns = fields = ("name", "discord_id", "member")
+    search_fields = ("name", "discord_id", "owner__username")
+
+    def get_queryset(self, request: Any) -> Any:
+        """Keep staff's links from operators, who could otherwise lock a colleague out."""
+        linked = super().get_queryset(request).select_related("owner")
+        if request.user.has_perm("auth.change_user"):
+            return linked
+        return linked.filter(Q(owner=None) | Q(owner__in=Member.objects.all()))
+
+    @admin.display(ordering="owner__username")
+    def member(self, account: DiscordAccount) -> str:
+        return account.owner.username if account.owner else badge("removed", "warn")
 
 
 @admin.register(Token)
 class TokenAdmin(DeleteOnlyAdmin):
-    """Everyone's API tokens. To delete one revokes it."""
+    """Everyone's API tokens. Deleting one revokes it."""
 
     icon = "key"
     columns = fields = ("name", "owned_by", "created_at", "last_used_on")
@@ -160,7 +202,7 @@ class TokenAdmin(DeleteOnlyAdmin):
 
 @admin.register(AccessAttempt)
 class AttemptAdmin(DeleteOnlyAdmin):
-    """The failures that count towards a lockout. To delete them lifts it."""
+    """The failures that count towards a lockout. Deleting them lifts it."""
 
     icon = "lock_clock"
     columns = fields = ("username", "ip_address", "failures_since_start", "attempt_time")

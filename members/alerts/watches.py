@@ -24,11 +24,12 @@ def watches() -> QuerySet[Watch]:
 
 @transaction.atomic
 def start(watch: Watch) -> None:
-    """Save a new watch as things stand, so one that is met already waits for its next crossing."""
+    """Save a new or changed watch. If its condition is true already, it waits for the next time."""
     lock_account(watch.owner)
-    if watch.owner.watches.filter(**{name: getattr(watch, name) for name in TERMS}).exists():
+    others = watch.owner.watches.exclude(pk=watch.pk)
+    if others.filter(**{name: getattr(watch, name) for name in TERMS}).exists():
         raise LimitError("You already have this watch.")
-    if watch.owner.watches.count() >= MOST_WATCHES:
+    if others.count() >= MOST_WATCHES:
         raise LimitError(f"You may have {MOST_WATCHES} watches. Remove one first.")
     [(_, now)] = with_readings([watch])
     watch.is_met, watch.figure, watch.met_at = bool(now.meeting), now.figure, sorted(now.meeting)

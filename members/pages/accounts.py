@@ -5,8 +5,15 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import login, views
-from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.forms import (
+    AuthenticationForm,
+    BaseUserCreationForm,
+    PasswordChangeForm,
+    SetPasswordForm,
+    UsernameField,
+)
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,8 +27,9 @@ from members.models import Member
 from members.pages.navigation import error_page
 from members.pages.site import member_page, show, user_of
 
-BY_PASSWORD = "django.contrib.auth.backends.ModelBackend"
-FORM = "members/form.html"
+MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
+FORM, WAY_IN = "members/form.html", "members/way_in.html"
+NAME_TAKEN = "A member with that name already exists. Choose another."
 
 
 def dead_link(request: HttpRequest) -> HttpResponse:
@@ -29,11 +37,53 @@ def dead_link(request: HttpRequest) -> HttpResponse:
     return error_page(request, "This link no longer works", explanation, status=410)
 
 
-class JoinForm(UserCreationForm[User]):
+class NameForm(forms.ModelForm[User]):
+    """This form makes an account that has a username and no password."""
+
+    class Meta:
+        model = User
+        fields = ("username",)
+        field_classes = {"username": UsernameField}
+        help_texts = {"username": "Other members see it. Your handle in the game is best."}
+
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields["username"].help_text = "Other members see it. Your handle in the game is best."
+        self.instance.set_unusable_password()
+
+    def clean_username(self) -> str:
+        username: str = self.cleaned_data["username"]
+        if User.objects.filter(username__iexact=username).exists():
+            raise ValidationError(NAME_TAKEN)
+        return username
+
+
+class JoinForm(NameForm, BaseUserCreationForm[User]):
+    """This form makes an account that has a username and a password."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
         self.fields["password2"].help_text = ""
+
+
+def admit(
+    request: HttpRequest,
+    secret: str,
+    form: NameForm,
+    discord_user: accounts.DiscordUser | None = None,
+) -> HttpResponse | None:
+    """Make the form's account and sign it in. Return None if the form must be shown instead."""
+    if not form.is_valid():
+        return None
+    newcomer = form.save(commit=False)
+    try:
+        if not accounts.join(secret, newcomer, discord_user):
+            return dead_link(request)
+    except IntegrityError:
+        form.add_error("username", NAME_TAKEN)
+        return None
+    login(request, newcomer, MODEL_BACKEND)
+    messages.success(request, f"Welcome aboard, {newcomer.username}.")
+    return redirect("members:home")
 
 
 @never_cache
@@ -42,22 +92,11 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if not accounts.usable_invitations(secret).exists():
         return dead_link(request)
     if request.user.is_authenticated:
-        context = {"title": "You already have an account"}
-        return render(request, "members/already_signed_in.html", context)
+        title = "You already have an account"
+        return render(request, "members/already_signed_in.html", {"title": title})
     form = JoinForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        newcomer = form.save(commit=False)
-        try:
-            has_joined = accounts.join(secret, newcomer)
-        except IntegrityError:
-            form.add_error("username", "Someone has just taken that name.")
-        else:
-            if not has_joined:
-                return dead_link(request)
-            login(request, newcomer, BY_PASSWORD)
-            messages.success(request, f"Welcome aboard, {newcomer.username}.")
-            return redirect("members:home")
-    return render(request, FORM, {"title": "Join Station", "form": form, "action": "Join"})
+    context = {"title": "Join Station", "action": "Join", "form": form, "invitation": secret}
+    return admit(request, secret, form) or render(request, WAY_IN, context)
 
 
 class SignInForm(AuthenticationForm):
@@ -73,13 +112,9 @@ class SignInForm(AuthenticationForm):
 
 sign_in = views.LoginView.as_view(
     form_class=SignInForm,
-    template_name=FORM,
+    template_name=WAY_IN,
     next_page="members:home",
-    extra_context={
-        "title": "Sign in",
-        "action": "Sign in",
-        "footnote": "No account, or no password? Ask an operator for a link.",
-    },
+    extra_context={"title": "Sign in", "action": "Sign in"},
 )
 sign_out = views.LogoutView.as_view(next_page="members:sign-in")
 
@@ -88,7 +123,7 @@ class ResetPassword(views.PasswordResetConfirmView):
     template_name = FORM
     title = "Choose a new password"
     extra_context = {"action": "Save"}
-    post_reset_login, post_reset_login_backend = True, BY_PASSWORD
+    post_reset_login, post_reset_login_backend = True, MODEL_BACKEND
     success_url = reverse_lazy("members:home")
 
     def get_user(self, uidb64: str) -> Any:
@@ -103,13 +138,20 @@ class ResetPassword(views.PasswordResetConfirmView):
 
 
 class ChangePassword(views.PasswordChangeView):
+    """This view asks for the old password, unless the member joined with Discord and has none."""
+
     template_name = FORM
-    title = "Change your password"
+    title = "Choose a password"
     extra_context = {"action": "Save"}
     success_url = reverse_lazy("members:account")
 
+    def get_form_class(self) -> Any:
+        has_password = user_of(self.request).has_usable_password()
+        return PasswordChangeForm if has_password else SetPasswordForm
+
     def form_valid(self, form: Any) -> HttpResponse:
-        messages.success(self.request, "It is changed, and your other devices are signed out.")
+        saved = "Your password is saved, and your other devices are signed out."
+        messages.success(self.request, saved)
         return super().form_valid(form)
 
 

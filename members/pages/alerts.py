@@ -109,9 +109,10 @@ def confirm(request: HttpRequest, watch: Watch) -> None:
     within = f" in {row.place.name}" if row.place else ""
     said = f"Watching for when {watch.good} {row.condition}{within}. {row.standing}"
     if row.cannot_fire:
-        messages.warning(request, f"{said} The watch cannot fire until that changes.")
+        messages.warning(request, f"{said} The watch cannot send an alert until that changes.")
     elif watch.is_met:
-        messages.success(request, f"{said} That is so already, so you will hear of the next time.")
+        already = "That is already true, so you will get an alert the next time that it happens."
+        messages.success(request, f"{said} {already}")
     else:
         messages.success(request, said)
 

@@ -10,6 +10,7 @@ from django.test import Client
 from django.utils import timezone
 
 from members.models import Channel, Invitation, Token
+from members.models.accounts import DiscordAccount
 
 PASSWORD = "a long walk to Marrowgate"
 
@@ -45,6 +46,7 @@ def add_member_rows():
         soon = timezone.now() + timedelta(days=number)
         invitation(member, most_uses=number, expires_at=soon)
         Token(owner=member, name=name, last_used_on=soon.date()).save_with_new_secret()
+        DiscordAccount.objects.create(owner=member, discord_id=str(number), name=name)
         channel = add_channel(name, for_operators=number == 1, for_members=number == 2)
         channel.alerts.create(title=name, body=name, path="/", due_at=None, attempts=number)
         guess = {"username": name, "ip_address": f"192.0.2.{number}"}
