@@ -6,6 +6,7 @@ from members.pages import (
     browsing,
     categories,
     comparing,
+    discord,
     flights,
     planners,
     refining,
@@ -50,6 +51,12 @@ urlpatterns = [
     path("login/", accounts.sign_in, name="sign-in"),
     path("logout/", accounts.sign_out, name="sign-out"),
     path("join/<slug:secret>/", accounts.join, name="join"),
+    path("discord/sign-in/", discord.sign_in, name="discord-sign-in"),
+    path("discord/join/", discord.join, name="discord-join"),
+    path("discord/link/", discord.link, name="discord-link"),
+    path("discord/unlink/", discord.unlink, name="discord-unlink"),
+    path("discord/return/", discord.come_back, name="discord-return"),
+    path("discord/name/<slug:state>/", discord.choose_name, name="discord-name"),
     path("reset/<slug:uidb64>/<slug:token>/", accounts.ResetPassword.as_view(), name="reset"),
 ]
 for question in QUESTIONS:

@@ -1,4 +1,5 @@
 from members.models.accounts import (
+    DiscordAccount,
     Invitation,
     Member,
     Preferences,
@@ -15,6 +16,7 @@ __all__ = [
     "Channel",
     "Claim",
     "ClaimedCargo",
+    "DiscordAccount",
     "Flight",
     "FlightStep",
     "Invitation",

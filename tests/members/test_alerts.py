@@ -42,7 +42,7 @@ def test_a_watch_fires_once_for_each_crossing(watch, market):
 
 
 def test_one_that_is_met_already_waits_for_the_next_crossing(watch, market):
-    assert "That is so already" in watch(kind="below", price="11")
+    assert "That is already true" in watch(kind="below", price="11")
     market.report(DOCK, price_buy=9)
     assert said() == []
 
@@ -170,16 +170,16 @@ def test_a_sync_that_dies_before_it_checks_the_watches_loses_no_alert(watch, mar
     ],
 )
 def test_a_watch_that_cannot_fire_is_saved_with_a_note(watch, member, form, note):
-    assert "cannot fire until that changes" in watch(**form)
+    assert "cannot send an alert until that changes" in watch(**form)
     later = words_of(signed_in(member).get("/alerts/"))
-    assert (note in later, "cannot fire" in later) == (True, True)
+    assert (note in later, "cannot alert" in later) == (True, True)
 
 
 def test_a_watch_fires_and_loses_its_note_when_the_first_seller_appears(watch, market, member):
     watch(kind="stock", place="Pip Camp")
     market.report(CAMP, price_buy=11, scu_buy=40)
     assert len(said()) == 1
-    assert "cannot fire" not in words_of(signed_in(member).get("/alerts/"))
+    assert "cannot alert" not in words_of(signed_in(member).get("/alerts/"))
 
 
 def test_the_form_shows_todays_prices(watch, member):

@@ -10,7 +10,10 @@ from django.urls import URLResolver, get_resolver
 from tests.members.rows import account, add_member_rows, signed_in
 
 EXAMPLES = {"kind": "commodity", "app_label": "catalog"}
-OPEN = "/(login/|logout/|join/|reset/|health|metrics|admin/log(in|out)/|api/(docs|openapi.json)?$)"
+OPEN = (
+    "/(login/|logout/|join/|reset/|discord/(sign-in|join|return|name)/|health|metrics"
+    "|admin/log(in|out)/|api/(docs|openapi.json)?$)"
+)
 # Of the rest, what each group may not have.
 SHUT = {
     "Members": "/(admin/|api/etl/)",

@@ -135,7 +135,7 @@ def test_a_new_password_is_set_once_and_does_not_make_an_earlier_form_new(member
     new = dict.fromkeys(["new_password1", "new_password2"], "quite another phrase")
     form, lost = form_on(browser, address, old_password=PASSWORD, **new), copy_of(browser)
     for each in (browser, browser, lost):
-        assert "It is changed" in each.post(address, form, follow=True).text
+        assert "Your password is saved" in each.post(address, form, follow=True).text
     assert (browser.post("/account/", token_form).status_code, Token.objects.count()) == (409, 1)
 
 
