@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from members.models import Invitation, Token
-from members.models.accounts import MEMBERS, DiscordAccount, digest_of
+from members.models import DiscordAccount, Invitation, Token
+from members.models.accounts import MEMBERS, digest_of
 from toolkit.permissions import may_enter
 
 MOST_TOKENS = 10

@@ -29,7 +29,7 @@ def create_first_administrator() -> str | None:
 
 @transaction.atomic
 def are_the_last_administrators(users: Iterable[User]) -> bool:
-    """Say whether without these users nobody could log in and manage accounts.
+    """Return whether these users are the only administrators who can sign in with a password.
 
     It locks the administrators until the caller's transaction ends, so that two cannot remove
     each other at once.

@@ -22,8 +22,7 @@ from django.utils.http import urlsafe_base64_encode
 from unfold.forms import AuthenticationForm
 
 from members import accounts
-from members.models import Invitation, Member, Token
-from members.models.accounts import DiscordAccount
+from members.models import DiscordAccount, Invitation, Member, Token
 from members.pages.accounts import SignInForm
 from toolkit.admin.pages import ListAdmin
 from toolkit.pages.display import badge, joined, link, list_url
@@ -111,7 +110,8 @@ class MemberAdmin(DeleteOnlyAdmin):
         *_, lacking, protected = super().get_deleted_objects(members, request)
         belongings = "tokens, claims, marks and watches, and their flights and spreadsheet links"
         listed = [f"{each}, with their {belongings}" for each in members]
-        return listed, {"members": len(listed)}, lacking - {"API token", "spreadsheet link"}, protected
+        lacking -= {"API token", "spreadsheet link"}
+        return listed, {"members": len(listed)}, lacking, protected
 
     def has_reset_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("members.change_member")

@@ -36,7 +36,7 @@ logger = logging.getLogger(__name__)
 
 
 def send_soon() -> None:
-    """Bring the schedule forward. To queue a task from within a sync would close its connection."""
+    """Make the sending task due now. Queueing it during a sync would close that connection."""
     Schedule.objects.filter(func=SEND_TASK).update(next_run=timezone.now())
 
 
@@ -169,7 +169,7 @@ def discord_id_of_watcher(alert: Alert) -> str | None:
 
 
 def text_of(alert: Alert) -> str:
-    """Return the body with its link. A late one says so, since newer news may have passed it."""
+    """Return the alert's body and link. A late alert says so, since it may be out of date."""
     lines = [alert.body, alert.channel.site_url.rstrip("/") + alert.path]
     if timezone.now() - alert.created_at > LATE:
         lines.insert(1, f"This message is late. It is from {alert.created_at:%Y-%m-%d %H:%M} UTC.")

@@ -27,8 +27,11 @@ LOSSY_REDIRECTS = (HTTPStatus.MOVED_PERMANENTLY, HTTPStatus.FOUND, HTTPStatus.SE
 
 
 class RecordingAdapter(HTTPAdapter):
-    """This keeps the result of the last HTTP request, and stops Apprise from following a redirect
-    that loses the message or sleeping through a rate limit."""
+    """This adapter keeps the result of the last HTTP request.
+
+    It also stops Apprise from following a redirect that loses the message, and from sleeping
+    through a rate limit.
+    """
 
     last: requests.Response | requests.RequestException | None = None
 
@@ -44,7 +47,7 @@ class RecordingAdapter(HTTPAdapter):
 
 
 class DiscordAdapter(RecordingAdapter):
-    """This makes a Discord message mention one user or none, whatever its text holds.
+    """This adapter makes a Discord message mention one user or none, whatever its text holds.
 
     Apprise cannot do that. It writes the field as `allow_mentions`, which Discord ignores.
     """

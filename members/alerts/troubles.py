@@ -48,7 +48,7 @@ def check() -> None:
 
 
 def is_sync_under_way() -> bool:
-    """Return whether to wait for a sync, whose steps would otherwise be told of one by one."""
+    """Return whether a sync is running. Waiting for it puts all its troubles in one message."""
     recently = timezone.now() - LONGEST_WAIT_FOR_A_SYNC  # One that hangs must not silence alerts.
     running = Run.objects.filter(status=Run.Status.RUNNING, started_at__gt=recently)
     return running.exists() and sync_holder() is not None

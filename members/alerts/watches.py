@@ -37,7 +37,7 @@ def start(watch: Watch) -> None:
 
 
 def check(prices: type[Price]) -> None:
-    """Make the alerts of the watches that this table of prices bears on."""
+    """Check the watches on goods in this table of prices, and have any new alerts sent."""
     kind = next(market.goods for market in MARKETS if market.model is prices)
     if alerts_made(Watch.objects.exclude(**{kind: None})):
         send_soon()
@@ -65,6 +65,8 @@ def alerts_made(chosen: QuerySet[Watch]) -> list[Alert]:
 
 
 def has_fired(watch: Watch, now: Reading) -> bool:
-    """Return whether the condition has turned true. An offer that met it, could not be trusted for
-    a while and meets it again is no news."""
+    """Return whether the watch's condition has turned true.
+
+    An offer does not count if it met the condition before and was only unknown in between.
+    """
     return not watch.is_met and bool(now.meeting.difference(watch.met_at))

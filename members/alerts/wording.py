@@ -9,7 +9,7 @@ from members.links import page_url
 from members.models import Alert, Watch
 from planner.wording import figure
 
-# All but what no service reads as a mention, a link or markup. A dot may only end a word.
+# Characters that some service could read as a mention, a link or markup, such as a dot in a word.
 NOT_PLAIN = re.compile(r"[^\w ,'()&+.-]|_|\.(?! |$)")
 
 
@@ -58,7 +58,7 @@ def obstacle_to(watch: Watch, offers: list[Offer]) -> str | None:
 
 
 def alert_for(watch: Watch, now: Reading) -> Alert:
-    """Return the unsaved alert of a watch that has fired, and still has its earlier figure."""
+    """Return an unsaved alert for a watch that has fired. `watch.figure` must be the old one."""
     assert now.best
     title = f"{plain(watch.good.name)} {condition_of(watch)}"
     if place := place_of(watch):
@@ -76,5 +76,5 @@ def alert_for(watch: Watch, now: Reading) -> Alert:
 
 
 def plain(name: str) -> str:
-    """Return the name without what could be more than text, since services escape differently."""
+    """Return the name without markup characters, which each service would escape differently."""
     return " ".join(NOT_PLAIN.sub(" ", name).split()).rstrip(".")

@@ -8,7 +8,7 @@ from django.test import override_settings
 from playwright.sync_api import expect
 
 from devkit.discord_server import DiscordServer
-from members.models.accounts import DiscordAccount, Invitation
+from members.models import DiscordAccount, Invitation
 from tests.browser.checks import PHONE, out_of_view, serious_barriers
 from tests.members.rows import PASSWORD, account, invitation
 

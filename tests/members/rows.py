@@ -9,8 +9,7 @@ from django.contrib.auth.models import Group, User
 from django.test import Client
 from django.utils import timezone
 
-from members.models import Channel, Invitation, Token
-from members.models.accounts import DiscordAccount
+from members.models import Channel, DiscordAccount, Invitation, Token
 
 PASSWORD = "a long walk to Marrowgate"
 

@@ -18,8 +18,7 @@ from django.test import Client, override_settings
 from devkit.discord_server import CLIENT_SECRET, TOKEN_PATH, USER_PATH, DiscordServer
 from devkit.uex_server import Answer
 from members import accounts, discord
-from members.models import Invitation
-from members.models.accounts import DiscordAccount
+from members.models import DiscordAccount, Invitation
 from members.pages.discord_visits import MOST_VISITS
 from station.environment import Env, discord_client
 from tests.members.rows import PASSWORD, account, invitation, signed_in, words_of

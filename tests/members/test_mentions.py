@@ -6,8 +6,7 @@ import pytest
 
 from catalog.models import Commodity
 from members.alerts import delivery
-from members.models import Watch
-from members.models.accounts import DiscordAccount
+from members.models import DiscordAccount, Watch
 from tests.members.rows import add_channel
 
 WEBHOOK = "https://discord.com/api/webhooks/123/abc"
