@@ -24,7 +24,7 @@ FILE_ACTIONS = {
 
 
 class Command(BaseCommand):
-    help = "Back up or restore the database, or manage the private PostgreSQL cluster."
+    help = "Back up or restore the database, or start and stop the private one."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -14,13 +14,13 @@ from station.supervisor import Service, on_stop_signals, supervise
 
 
 class Command(BaseCommand):
-    help = "Serve the admin and the API, and run the worker. Ctrl-C stops both."
+    help = "Serve the members' site, the admin and the API, and run the worker. Ctrl-C stops all."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
         parser.add_argument("--port", type=int, default=8000, help="default: %(default)s")
-        parser.add_argument("--no-worker", action="store_true", help="serve only the web pages")
+        parser.add_argument("--no-worker", action="store_true", help="run only the web server")
 
     def handle(self, *, host: str, port: int, no_worker: bool, **options: Any) -> None:
         try:
