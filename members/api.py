@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
-from ninja import Router, Schema, Status
+from ninja import Query, Router, Schema, Status
 from ninja.errors import HttpError
 from pydantic import BaseModel, Field, model_validator
 
@@ -22,6 +22,7 @@ from members.kiosk import DoubtError, OfferToMark
 from members.models import Mark
 from toolkit.api.access import OPERATORS, owner_finders
 from toolkit.api.errors import refuse
+from toolkit.api.formats import ListQuery, listed
 from toolkit.permissions import TAKE_PART, UNRESTRICTED, require_view
 
 router = Router(tags=["shared runs"], auth=OPERATORS)
@@ -106,10 +107,10 @@ def refusals() -> Iterator[None]:
 
 
 @router.get("/claims", response=list[SharedClaim], operation_id="list_claims")
-def list_claims(request: HttpRequest) -> Any:
+def list_claims(request: HttpRequest, query: Query[ListQuery]) -> Any:
     """The runs that are being flown."""
     require_view(request, CommodityPrice)
-    return runs.claims_in_full()
+    return listed(query, "claims", SharedClaim, runs.claims_in_full())
 
 
 @router.post(
@@ -133,10 +134,10 @@ def end_a_claim(request: HttpRequest, claim_id: int) -> Any:
 
 
 @router.get("/marks", response=list[SharedMark], operation_id="list_marks")
-def list_marks(request: HttpRequest) -> Any:
+def list_marks(request: HttpRequest, query: Query[ListQuery]) -> Any:
     """What members have seen at kiosks."""
     require_view(request, CommodityPrice)
-    return runs.current_marks()
+    return listed(query, "marks", SharedMark, runs.current_marks())
 
 
 @router.post(

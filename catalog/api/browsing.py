@@ -1,5 +1,6 @@
 """Search, and the two trees."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.http import HttpRequest
@@ -13,18 +14,20 @@ from catalog.queries.commodities import commodity_tree
 from catalog.queries.filters import location_tree
 from catalog.queries.kinds import KINDS, LOCATIONS, Named
 from catalog.queries.names import search
-from toolkit.api.parameters import Limit, Text, one_of, several
+from toolkit.api.formats import ListQuery, csv_of_values
+from toolkit.api.parameters import LARGEST_PAGE, Limit, Text, one_of, several
 from toolkit.api.replies import unchecked
 from toolkit.api.rows import Reference
 from toolkit.permissions import may_view, require_view
 
 router = Router(tags=["search and trees"])
 NAMED = {"q": Filter(Text, "A name, whole or in part. Typos are forgiven.")}
+USUAL_HITS = 20
 
 
-class SearchQuery(BaseModel):
+class SearchQuery(ListQuery):
     q: Text = Field(description=NAMED["q"].meaning)
-    limit: Limit = 20
+    limit: Limit | None = Field(None, description=f"{USUAL_HITS} unless given.")
 
 
 class SearchResult(Reference):
@@ -33,11 +36,18 @@ class SearchResult(Reference):
     score: float
 
 
-class LocationBranch(Reference):
+class TreeLocation(Reference):
     kind: str
     is_live: bool
     pad_types: list[str]
+
+
+class LocationBranch(TreeLocation):
     children: list["LocationBranch"]
+
+
+class LocationLine(TreeLocation):
+    parent: Reference | None
 
 
 class TreeCommodity(Reference):
@@ -54,6 +64,10 @@ class CommodityBranch(BaseModel, from_attributes=True):
     children: list["CommodityBranch"]
 
 
+class CommodityLine(TreeCommodity):
+    parent: Reference | None
+
+
 @router.get("/search", response=list[SearchResult], operation_id="search", summary="Search by name")
 @querying(
     parameters_for(
@@ -67,10 +81,12 @@ def search_by_name(request: HttpRequest, parameters: Any) -> Any:
     kinds = [kind for kind in KINDS if kind in asked] or [
         kind for kind, model in KINDS.items() if may_view(request, model)
     ]
-    hits = search(parameters.q, [KINDS[kind] for kind in kinds], parameters.limit)[
-        : parameters.limit
-    ]
-    return unchecked([described(hit.row) | {"score": round(hit.score, 1)} for hit in hits])
+    most = parameters.most_rows(USUAL_HITS) or LARGEST_PAGE
+    hits = search(parameters.q, [KINDS[kind] for kind in kinds], most)[:most]
+    rows = [described(hit.row) | {"score": round(hit.score, 1)} for hit in hits]
+    if parameters.is_csv:
+        return csv_of_values(parameters, "search", SearchResult, rows)
+    return unchecked(rows)
 
 
 def described(row: Named) -> dict[str, Any]:
@@ -82,18 +98,29 @@ def branch_of(node: LocationNode) -> dict[str, Any]:
     return described(node) | {"pad_types": node.pad_types, "children": children}
 
 
+def lines_of(branches: list[dict[str, Any]], parent: Any = None) -> Iterator[dict[str, Any]]:
+    """Yield a tree's rows as a table has them: each with its parent, and before its children."""
+    for branch in branches:
+        row = branch.get("commodity", branch)
+        yield row | {"parent": parent}
+        yield from lines_of(branch["children"], row)
+
+
 @router.get(
     "/trees/locations",
     response=list[LocationBranch],
     operation_id="location_tree",
     summary="Location tree",
 )
-@querying(parameters_for("LocationFilters", NAMED | WHERE_FILTERS))
+@querying(parameters_for("LocationFilters", NAMED | WHERE_FILTERS, ListQuery))
 def tree_of_locations(request: HttpRequest, parameters: Any) -> Any:
     """System, orbit, planet, moon, place, terminal. A match comes with what it lies within."""
     require_view(request, *LOCATIONS.values())
     roots = location_tree(where_in(parameters), text=parameters.q or "")
-    return unchecked([branch_of(root) for root in roots])
+    branches = [branch_of(root) for root in roots]
+    if parameters.is_csv:
+        return csv_of_values(parameters, "locations", LocationLine, lines_of(branches))
+    return unchecked(branches)
 
 
 @router.get(
@@ -102,11 +129,15 @@ def tree_of_locations(request: HttpRequest, parameters: Any) -> Any:
     operation_id="commodity_tree",
     summary="Commodity tree",
 )
-@querying(parameters_for("LineageFilters", NAMED | {"live": WHERE_FILTERS["live"]}))
+@querying(parameters_for("LineageFilters", NAMED | {"live": WHERE_FILTERS["live"]}, ListQuery))
 def tree_of_commodities(request: HttpRequest, parameters: Any) -> Any:
     """Raw, then refined, then made. A match comes with its whole family.
 
     A good that several ores refine into is listed under each of them.
     """
     require_view(request, Commodity)
-    return commodity_tree(live=parameters.live, text=parameters.q or "")
+    roots = commodity_tree(live=parameters.live, text=parameters.q or "")
+    if parameters.is_csv:
+        branches = [CommodityBranch.model_validate(root).model_dump() for root in roots]
+        return csv_of_values(parameters, "commodities", CommodityLine, lines_of(branches))
+    return roots

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from catalog.api.lookup import find
 from catalog.models import Commodity, CommodityPriceHistory, Terminal
 from catalog.queries.history import price_history, price_levels
+from toolkit.api.formats import ListQuery, listed
 from toolkit.api.paging import Paging, page
 from toolkit.api.parameters import Key, Time
 from toolkit.api.rows import schema_of
@@ -59,9 +60,12 @@ def history(
     operation_id="daily_prices",
     summary="Daily prices",
 )
-def daily(request: HttpRequest, key: Path[Key], period: Query[Period]) -> Any:
+def daily(
+    request: HttpRequest, key: Path[Key], period: Query[Period], query: Query[ListQuery]
+) -> Any:
     """At the end of each day, in UTC, that has a report, over each terminal's last price.
     Slipped digits that were corrected do not count. Without `terminal`, nor do suspect prices and
     terminals that are not live, and a terminal counts at its first price before its first report.
     """
-    return price_levels(**asked_for(request, key, period), daily=True)
+    days = price_levels(**asked_for(request, key, period), daily=True)
+    return listed(query, "daily-prices", DayOfPrices, days)

@@ -8,6 +8,7 @@ from django.db.models import Model, Q, QuerySet, UUIDField
 from ninja.errors import HttpError
 
 from catalog.models import CatalogRow, Entity
+from catalog.queries.kinds import Named, kind_of, named
 from catalog.queries.names import AmbiguousNameError, NoMatchError, resolve
 from toolkit.api.errors import refuse
 from toolkit.matching import PHRASE
@@ -34,6 +35,29 @@ def find(model: type[Row], key: str, parameter: str, *, source: str = "query") -
         case [_, _]:
             raise refuse(parameter, f"Several rows have the id {key}. Give a UUID.", source=source)
     raise HttpError(404, message) if source == "path" else refuse(parameter, message)
+
+
+def find_among(
+    tables: list[type[Entity]], noun: str, key: str, parameter: str, *, source: str = "query"
+) -> Named:
+    """Return the row that the key names in any of the tables, or refuse the parameter."""
+    if len(tables) == 1 and by_id(tables[0], key):
+        return named(find(tables[0], key, parameter, source=source))
+    message = f"There is no {noun} {key!r}."
+    if uuid := as_uuid(key):
+        for table in tables:
+            if row := findable(table).filter(pk=uuid).first():
+                return named(row)
+        raise refuse(parameter, message, source=source)
+    if key.isdigit() and tables:
+        example = f"{kind_of(tables[0])}:{key}"
+        raise refuse(parameter, f"A UEX id needs its kind here, such as {example}.", source=source)
+    try:
+        return resolve(key, tables, noun, worst_grade=PHRASE)
+    except AmbiguousNameError as error:
+        raise refuse(parameter, str(error), source=source) from None
+    except NoMatchError as error:
+        raise refuse(parameter, message + error.suggestion, source=source) from None
 
 
 @cache

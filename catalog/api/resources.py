@@ -33,7 +33,7 @@ def path_of(model: type[Model]) -> str:
 
 
 def key_of(model: Any) -> tuple[str, ...]:
-    """The columns that order a model's rows: the UEX id, where every row has its own."""
+    """Return the columns that order a model's rows: the UEX id, if every row has its own."""
     for field in model._meta.concrete_fields:
         if field.name == "uex_id" and field.unique and not field.null:
             return ("uex_id",)

@@ -15,7 +15,7 @@ owner_finders: list[Callable[[str], User | None]] = []
 
 
 class BearerToken(HttpBearer):
-    """STATION_API_TOKEN, or an account's own, which has that account's rights."""
+    """This admits STATION_API_TOKEN, and an account's own token with that account's rights."""
 
     def authenticate(self, request: HttpRequest, token: str) -> User | str | None:
         token, shared = token.strip(), settings.STATION_API_TOKEN

@@ -15,7 +15,7 @@ REFUSALS = {
 
 
 def fault(parameter: str, message: str, *, source: str = "query") -> dict[str, Any]:
-    """One entry of a 422, in the form of those that the parameters' types give."""
+    """Return one entry of a 422, in the form that pydantic gives its own."""
     return {"type": "value_error", "loc": [source, parameter], "msg": message}
 
 

@@ -12,11 +12,12 @@ from pydantic import BaseModel
 
 from toolkit.api.errors import fault
 
+UNKNOWN = "Unknown parameter."
 NUL = "This cannot hold a NUL character."
 
 
 def strict_parameters(run: Any) -> Callable[..., HttpResponseBase]:
-    """A view decorator for ninja. Add it first, so that it is given the operation's own `run`."""
+    """Wrap an operation's `run` to refuse stray parameters. Add this decorator to ninja first."""
 
     @wraps(run)
     def checked(request: HttpRequest, **path: str) -> Any:
@@ -36,7 +37,7 @@ def strict_parameters(run: Any) -> Callable[..., HttpResponseBase]:
 
 @cache
 def parameters_of(operation: Operation) -> dict[str, bool]:
-    """Whether each takes several values. A view has them as pydantic models, or describes them."""
+    """Return the operation's query parameters, each with whether it takes several values."""
     described = (operation.openapi_extra or {}).get("parameters", [])
     return {each["name"]: each["schema"]["type"] == "array" for each in described} | {
         name: get_origin(field.annotation) is list
@@ -49,7 +50,7 @@ def parameters_of(operation: Operation) -> dict[str, bool]:
 def misplaced(request: HttpRequest, known: dict[str, bool]) -> Iterator[dict[str, Any]]:
     for name, values in request.GET.lists():
         if name not in known:
-            yield fault(name, f"Unknown parameter. This takes: {', '.join(known) or 'none'}.")
+            yield fault(name, f"{UNKNOWN} This takes: {', '.join(known) or 'none'}.")
         elif len(set(values)) > 1 and not known[name]:
             yield fault(name, "This takes one value, and was given several.")
 

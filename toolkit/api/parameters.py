@@ -19,10 +19,11 @@ from pydantic import (
 from toolkit.matching import LONGEST_QUERY
 
 DEFAULT_PAGE, LARGEST_PAGE = 100, 1000
+MOST_VALUES = 200  # Of one parameter.
 
 
 def with_plus_sign(typed: str) -> str:
-    """A "+" that was not escaped in the address arrives as a space."""
+    """Return a time with the "+" of its zone, which arrives as a space unless it was escaped."""
     return re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$", r"\1+\2", typed.strip())
 
 
@@ -33,9 +34,9 @@ def in_utc(time: datetime) -> datetime:
         raise ValueError("the time is out of range") from None
 
 
-def between_commas(typed: list[str], read: ValidatorFunctionWrapHandler) -> Any:
+def as_one_fault(typed: list[str], read: ValidatorFunctionWrapHandler) -> Any:
     try:
-        return read(",".join(typed).split(","))
+        return read(typed)
     except ValidationError as error:
         # For a fault in one item of a list, ninja would not name the parameter as it was sent.
         raise ValueError(error.errors()[0]["msg"].removeprefix("Value error, ")) from None
@@ -48,8 +49,14 @@ def one_of(choices: Iterable[str]) -> Any:
 
 
 def several(kind: Any) -> Any:
-    """Given by repeating the parameter, or between commas."""
-    return Annotated[GenericAlias(list, kind), WrapValidator(between_commas)]
+    """Return the type of a list that is given by repeating the parameter, or between commas."""
+    return Annotated[repeated(kind), BeforeValidator(lambda typed: ",".join(typed).split(","))]
+
+
+def repeated(kind: Any) -> Any:
+    """Return the type of a list that is given only by repetition, so its items may hold commas."""
+    limit = Field(max_length=MOST_VALUES)
+    return Annotated[GenericAlias(list, kind), limit, WrapValidator(as_one_fault)]
 
 
 Text = Annotated[

@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 
 class Renderer(BaseRenderer):
-    """Faster than Django's encoder, and keeps the microseconds that `changed_since` needs."""
+    """This renderer is faster than Django's, and keeps the microseconds for `changed_since`."""
 
     media_type = "application/json"
 
@@ -17,6 +17,5 @@ class Renderer(BaseRenderer):
 
 
 def unchecked(data: Any) -> HttpResponse:
-    """A reply that skips ninja's check against its schema, which would take longer than making
-    it. The tests make that check instead."""
+    """Return the data as JSON, without ninja's slow check against the schema. Tests check it."""
     return HttpResponse(to_json(data), content_type="application/json; charset=utf-8")

@@ -13,6 +13,7 @@ from django.db.models import Field, Model, QuerySet
 from pydantic import BaseModel, create_model
 
 from toolkit.bulk import FOR_JSON, tuples
+from toolkit.spreadsheets import columns_for
 
 # A field goes by the first of these that it is a kind of. Any other is read as its driver gives it.
 TYPES: dict[Any, Any] = {
@@ -36,7 +37,7 @@ def names_an_entity(field: "Field[Any, Any]") -> bool:
 
 
 def type_of(field: Any) -> Any:
-    """Of the values in the field's column."""
+    """Return the Python type of the values in the field's column."""
     if field.is_relation:
         return type_of(field.target_field)
     if hasattr(field, "base_field"):
@@ -44,7 +45,19 @@ def type_of(field: Any) -> Any:
     return next((python for kind, python in TYPES.items() if isinstance(field, kind)), Any)
 
 
+def page_schema(name: str, row: type[BaseModel]) -> type[BaseModel]:
+    """Return the schema of a page of such rows."""
+    rows: Any = GenericAlias(list, row)
+    return create_model(
+        f"{name}Page",
+        results=(rows, ...),
+        next=(str | None, pydantic.Field(description="The next page's address, if any.")),
+    )
+
+
 class RowSchema:
+    """A row schema describes a model's rows, and reads them in that shape."""
+
     def __init__(self, model: type[Model], hidden: Collection[str] = ()) -> None:
         fields: list[Any] = [
             field for field in model._meta.concrete_fields if field.name not in hidden
@@ -66,12 +79,8 @@ class RowSchema:
             )
             declared[name] = (kind | None if field.null else kind, about)
         self.row = create_model(f"{model.__name__}Row", **declared)
-        rows: Any = GenericAlias(list, self.row)
-        self.page = create_model(
-            f"{model.__name__}Page",
-            results=(rows, ...),
-            next=(str | None, pydantic.Field(description="The next page's address, if any.")),
-        )
+        self.page = page_schema(model.__name__, self.row)
+        self.csv_columns = columns_for(fields)
 
     def read(self, rows: QuerySet[Any]) -> list[dict[str, Any]]:
         selected = tuples(rows.values_list(*self._columns), FOR_JSON)
@@ -83,7 +92,7 @@ class RowSchema:
         return found
 
     def _references_in(self, found: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
-        """By UUID. One query for a page's few is cheaper than a join for each of its rows."""
+        """Return the rows that these refer to, by UUID. One query is cheaper than many joins."""
         queries, parameters = [], []
         for key, table in self._targets.items():
             if ids := {row[key] for row in found} - {None}:
