@@ -4,12 +4,10 @@ granian gives each request a thread, which is cheap and does all the waiting for
 runs on a few other threads, each with a database connection, and these never wait for a client.
 """
 
-import os
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from io import BytesIO
-from tempfile import TemporaryFile
 from threading import BoundedSemaphore
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -19,6 +17,7 @@ from django.http import FileResponse
 from pydantic_core import to_json
 
 from etl.views import MONITORS
+from station.downloads import Downloads
 from station.wsgi import application
 from toolkit import costly
 
@@ -30,7 +29,6 @@ SERVER_THREADS = 2000  # More than those two together, so that some are left for
 
 SECONDS_TO_SEND = 60
 MONITOR_SECONDS = 2.5
-BLOCK_SIZE = 2**16
 
 Reply = tuple[str, list[tuple[str, str]], Iterable[bytes]]  # Status, headers and body.
 
@@ -53,6 +51,7 @@ class LimitedApplication:
         self.monitor_thread = ThreadPoolExecutor(1)  # A frozen database soon holds all the others.
         self.waiting = BoundedSemaphore(MOST_WAITING)
         self.sending = BoundedSemaphore(MOST_SENDING)
+        self.downloads = Downloads()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         try:
@@ -92,23 +91,12 @@ class LimitedApplication:
             return status, headers, [b"".join(response)]  # granian sends a list without a thread.
 
     def stream(self, response: Any) -> Iterator[bytes]:
-        """Yield an export by way of a file, which Django fills however slowly the client reads."""
-
-        def fill() -> None:
-            with closing(response):
-                for chunk in response:
-                    file.write(chunk)  # Fails once the client has left, which ends the export.
-                    file.flush()
-
-        with TemporaryFile() as file:
-            filling, sent = self.django_threads.submit(fill), 0
-            while not filling.done() or sent < file.tell():
-                if block := os.pread(file.fileno(), BLOCK_SIZE, sent):
-                    sent += len(block)
-                    yield block
-                else:
-                    wait([filling], timeout=0.02)
-            filling.result()
+        """Return the body of a streamed response, or refuse it if too many are under way."""
+        if download := self.downloads.start(response):
+            return download
+        response.close()
+        detail = "Many files are being downloaded. Ask again in a moment."
+        raise Refusal("503 Service Unavailable", detail=detail)
 
 
 @contextmanager
