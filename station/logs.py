@@ -5,8 +5,8 @@ import re
 
 # Whatever ends a line or steers a terminal.
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-# Django logs the address of a request that fails, and these two are as good as a password.
-SECRET_ADDRESS = re.compile(r"/(join|reset)/[\w/-]+")
+# Django logs the address of a request that fails, and these are as good as a password.
+SECRET_ADDRESS = re.compile(r"/(join|reset|sheet)/[\w/-]+")
 
 
 class Formatter(logging.Formatter):

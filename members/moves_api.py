@@ -1,0 +1,60 @@
+"""The day's price moves, in the API."""
+
+from datetime import datetime
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Router
+from pydantic import Field
+
+from catalog.api import offers
+from catalog.api.filters import parameters_for, querying
+from catalog.models import CommodityPrice, CommodityPriceHistory
+from members.moves import Move, biggest_moves
+from toolkit.api.formats import ListQuery, csv_of_values
+from toolkit.api.parameters import Limit
+from toolkit.api.replies import unchecked
+from toolkit.permissions import require_view
+
+router = Router(tags=["prices"])
+
+
+class MoveRow(offers.GoodAndSide):
+    terminal: offers.Shop
+    was: float = Field(description="The price 24 hours ago.")
+    price: float
+    change: float = Field(description="As a share of `was`: -0.05 is a fall of 5%.")
+    reported_at: datetime
+
+
+class MovesQuery(ListQuery):
+    limit: Limit | None = Field(None, description="Only this many of the largest.")
+    min_change: float = Field(
+        0, ge=0, allow_inf_nan=False, description="The smallest move, up or down: 0.05 is 5%."
+    )
+
+
+def move_row(move: Move) -> dict[str, Any]:
+    return offers.good_and_side(move.offer) | {
+        "terminal": offers.shop_json(move.offer.terminal),
+        "was": float(move.was),
+        "price": float(move.offer.price),
+        "change": round(float(move.change), 6),
+        "reported_at": move.offer.reported_at,
+    }
+
+
+@router.get("/moves", response=list[MoveRow], operation_id="list_moves", summary="Price moves")
+@querying(parameters_for("MoveFilters", offers.OFFER_FILTERS, MovesQuery))
+def list_moves(request: HttpRequest, parameters: Any) -> Any:
+    """The commodity prices that have changed in the last 24 hours, largest move first."""
+    require_view(request, CommodityPrice, CommodityPriceHistory)
+    is_wanted = offers.offer_filter(parameters, offers.goods_in(parameters, ["commodity"]))
+    rows = [
+        move_row(move)
+        for move in biggest_moves()
+        if is_wanted(move.offer) and float(abs(move.change)) >= parameters.min_change
+    ][: parameters.limit]
+    if parameters.is_csv:
+        return csv_of_values(parameters, "moves", MoveRow, rows)
+    return unchecked(rows)
