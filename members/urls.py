@@ -13,6 +13,8 @@ from members.pages import (
     runs,
     shopping,
 )
+from members.sheets import links as sheet_links
+from members.sheets import pages as sheets
 from planner.questions import QUESTIONS
 
 app_name = "members"
@@ -48,6 +50,11 @@ urlpatterns = [
     path("account/", accounts.account, name="account"),
     path("account/password/", accounts.change_password, name="password"),
     path("account/tokens/<int:pk>/revoke/", accounts.revoke_token, name="revoke-token"),
+    path("account/sheets/", sheets.index, name="sheets"),
+    path("account/sheets/<int:pk>/revoke/", sheets.revoke, name="revoke-sheet"),
+    path("account/sheets/<slug:name>/", sheets.new_link, name="new-sheet"),
+    path("account/sheets/<slug:name>/suggest/", sheets.suggest, name="sheet-suggest"),
+    path("sheet/<slug:secret>.csv", sheet_links.sheet, name="sheet"),
     path("login/", accounts.sign_in, name="sign-in"),
     path("logout/", accounts.sign_out, name="sign-out"),
     path("join/<slug:secret>/", accounts.join, name="join"),

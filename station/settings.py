@@ -6,6 +6,7 @@ from pathlib import Path
 import django_stubs_ext
 import platformdirs
 
+from station.cors import origin_patterns
 from station.environment import (
     Env,
     discord_client,
@@ -99,6 +100,18 @@ MIDDLEWARE = [
     "toolkit.costly.TooBusyMiddleware",
 ]
 
+if CORS_ALLOWED_ORIGIN_REGEXES := env("STATION_API_ORIGINS", origin_patterns, default=[]):
+    MIDDLEWARE.insert(0, "corsheaders.middleware.CorsMiddleware")
+    CORS_URLS_REGEX = r"/(api|2\.0)/"
+    CORS_ALLOW_CREDENTIALS = False  # Another site's script must never act with a member's sign-in.
+    CORS_ALLOW_HEADERS = ["authorization", "content-type", "if-none-match", "cache-control"]
+    CORS_ALLOW_HEADERS += [
+        "secret-key",
+        "secret_key",
+        "x-client-version",
+    ]  # As UEX has them.
+    CORS_EXPOSE_HEADERS = ["ETag", "Retry-After", "Content-Disposition"]
+
 ROOT_URLCONF = "station.urls"
 WSGI_APPLICATION = "station.wsgi.application"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 2**20
@@ -157,6 +170,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "INFO"},  # Drops Django's own, unescaped, handler.
+        "django.server": {"handlers": [], "propagate": True},  # Likewise for `runserver`.
         "etl": {"level": "DEBUG" if DEBUG else "INFO"},
         "apprise": {"level": "CRITICAL"},  # Its messages can hold a channel's address.
     },

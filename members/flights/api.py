@@ -20,6 +20,8 @@ from members.flights.written import WrittenPlan
 from members.models import Flight
 from members.runs import TakenError
 from toolkit.api.access import OPERATORS
+from toolkit.api.formats import ListQuery, listed
+from toolkit.api.parameters import DEFAULT_PAGE, Limit
 from toolkit.permissions import require_view
 
 router = Router(tags=["flights"], auth=OPERATORS)
@@ -51,8 +53,8 @@ class VersionedResources(Versioned, Resources):
     pass
 
 
-class LogPage(BaseModel):
-    limit: int = Field(100, ge=1, le=1000)
+class LogPage(ListQuery):
+    limit: Limit | None = Field(None, description=f"{DEFAULT_PAGE} unless given.")
     offset: int = Field(0, ge=0, lt=2**31)
 
 
@@ -138,10 +140,11 @@ def best_plan(answer: dict[str, Any]) -> WrittenPlan:
 
 
 @router.get("", response=list[FlightSummary], operation_id="list_flights")
-def list_flights(request: HttpRequest) -> Any:
+def list_flights(request: HttpRequest, query: Query[ListQuery]) -> Any:
     """Everyone's current flights."""
     require_view(request, CommodityPrice)
-    return list(map(summary_of, service.current_flights().defer("progress")))
+    flights = list(map(summary_of, service.current_flights().defer("progress")))
+    return listed(query, "flights", FlightSummary, flights)
 
 
 @router.post(
@@ -160,7 +163,9 @@ def start_a_flight(request: HttpRequest, given: FlightToStart) -> Any:
 def read_your_log(request: HttpRequest, page: Query[LogPage]) -> Any:
     """Your ended flights, the latest first, and their totals."""
     member = member_calling(request)
-    flights = log.log_of(member)[page.offset : page.offset + page.limit]
+    flights = log.log_of(member)[page.offset :][: page.most_rows(DEFAULT_PAGE)]
+    if page.is_csv:
+        return listed(page, "flights", FlightSummary, map(summary_of, flights))
     return log.totals_of(member) | {"results": list(map(summary_of, flights))}
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import Count, QuerySet, Sum
 
 from members.models import Flight
-from toolkit.admin.export import AS_TEXT, converted, csv_chunks
+from toolkit.spreadsheets import columns_for, query_chunks
 
 
 def log_of(owner: User) -> QuerySet[Flight]:
@@ -22,8 +22,6 @@ def totals_of(owner: User) -> dict[str, Any]:
 
 
 def as_csv(owner: User) -> Iterator[bytes]:
-    columns: dict[str, Any] = {name: F(name) for name in ("id", "started_at", "ended_at")}
-    columns |= {name: converted(name, AS_TEXT) for name in ("question", "route", "outcome")}
-    amounts = ("planned", "earned", "unsold_scu")
-    columns |= {name: converted(name, "trim_scale(@)") for name in amounts}
-    return csv_chunks(log_of(owner), columns)
+    names = ["id", "started_at", "ended_at", "question", "route", "outcome"]
+    names += ["planned", "earned", "unsold_scu"]
+    return query_chunks(log_of(owner), columns_for(map(Flight._meta.get_field, names)))

@@ -9,6 +9,7 @@ from members.models.accounts import (
 )
 from members.models.alerts import Alert, Channel, Trouble, Watch
 from members.models.runs import Claim, ClaimedCargo, Flight, FlightStep, Mark, TradedCargo
+from members.models.sheets import SheetLink
 from members.models.submissions import Submission
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "Mark",
     "Member",
     "Preferences",
+    "SheetLink",
     "ShippedGroup",
     "Submission",
     "Token",

@@ -26,6 +26,7 @@ from members.pages.kiosk_forms import FiguresForm, ReportForm, ResourcesForm
 from members.pages.runs import back, offer_in
 from members.pages.site import member_page, show, taking_part, user_of
 from toolkit.permissions import require_view
+from toolkit.spreadsheets import download
 
 FLIGHTS_A_PAGE = 50
 REFUSALS = (runs.NoSuchOfferError, runs.TakenError, LimitError, UnflyableError, QuestionError)
@@ -142,8 +143,4 @@ def log(request: HttpRequest) -> HttpResponse:
 
 @member_page
 def log_csv(request: HttpRequest) -> StreamingHttpResponse:
-    return StreamingHttpResponse(
-        logs.as_csv(user_of(request)),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": 'attachment; filename="flights.csv"'},
-    )
+    return download("flights", logs.as_csv(user_of(request)))

@@ -9,7 +9,7 @@ from django.contrib.auth.models import Group, User
 from django.test import Client
 from django.utils import timezone
 
-from members.models import Channel, DiscordAccount, Invitation, Token
+from members.models import Channel, DiscordAccount, Invitation, SheetLink, Token
 
 PASSWORD = "a long walk to Marrowgate"
 
@@ -46,6 +46,8 @@ def add_member_rows():
         invitation(member, most_uses=number, expires_at=soon)
         Token(owner=member, name=name, last_used_on=soon.date()).save_with_new_secret()
         DiscordAccount.objects.create(owner=member, discord_id=str(number), name=name)
+        link = SheetLink(owner=member, name=name, address="/api/offers", last_used_on=soon.date())
+        link.save_with_new_secret()
         channel = add_channel(name, for_operators=number == 1, for_members=number == 2)
         channel.alerts.create(title=name, body=name, path="/", due_at=None, attempts=number)
         guess = {"username": name, "ip_address": f"192.0.2.{number}"}

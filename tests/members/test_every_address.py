@@ -11,7 +11,7 @@ from tests.members.rows import account, add_member_rows, signed_in
 
 EXAMPLES = {"kind": "commodity", "app_label": "catalog"}
 OPEN = (
-    "/(login/|logout/|join/|reset/|discord/(sign-in|join|return|name)/|health|metrics"
+    "/(login/|logout/|join/|reset/|sheet/|discord/(sign-in|join|return|name)/|health|metrics"
     "|admin/log(in|out)/|api/(docs|openapi.json)?$)"
 )
 # Of the rest, what each group may not have.
@@ -19,6 +19,7 @@ SHUT = {
     "Members": "/(admin/|api/etl/)",
     "Viewers": "/(admin/(auth|members|axes)/|admin/.*/(add|delete|assign|let-through|withdraw)/"
     "|admin/sync/$|alerts/(suggest/)?$|runs/(flights|marks|marks/new)/$|api/(claims|marks)/1"
+    "|api/(channels|watches|sheet-links)"
     "|api/flights/(log|1/end)|admin/(sync/accept-empty|backfill/st(art|op)|mappings/choices)/)",
     "Operators": "/admin/(auth/|catalog/.*/(add|delete)/)",
 }

@@ -37,7 +37,8 @@ def test_only_the_token_itself_will_do(db, client, token, sent):
 
 def test_a_public_api_keeps_what_syncs_found_private(db, client, settings, addresses, token):
     settings.STATION_PUBLIC_API = True
-    private = [each for each in addresses if re.match("/api/(etl/|claims|marks|flights)", each)]
+    own = "/api/(etl/|claims|marks|flights|channels|watches|sheet-links)"
+    private = [each for each in addresses if re.match(own, each)]
     assert statuses(client, private) == {401}
     assert 401 not in statuses(client, set(addresses) - set(private))
     assert statuses(client, ["/api/etl/mappings"], Authorization=f"Bearer {token}") == {200}
