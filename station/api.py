@@ -17,10 +17,13 @@ from ninja.openapi.docs import DocsBase
 from catalog.api import browsing, history, offers, resources, status
 from etl import api as syncs
 from members import api as members
+from members import moves_api, watches_api
 from members.flights import api as flights
+from members.sheets import api as sheet_links
 from planner import api as planners
 from toolkit.api.access import READERS
 from toolkit.api.errors import describe_refusals
+from toolkit.api.formats import describe_csv
 from toolkit.api.guard import strict_parameters
 from toolkit.api.replies import Renderer
 from toolkit.costly import TooBusy
@@ -36,7 +39,7 @@ class OfflineDocs(DocsBase):
 class Api(NinjaAPI):
     @cache  # noqa: B019  There is one, for the life of the process.
     def schema_under(self, prefix: str) -> Any:
-        return describe_refusals(super().get_openapi_schema(path_prefix=prefix))
+        return describe_csv(describe_refusals(super().get_openapi_schema(path_prefix=prefix)))
 
     def get_openapi_schema(self, **options: Any) -> Any:
         return self.schema_under(self.get_root_path({}))
@@ -45,7 +48,8 @@ class Api(NinjaAPI):
 api = Api(
     title="Station API",
     version="1",
-    description="A copy of UEX's places, terminals, goods and prices, and members' shared runs.",
+    description="A copy of UEX's places, terminals, goods and prices, and members' shared runs. "
+    "Add `format=csv` to any list to get all of it as a table.",
     urls_namespace="api",
     auth=READERS,
     renderer=Renderer(),
@@ -56,10 +60,13 @@ for decorator in (strict_parameters, conditional_page, cache_control(private=Tru
 api.add_router("", browsing.router)
 api.add_router("", offers.router)
 api.add_router("", history.router)
+api.add_router("", moves_api.router)
 api.add_router("", status.router)
 api.add_router("/plan", planners.router)
 api.add_router("", members.router)
 api.add_router("/flights", flights.router)
+api.add_router("", watches_api.router)
+api.add_router("/sheet-links", sheet_links.router)
 api.add_router("", resources.router)
 api.add_router("/etl", syncs.router)
 

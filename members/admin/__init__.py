@@ -1,3 +1,3 @@
-from members.admin import accounts, alerts
+from members.admin import accounts, alerts, sheets
 
-__all__ = ["accounts", "alerts"]
+__all__ = ["accounts", "alerts", "sheets"]
