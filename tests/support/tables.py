@@ -44,3 +44,14 @@ def warnings(*fields):
     fields = fields or ("uex_id", "severity", "outcome")
     found = DataWarning.objects.open().order_by("step_name", "uex_id", "key")
     return list(found.values_list(*fields, flat=len(fields) == 1))
+
+
+def current_offers():
+    """The offers, without the columns that differ by database or by the moment of asking."""
+    query = """
+        SELECT (to_jsonb(offer) - '{good_id,terminal_id,price_id,age}'::text[])::text
+        FROM station_offers AS offer ORDER BY 1
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(query)
+        return [offer for (offer,) in cursor.fetchall()]
