@@ -42,7 +42,8 @@ def navigation(request: HttpRequest) -> list[Item]:
     for model in filter(admin.site.is_registered, apps.get_models()):
         table: Any = admin.site.get_model_admin(model)
         title = capfirst(str(model._meta.verbose_name_plural))
-        tables[table.menu] += item(title, list_url(model), getattr(table, "icon", ""), model)
+        if getattr(table, "is_in_menu", True):
+            tables[table.menu] += item(title, list_url(model), getattr(table, "icon", ""), model)
     sections = [
         {
             "title": title,

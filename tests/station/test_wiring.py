@@ -31,7 +31,8 @@ def kiosk():
         yield Kiosk
 
 
-def test_the_sidebar_leads_to_every_table_and_page(admin_client):
+def test_the_sidebar_leads_to_every_table_and_page(admin_client, settings):
+    settings.STATION_DISCORD_CLIENT_ID = "1"
     navigation = admin_client.get("/admin/").context["sidebar_navigation"]
     links = {item["link"] for section in navigation for item in section["items"]}
     pages = ["index", "location-tree", "commodity-tree"]
