@@ -24,6 +24,7 @@ from unfold.forms import AuthenticationForm
 from members import accounts
 from members.models import DiscordAccount, Invitation, Member, Token
 from members.pages.accounts import SignInForm
+from members.templatetags.discord import discord_is_on
 from toolkit.admin.pages import ListAdmin
 from toolkit.pages.display import badge, joined, link, list_url
 
@@ -173,6 +174,10 @@ class DiscordAccountAdmin(DeleteOnlyAdmin):
     icon = "link"
     columns = fields = ("name", "discord_id", "member")
     search_fields = ("name", "discord_id", "owner__username")
+
+    @property
+    def is_in_menu(self) -> bool:
+        return discord_is_on()
 
     def get_queryset(self, request: Any) -> Any:
         """Keep staff's links from operators, who could otherwise lock a colleague out."""

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.http import Http404, HttpRequest, HttpResponse
@@ -19,6 +18,7 @@ from members.pages.accounts import FORM, MODEL_BACKEND, NameForm, admit, dead_li
 from members.pages.discord_visits import LONGEST_NEXT_PAGE, Visit
 from members.pages.navigation import local_address
 from members.pages.site import member_page, user_of
+from members.templatetags.discord import discord_is_on
 
 CANCELLED = "You cancelled on Discord's page, so nothing has changed."
 UNKNOWN_VISIT = (
@@ -38,7 +38,7 @@ def needs_discord(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
     @wraps(view)
     @never_cache
     def checked(request: HttpRequest, **path: Any) -> HttpResponse:
-        if not settings.STATION_DISCORD_CLIENT_ID:
+        if not discord_is_on():
             raise Http404
         return view(request, **path)
 

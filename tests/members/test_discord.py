@@ -314,11 +314,11 @@ def test_a_member_sets_a_password_before_unlinking_their_only_way_in(client, ope
     assert Client().post("/login/", {"username": "wren", "password": PASSWORD}).url == "/"
 
 
-def test_with_nothing_set_nothing_offers_discord(client, operator, member, switched_off):
+def test_with_nothing_set_nothing_offers_discord(client, operator, switched_off):
     pages = ["/login/", "/admin/login/", f"/join/{invitation(operator)}/"]
 
     def offers():
-        answers = [*map(client.get, pages), signed_in(member).get("/account/")]
+        answers = [*map(client.get, pages), *map(signed_in(operator).get, ["/account/", "/admin/"])]
         return {"Discord" in answer.text for answer in answers}
 
     assert offers() == {True}
