@@ -51,8 +51,8 @@ def download(name: str, chunks: Iterable[bytes]) -> StreamingHttpResponse:
     )
 
 
-def heading_line(headings: Iterable[str]) -> bytes:
-    return f"\ufeff{','.join(headings)}\n".encode()  # Without the mark, Excel misreads UTF-8.
+def heading_line(headings: Iterable[str], end: str) -> bytes:
+    return f"\ufeff{','.join(headings)}{end}".encode()  # Without the mark, Excel misreads UTF-8.
 
 
 def columns_for(fields: Iterable[Any]) -> dict[str, Any]:
@@ -79,7 +79,7 @@ def cell_expression(column: str, field: Any) -> Func:
 
 def query_chunks(rows: QuerySet[Any], columns: Mapping[str, Any]) -> Iterator[bytes]:
     """Yield the CSV of a query. `columns` has an expression for each heading."""
-    yield heading_line(columns)
+    yield heading_line(columns, "\n")
     try:
         sql, parameters = rows.values_list(*columns.values()).query.sql_with_params()
     except EmptyResultSet:
@@ -94,7 +94,7 @@ def query_chunks(rows: QuerySet[Any], columns: Mapping[str, Any]) -> Iterator[by
 
 def value_chunks(headings: Iterable[str], rows: Iterable[Sequence[Any]]) -> Iterator[bytes]:
     """Yield the CSV of rows of Python values, with each cell as `query_chunks` would write it."""
-    yield heading_line(headings)
+    yield heading_line(headings, csv.excel.lineterminator)
     remaining = iter(rows)
     while batch := list(islice(remaining, ROWS_PER_CHUNK)):
         text = io.StringIO()

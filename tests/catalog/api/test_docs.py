@@ -14,7 +14,7 @@ from catalog.models import Terminal
 from catalog.models.base import PUBLISHED
 from tests.support.processes import ROOT
 
-MANUAL = (ROOT / "docs/api.md").read_text()
+MANUAL = (ROOT / "docs/reference/api.md").read_text()
 
 
 @pytest.fixture
@@ -37,9 +37,12 @@ def test_each_request_gets_the_reply_shown(examples, token):
     for example in examples("console"):
         command, _, output = example.replace("$TOKEN", token).partition("\n")
         _, _, _, header, address = shlex.split(command)
-        reply = requests.get(address, headers=dict([header.split(": ")]), timeout=30).json()
-        shown = json.loads(output)
-        assert cut_down(reply, shown) == shown, command
+        reply = requests.get(address, headers=dict([header.split(": ")]), timeout=30)
+        if "format=csv" in address:
+            assert reply.content.decode("utf-8-sig").splitlines() == output.splitlines()
+        else:
+            shown = json.loads(output)
+            assert cut_down(reply.json(), shown) == shown, command
 
 
 def test_the_script_keeps_a_copy(examples, token):
