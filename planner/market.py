@@ -2,11 +2,10 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from statistics import median
-from typing import cast
 
 from catalog.models import Commodity
 from catalog.queries.atlas import LocationNode, atlas
@@ -16,12 +15,13 @@ from catalog.queries.offers import Offer, OfferShelf, shelf_of
 from planner.hauling import Haul, Schedule
 from planner.reservations import OfferKey, Reservations
 from planner.restrictions import Restriction, restrictions_of
-from planner.solver.clock import STOP_MINUTES, Clock, Passage, PlaceKind, Site
+from planner.solver.clock import STOP_MINUTES, Clock, PlaceKind, Site
 from planner.solver.model import START, UNLIMITED, OrderBook, Quote
 from planner.solver.sessions.parameters import Parameters
 from planner.solver.sessions.problem import Constraints, Problem
 from planner.solver.units import to_parts
 from planner.stops import ship_rules
+from planner.travel import shared_passages
 
 
 class CargoOffers:
@@ -65,7 +65,8 @@ class Market:
         affected = filter(None, map(self.catalog.by_key.get, reserved.by_key))
         self._left = {offer: reserved.left_of(offer) for offer in affected}
         self._offers_by_quote: dict[Quote, Offer] = {}
-        self._risks, self.terminals = cargo_risks(), atlas().by_kind["terminal"]
+        self._risks, self._atlas = cargo_risks(), atlas()
+        self.terminals = self._atlas.by_kind["terminal"]
 
     @cached_property
     def restrictions(self) -> list[Restriction]:
@@ -113,11 +114,9 @@ class Market:
         sites = {each.uex_id: site_of(each) for each in terminals}
         sites[START] = Site(at and position_of(at))
         docked_at = at.uex_id if at and self.haul.is_docked else None
-        return Clock(self.haul.timing, sites, self._passage, docked_at)
-
-    def _passage(self, start: Hashable, end: Hashable) -> Passage | None:
-        way = self.haul.stops.navigator.way(cast(LocationNode, start), cast(LocationNode, end))
-        return way and Passage(way.estimate, way.jumps, way.distance is None)
+        navigator = self.haul.stops.navigator
+        passage = shared_passages(navigator.star_map, self._atlas, tuple(navigator.avoid))
+        return Clock(self.haul.timing, sites, passage, docked_at)
 
     def stops_in(self, place: LocationNode) -> set[LocationNode]:
         """Return the terminals that count as a stop in a place: those that trade, or else one."""

@@ -1,15 +1,18 @@
 """Ways between locations, and how answers name their ends."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
 from itertools import product
+from typing import cast
 
 from django.db.models import BigIntegerField, F
 from django.db.models.functions import Cast
 from typing_extensions import TypedDict  # Pydantic cannot read typing's before Python 3.12.
 
 from catalog.models import JumpPoint, Orbit, OrbitDistance, StarSystem
-from catalog.queries.atlas import LocationNode
+from catalog.queries.atlas import Atlas, LocationNode
 from catalog.queries.cache import until_changed
+from planner.solver.clock import Passage
 from planner.solver.routes import STAYING, StarMap, Way
 from planner.solver.units import PARTS, from_parts
 from planner.wording import placed
@@ -69,6 +72,11 @@ class Navigator:
         ways = [self.star_map.way(first, last, self._avoided) for first, last in ends]
         return min(filter(None, ways), key=lambda way: (way.estimate, len(way.legs)), default=None)
 
+    def passage(self, start: Hashable, end: Hashable) -> Passage | None:
+        """Return the way between two locations as a clock takes it."""
+        way = self.way(cast(LocationNode, start), cast(LocationNode, end))
+        return way and Passage(way.estimate, way.jumps, way.distance is None)
+
     def is_avoided(self, node: LocationNode) -> bool:
         return node.system is not None and node.system.uex_id in self._avoided
 
@@ -87,6 +95,17 @@ class Navigator:
             node.orbit.uex_id if node.orbit else None, node.system.uex_id if node.system else None
         )
         return [] if orbit is None else [orbit]
+
+
+@lru_cache(maxsize=1)
+def shared_passages(
+    star_map: StarMap, locations: Atlas, avoid: tuple[LocationNode, ...]
+) -> Callable[[Hashable, Hashable], Passage | None]:
+    """Return `Navigator.passage` with a cache that lasts as long as this map and this atlas.
+
+    Every plan needs about a thousand passages, and nearly the same ones as the plan before.
+    """
+    return lru_cache(maxsize=20_000)(Navigator(avoid).passage)
 
 
 def waypoint(node: LocationNode) -> Waypoint:

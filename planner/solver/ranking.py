@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import count, product
 from math import inf
 from typing import NamedTuple
 
-from planner.solver.boxes import accepted_by
+from planner.solver.boxes import Boxes, accepted_by
 from planner.solver.clock import SHORTEST_TRIP, Clock, Pile, pile_per_scu
 from planner.solver.evaluate import Itinerary
 from planner.solver.load import FIRST_TURN, BestRate, LoadSearch, MostProfit, Objective
@@ -80,11 +81,15 @@ class ByRate:
     def best_case(self, seller: int, buyer: int, profit: int, spreads: list[Spread]) -> float:
         """Return the rate if this profit came from the fewest and largest boxes, with no fee."""
         scu = profit / max(spread.margin for spread in spreads)
-        shares = zip(*{pile_per_scu(spread.boxes) for spread in spreads}, strict=True)
-        pile, seconds = Pile(*(scu * min(each) for each in shares)), self._empty_trip(seller, buyer)
+        boxes, handling, fee = least_per_scu(frozenset(spread.boxes for spread in spreads))
+        pile, seconds = (
+            Pile(scu * boxes, scu * handling, scu * fee),
+            self._empty_trip(seller, buyer),
+        )
         if buyer == ANY_BUYER:
             buyer = next(iter(self.clock.auto_loaders), seller)
-        seconds += sum(self.clock.best_handling(end, pile, inf).seconds for end in (seller, buyer))
+        quickest = self.clock.best_handling
+        seconds += quickest(seller, pile, inf).seconds + quickest(buyer, pile, inf).seconds
         return profit / seconds
 
     def objectives(self, seller: int, buyer: int, load: Knapsack) -> dict[Modes, Objective]:
@@ -94,6 +99,12 @@ class ByRate:
 
     def rank(self, seller: int, buyer: int, score: float) -> Rank | None:
         return (-score,)
+
+
+@lru_cache(maxsize=1024)
+def least_per_scu(choices: frozenset[Boxes]) -> Pile:
+    """Return the fewest boxes, seconds and fee that one SCU can take in any of these box sizes."""
+    return Pile(*map(min, zip(*map(pile_per_scu, choices), strict=True)))
 
 
 class Entry(NamedTuple):
@@ -208,9 +219,12 @@ def profit_bound(spreads: list[Spread], ship: Ship) -> int:
     """Return the least of what the stock, the hold and the cash would each allow on its own."""
     hold, cash = ship.hold, ship.cash
     by_stock = best_margin = by_cash = 0
-    for supply, demand, margin, _ in spreads:
-        if most := min(hold, cash // supply.price, supply.scu, demand.scu):
+    for supply, demand, margin, _ in spreads:  # This runs for every spread, so it avoids calls.
+        price = supply.price
+        if most := min(hold, cash // price, supply.scu, demand.scu):
             by_stock += margin * most
-            best_margin = max(best_margin, margin)
-            by_cash = max(by_cash, margin * cash // supply.price)
+            if margin > best_margin:
+                best_margin = margin
+            if margin * cash > by_cash * price:
+                by_cash = margin * cash // price
     return min(by_stock, best_margin * hold, by_cash)
