@@ -1,7 +1,7 @@
 """Why a plan is empty, or leaves cargo unsold: which limit is the cause."""
 
 from collections.abc import Iterable
-from itertools import pairwise, permutations
+from itertools import permutations
 from math import ceil, inf
 
 from catalog.queries.kinds import Named
@@ -9,7 +9,6 @@ from catalog.queries.offers import Offer, missing_prices
 from planner.hauling import Schedule
 from planner.market import Market
 from planner.solver.boxes import accepted_by
-from planner.solver.clock import Clock
 from planner.solver.evaluate import Itinerary
 from planner.solver.model import START, OrderBook, Quote
 from planner.solver.sessions.problem import Problem
@@ -155,7 +154,10 @@ def why_no_stop_at(quotes: list[Quote], problem: Problem, plan: Itinerary) -> st
     """Return a sentence on whether a plan lacks the time or the stops to reach these buyers."""
     clock, rules = problem.clock, problem.rules
     time = duration(rules.seconds / 60)
-    detour = min(detour_to(clock, plan, each.terminal) for each in quotes)
+    detour = min(
+        0 if each.terminal in plan.tour else min(clock.detours(plan.tour, each.terminal))
+        for each in quotes
+    )
     if len(plan.tour) <= rules.most_stops or not detour:
         return f"There is no time to sell it within {time}."
     stops = counted(rules.most_stops, "stop")
@@ -167,10 +169,3 @@ def why_no_stop_at(quotes: list[Quote], problem: Problem, plan: Itinerary) -> st
 def takes_a_box(plan: Itinerary, stock: Quote, buyer: Quote) -> bool:
     boxes = accepted_by(stock.sizes, buyer.sizes, plan.ship.sizes)
     return bool(boxes and boxes.at_most(min(plan.left(stock), plan.left(buyer))))
-
-
-def detour_to(clock: Clock, plan: Itinerary, terminal: int) -> float:
-    """Return the fewest seconds that a stop at this terminal adds to a plan."""
-    hop, tour = clock.hop, plan.tour
-    between = (hop(a, terminal) + hop(terminal, b) - hop(a, b) for a, b in pairwise(tour))
-    return 0 if terminal in tour else min([hop(tour[-1], terminal), *between])

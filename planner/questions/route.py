@@ -16,9 +16,9 @@ from toolkit.columns import Column
 
 LEG_KINDS = {
     "flight": "fly",
-    "derived_flight": "fly (distance inferred)",
+    "derived_flight": "fly",
     "jump": "jump",
-    "synthetic_jump": "jump (link inferred)",
+    "synthetic_jump": "jump",
     "unlisted": "way not listed",
 }
 

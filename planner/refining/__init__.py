@@ -1,1 +1,1 @@
-"""The refining question: its trips, the shape of its answer, and how that reads."""
+"""The refining question: its sales and trips, the shape of its answer, and how that reads."""

@@ -19,14 +19,16 @@ from planner.itinerary import (
 )
 from planner.itinerary_text import goods_list
 from planner.reasons import why_unsold
-from planner.refining.trips import Batch, Refining, Sale, Trip
+from planner.refining.sales import Sale
+from planner.refining.trips import Batch, Refining, Trip
 from planner.solver.model import START
 from planner.solver.units import from_parts
-from planner.terms import HaulTerms, UnsoldGood, haul_terms
+from planner.terms import HaulTerms, UnsoldGood, haul_terms, remarks_on
 from planner.travel import Length, Number, length_of
 from planner.wording import figure, tally
 
 A_DAY = Schedule(minutes=24 * 60)  # No sale here is short of time, but a reason needs a limit.
+TOO_FAR = "It would fetch too little to be worth the trip to a buyer."
 
 
 class RawSale(TypedDict):
@@ -91,35 +93,39 @@ class RefiningPlan(HaulTerms):
     hauler_speed: float
     best: Literal["raw", "refine"] | None  # None if nothing can be sold either way.
     raw: RawSale
-    options: list[RefineryOption]  # The best first.
+    options: list[RefineryOption]  # The best first, weighing value against time.
     methods: list[MethodLine]
+    # The sentences of `note`, in two parts.
+    warnings: list[str]  # What is odd about the question itself.
+    notes: list[str]  # What the answer assumes or leaves out.
 
 
 def refining_plan(
     refining: Refining, method: Method | None, most: int, *notes: str | None
 ) -> RefiningPlan:
     trips = refining.trips((method and method.metal_per_scu) or TOP_YIELD, most)
-    best, as_it_is = next(iter(trips), None), refining.miner.sale(None, tuple(refining.haul.cargo))
-    sale, hauling = itinerary_of(as_it_is), refining.hauler.market
+    best, raw_sale, hauling = next(iter(trips), None), refining.raw_sale, refining.hauler.market
+    sale = itinerary_of(raw_sale)
     raw: RawSale = {
-        "value": from_parts(as_it_is.itinerary.net) or None,
+        "value": from_parts(raw_sale.itinerary.net) or None,
         "minutes": sale["minutes"] if sale else None,
         "sale": sale,
-        "unsold": [{**each, "reason": reason} for each, reason in unsold_in(as_it_is)],
+        "unsold": [{**each, "reason": reason} for each, reason in unsold_in(raw_sale)],
     }
-    pays = best and best.order.metals and best.order.worth > as_it_is.itinerary.net
-    terms = haul_terms(
-        refining.miner.market, *notes, *remarks(refining, method, best), *gaps(refining, raw, best)
-    )
+    found = *refinery_notes(refining, method, best), *unsold_notes(refining, raw, best)
+    all_notes = [*filter(None, notes), *found]
+    terms = haul_terms(refining.miner.market, *all_notes)
     terms["claimed"] += hauling.reserved.described(hauling.reserved_offers())
     return {
-        "best": "refine" if pays else "raw" if sale else None,
+        "best": "refine" if best and refining.beats_raw(best) else "raw" if sale else None,
         "raw": raw,
         "options": [option_of(trip, refining, method) for trip in trips],
         "methods": [method_line(each, each == method, refining, best) for each in methods()],
         "cargo": [good_aboard(each.good, each.scu) for each in refining.haul.cargo],
         "hauler": hauling.haul.vehicle.name if hauling.haul.vehicle else None,
         "hauler_speed": hauling.haul.timing.speed,
+        "warnings": list(remarks_on(refining.haul)),
+        "notes": all_notes,
         **terms,
     }
 
@@ -148,7 +154,7 @@ def option_of(trip: Trip, refining: Refining, method: Method | None) -> Refinery
         "system": refinery.system.name if refinery.system else None,
         "pads": list(refinery.pads),
         "method": method.name if method else None,
-        "value": from_parts(order.worth) or None,
+        "value": from_parts(trip.value) or None,
         "minutes": minutes_of(trip.seconds),
         **length_of(way),
         "jumps": way.jumps if way else 0,
@@ -168,7 +174,7 @@ def method_line(
     method: Method, is_chosen: bool, refining: Refining, best: Trip | None
 ) -> MethodLine:
     row, metal_per_scu, wait, fee = method
-    order = refining.order(best.order.refinery, metal_per_scu) if best and metal_per_scu else None
+    trip = refining.trip_to(best.order.refinery, metal_per_scu) if best and metal_per_scu else None
     return {
         "name": row.name,
         "code": row.code,
@@ -177,12 +183,14 @@ def method_line(
         "fee": fee,
         "rating_speed": row.rating_speed,
         "rating_cost": row.rating_cost,
-        "value": from_parts(order.worth) if order and order.worth else None,
+        "value": from_parts(trip.value) if trip and trip.value else None,
         "is_chosen": is_chosen,
     }
 
 
 def why_left(sale: Sale, good: Named) -> str:
+    if good.uex_id in sale.too_far:
+        return TOO_FAR
     return why_unsold(sale.market, sale.market.session(A_DAY), sale.itinerary, good)
 
 
@@ -193,7 +201,7 @@ def unsold_in(sale: Sale) -> Iterator[tuple[GoodAboard, str]]:
         yield each, why_left(sale, goods[each["commodity"]])
 
 
-def remarks(refining: Refining, method: Method | None, best: Trip | None) -> Iterator[str]:
+def refinery_notes(refining: Refining, method: Method | None, best: Trip | None) -> Iterator[str]:
     """Yield what is missing or odd about the refineries, the method and the hauler."""
     if not refining.ores:
         return
@@ -218,8 +226,8 @@ def remarks(refining: Refining, method: Method | None, best: Trip | None) -> Ite
         yield f"{holds}, but its sale is timed as one trip."
 
 
-def gaps(refining: Refining, raw: RawSale, best: Trip | None) -> Iterator[str]:
-    """Yield what the values leave out and why, so that nobody takes a gap for a price of zero."""
+def unsold_notes(refining: Refining, raw: RawSale, best: Trip | None) -> Iterator[str]:
+    """Yield what the values leave out and why, so that no missing price is taken for zero."""
     refinable = [ore for ores in refining.ores.values() for ore in ores]
     if others := [each.good for each in refining.haul.cargo if each not in refinable]:
         names = " or ".join(each.name for each in others)
@@ -231,9 +239,11 @@ def gaps(refining: Refining, raw: RawSale, best: Trip | None) -> Iterator[str]:
         unpriced = {each.metal.good: each.metal for each in best.order.batches}
         for good, metal in unpriced.items():
             if not buyers.get(good.uex_id) and good not in [each.good for each in metals]:
-                reason = why_left(refining.hauler.sale(best.order.refinery, (metal,)), good)
+                reason = why_left(refining.hauler.sale(best.order.refinery, (metal,), 0), good)
                 yield f"{good.name} has no price to compare, so its ore stays raw. {reason}"
-        yield from leaving_out("The refined value", list(unsold_in(best.sale)))
+        # Any other ore that is left aboard has been explained with the raw value.
+        too_far = [each for each in unsold_in(best.raw_sale) if each[1] == TOO_FAR]
+        yield from leaving_out("The refined value", [*unsold_in(best.sale), *too_far])
 
 
 def leaving_out(value: str, unsold: list[tuple[GoodAboard, str]]) -> Iterator[str]:

@@ -38,8 +38,13 @@ def verdict(plan: RefiningPlan) -> str:
     if plan["best"] is None:
         return "Nothing in this load has a buyer, raw or refined."
     if plan["best"] == "raw":
-        compared = " No known price makes refining fetch more." if plan["options"] else ""
-        return f"Sell it raw for {money_words(raw['value'])}.{compared}"
+        advice = f"Sell it raw for {money_words(raw['value'])}."
+        if not plan["options"]:
+            return advice
+        values = [each["value"] or 0 for each in plan["options"] if each["refined"]]
+        if (more := max(values, default=0) - (raw["value"] or 0)) > 0:
+            return f"{advice} Refining would add {money(more)}, too little for the extra time."
+        return f"{advice} No known price makes refining fetch more."
     best = plan["options"][0]
     refine = f"Refine at {placed(best['name'], best['system'])} for {money_words(best['value'])}"
     return f"{refine}, before the refinery's fee. {against_raw(plan)}"
@@ -51,14 +56,14 @@ def against_raw(plan: RefiningPlan) -> str:
     if raw is None:
         return "There is no raw price to compare it with."
     if plan["raw"]["unsold"]:
-        return f"Only part of it can be sold raw, for {money(raw)}."
+        return f"Selling raw fetches {money(raw)}, and leaves part of the load aboard."
     return f"That is {money(refined - raw)} more than selling it raw."
 
 
 def value_words(option: RefineryOption) -> str:
     """Return an option's value, and say if it leaves something out."""
     return money_words(option["value"]) + (
-        " (part of the load)" if option["value"] and option["unsold"] else ""
+        " (partial)" if option["value"] and option["unsold"] else ""
     )
 
 
@@ -168,7 +173,7 @@ def option_lines(option: RefineryOption) -> Iterator[str]:
         for each in option["ores"]
     ]
     yield from indented_table(
-        ["Ore", Column("In", align="right"), Column("Bonus", align="right"), "Out"], rows
+        ["Ore", Column("In", align="right"), Column("Bonus", align="right"), "Result"], rows
     )
     if option["raw_sale"]:
         yield from itinerary_lines(f"{raw_heading(option)}:", option["raw_sale"])

@@ -2,68 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from copy import copy
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache, cached_property
+from itertools import chain
 from math import inf
 from typing import NamedTuple
 
 from catalog.models import RefineryYield, Vehicle
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.kinds import Named, named
-from catalog.queries.refineries import metal_from, metal_of, refineries
-from planner.hauling import Cargo, Haul, is_ore, space_for
+from catalog.queries.refineries import TOP_YIELD, metal_from, metal_of, refineries
+from planner.hauling import Cargo, Haul
 from planner.market import Market
+from planner.refining.sales import Sale, SalePlanner
 from planner.reservations import Reservations
-from planner.solver.clock import Handling, Timing, total_of
-from planner.solver.evaluate import Itinerary
-from planner.solver.model import START, Quote
-from planner.solver.refining import Buyers, Shares, ores_to_refine, worth_of
+from planner.solver.clock import LEAST_GAIN, Handling, Timing, total_of
+from planner.solver.model import START
+from planner.solver.refining import ores_to_refine
 from planner.stops import ONLY, ship_rules
 
 MOST_ORES_OF_A_METAL = 6  # Every choice among them is tried. The game has at most three.
-
-
-class Sale(NamedTuple):
-    """Some cargo on its way to its best buyers."""
-
-    market: Market  # Its haul has the cargo, and starts where the sale does.
-    itinerary: Itinerary
-
-
-class Seller:
-    """One ship that sells to the best buyers, from the pilot's place or from any refinery."""
-
-    def __init__(self, market: Market, starts: Iterable[LocationNode]) -> None:
-        self.market, self.clock = market, market.clock(starts)
-        self.buyers = Buyers(market.book, self.clock, market.ship.sizes)
-        self._is_ore = cache(is_ore)  # It asks the database, and every refinery would ask again.
-        self._stocks, self._shares = cache(self._make_stocks), cache(self._find_shares)
-        self.sale = cache(self._plan_sale)
-
-    def _make_stocks(self, cargo: Cargo) -> tuple[Quote, ...]:
-        return tuple(cargo.stocks(self._is_ore))
-
-    def _find_shares(self, start: LocationNode | None, cargo: Cargo) -> Shares:
-        return self.buyers.shares(start.uex_id if start else START, self._stocks(cargo))
-
-    def worth(self, start: LocationNode | None, cargo: Iterable[Cargo]) -> int:
-        return sum(worth_of(self._shares(start, each)) for each in cargo)
-
-    def _plan_sale(self, start: LocationNode | None, cargo: tuple[Cargo, ...]) -> Sale:
-        """Return the sale of this cargo from a refinery or, with none, from the pilot's place."""
-        market, hold = copy(self.market), space_for(cargo)  # The copy shares the offers.
-        market.haul = replace(market.haul, at=start or market.haul.at, cargo=cargo, hold=hold)
-        stocks = tuple(stock for each in cargo for stock in self._stocks(each))
-        market.ship = market.ship._replace(hold=hold, cargo=stocks)
-        shares = [share for each in cargo for share in self._shares(start, each)]
-        terminals = (spread.demand.terminal for spread, _ in shares)
-        tour = (START, *self.buyers.in_order(start.uex_id if start else START, terminals))
-        itinerary = Itinerary(market.clock() if start and cargo else self.clock, market.ship, tour)
-        for spread, scu in shares:
-            itinerary.add(spread, 0, tour.index(spread.demand.terminal), scu)
-        return Sale(market, itinerary)
 
 
 class Batch(NamedTuple):
@@ -81,7 +40,6 @@ class Order(NamedTuple):
     batches: list[Batch]  # For every ore that it could refine.
     metals: list[Cargo]
     raw: list[Cargo]
-    worth: int
 
 
 class Trip(NamedTuple):
@@ -93,6 +51,11 @@ class Trip(NamedTuple):
     loading: Handling
     sale: Sale
     seconds: float
+
+    @property
+    def value(self) -> int:
+        """What the metal and the raw ore fetch together."""
+        return self.raw_sale.itinerary.net + self.sale.itinerary.net
 
 
 class Refining:
@@ -111,10 +74,11 @@ class Refining:
         self.known = {nodes[pk] for pk in self.bonuses if pk in nodes}
         if within:
             self.known &= atlas().terminals_in(within.place or within)
-        self.miner = Seller(Market(haul, reserved), self.known)
+        self.miner = SalePlanner(Market(haul, reserved), self.known)
         metals = [Cargo(metal, 0) for metal in self.ores]
         haulers_haul = replace(haul, cargo=metals, vehicle=hauler, timing=haulers_timing)
-        self.hauler = Seller(Market(haulers_haul, reserved), self.known)
+        self.hauler = SalePlanner(Market(haulers_haul, reserved), self.known)
+        self.trip_to = cache(self._best_trip)
 
     @cached_property
     def left_out(self) -> dict[LocationNode, str]:
@@ -137,50 +101,93 @@ class Refining:
         in_order = sorted(self.known, key=lambda each: each.uex_id)
         return {each: reason for each in in_order if (reason := why_not(each))}
 
+    @cached_property
+    def time_value(self) -> float:
+        """What a second must add to the takings, which is the same for any refinery and method."""
+        metals = [
+            Cargo(metal, sum(metal_from(each.scu, TOP_YIELD, 0) for each in ores))
+            for metal, ores in self.ores.items()
+        ]
+        raw = self.miner.worth(None, self.haul.cargo)
+        return LEAST_GAIN * max(raw, self.hauler.worth(None, metals))
+
+    @cached_property
+    def raw_sale(self) -> Sale:
+        """The sale of the whole load as it is."""
+        cargo = tuple(self.haul.cargo)
+        return self.miner.sale(None, cargo, LEAST_GAIN * self.miner.worth(None, cargo))
+
+    def score(self, value: int, seconds: float) -> float:
+        """Return some takings, less what the time that they take is worth."""
+        return value - self.time_value * seconds
+
+    def beats_raw(self, trip: Trip) -> bool:
+        """Return whether a trip fetches enough more than the raw sale to pay for its time."""
+        raw = self.raw_sale.itinerary
+        is_better = self.score(trip.value, trip.seconds) > self.score(raw.net, raw.seconds)
+        return bool(trip.order.metals) and trip.value > raw.net and is_better
+
     def trips(self, metal_per_scu: Decimal, most: int) -> list[Trip]:
-        """Return the trips to the best refineries, by their worth and then by their time."""
+        """Return the trips to the best refineries, by their value less the worth of their time."""
         usable = self.known - self.left_out.keys() if self.ores else ()
-        orders = sorted(
-            (self.order(each, metal_per_scu) for each in usable), key=lambda o: -o.worth
+        trips = [self.trip_to(each, metal_per_scu) for each in usable]
+        trips.sort(
+            key=lambda t: (-self.score(t.value, t.seconds), t.seconds, t.order.refinery.uex_id)
         )
-        trips = [self.trip(each) for each in orders if each.worth >= orders[:most][-1].worth]
-        trips.sort(key=lambda each: (-each.order.worth, each.seconds, each.order.refinery.uex_id))
         return trips[:most]
 
-    def order(self, refinery: LocationNode, metal_per_scu: Decimal) -> Order:
+    def _best_trip(self, refinery: LocationNode, metal_per_scu: Decimal) -> Trip:
+        """Choose the ores to refine by price, and then again by the stops that each would add."""
+        first = self._trip(self._order(refinery, metal_per_scu, None))
+        order = self._order(refinery, metal_per_scu, first)
+        if order.raw == first.order.raw:
+            return first
+        return max(first, self._trip(order), key=lambda each: self.score(each.value, each.seconds))
+
+    def _order(self, refinery: LocationNode, metal_per_scu: Decimal, draft: Trip | None) -> Order:
         def batch(ore: Cargo, metal: Named) -> Batch:
             report = self.bonuses[refinery.id].get(ore.good.id)
             scu = metal_from(ore.scu, metal_per_scu, report.value if report else 0)
             return Batch(ore, report, Cargo(metal, scu))
 
         groups = [[batch(ore, metal) for ore in ores] for metal, ores in self.ores.items()]
-        refined = [each for group in groups for each in self._worth_refining(refinery, group)]
+        refined = [b for group in groups for b in self._worth_refining(refinery, group, draft)]
         raw = [each for each in self.haul.cargo if each not in [b.ore for b in refined]]
-        metals = metals_from(refined)
-        worth = self.miner.worth(refinery, raw) + self.hauler.worth(refinery, metals)
-        return Order(refinery, [each for group in groups for each in group], metals, raw, worth)
+        return Order(refinery, list(chain(*groups)), metals_from(refined), raw)
 
-    def _worth_refining(self, refinery: LocationNode, batches: list[Batch]) -> list[Batch]:
-        """Return those of one metal's batches that are best refined."""
+    def _worth_refining(
+        self, refinery: LocationNode, batches: list[Batch], draft: Trip | None
+    ) -> list[Batch]:
+        """Return those of one metal's batches that are best refined.
+
+        With a draft of the trip, any stop that a choice would add to it counts against the choice.
+        """
+        goods = {each.good.uex_id for batch in batches for each in (batch.ore, batch.metal)}
 
         def chosen(choice: Sequence[bool], is_refined: bool) -> list[Batch]:
             return [each for each, said in zip(batches, choice, strict=True) if said is is_refined]
 
-        def worth(choice: Sequence[bool]) -> int:
-            raw = self.miner.worth(refinery, (each.ore for each in chosen(choice, False)))
-            return raw + self.hauler.worth(refinery, metals_from(chosen(choice, True)))
+        def worth(choice: Sequence[bool]) -> float:
+            ores = [each.ore for each in chosen(choice, False)]
+            metals = metals_from(chosen(choice, True))
+            if not draft:
+                return self.miner.worth(refinery, ores) + self.hauler.worth(refinery, metals)
+            raw = self.miner.gain(draft.raw_sale, goods, ores, self.time_value)
+            return raw + self.hauler.gain(draft.sale, goods, metals, self.time_value)
 
         return chosen(ores_to_refine(len(batches), worth), True)
 
-    def trip(self, order: Order) -> Trip:
-        refinery = order.refinery
-        hop, raw = self.miner.clock.hop, tuple(order.raw)
-        before, after = self.miner.sale(None, raw), self.miner.sale(refinery, raw)
+    def _trip(self, order: Order) -> Trip:
+        refinery, hop = order.refinery, self.miner.clock.hop
+        before, after = (
+            self.miner.sale(start, tuple(order.raw), self.time_value) for start in (None, refinery)
+        )
         if_before = before.itinerary.seconds + hop(before.itinerary.tour[-1], refinery.uex_id)
         if_after = hop(START, refinery.uex_id) + after.itinerary.seconds
-        is_raw_first = if_before < if_after and before.itinerary.net == after.itinerary.net
+        gain = before.itinerary.net - after.itinerary.net
+        is_raw_first = self.score(gain, if_before - if_after) > 0
         raw_sale, seconds = (before, if_before) if is_raw_first else (after, if_after)
-        sale = self.hauler.sale(refinery, tuple(order.metals))
+        sale = self.hauler.sale(refinery, tuple(order.metals), self.time_value)
         boxes = total_of(each.pile for each in sale.itinerary.unloading)
         loading = self.hauler.clock.best_handling(refinery.uex_id, boxes, time_value=0)
         seconds += loading.seconds + sale.itinerary.seconds

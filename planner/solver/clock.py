@@ -16,6 +16,7 @@ PlaceKind = Literal["space_station", "city", "other"]
 SPEEDS = {"XS": 0.165, "S": 0.165, "M": 0.231, "L": 0.282, "XL": 0.344}  # Gm a second, by pad.
 STOP_MINUTES: dict[PlaceKind, float] = {"space_station": 4, "city": 10, "other": 6}
 SHORTEST_TRIP = 1  # What a trip counts as in a rate, if the pilot says that it takes no time.
+LEAST_GAIN = 0.001 / 60  # The share of a sale's takings that each extra second must add.
 AUTO_LOAD_SECONDS = 120  # For loading at a stop, and again for unloading.
 FEE_PER_GOOD = 150 * PARTS
 # The seconds and the credits for auto-loading one box, by its size.
@@ -139,6 +140,12 @@ class Clock:
 
     def empty_tour(self, tour: Tour) -> float:
         return sum(self.hop(start, end) for start, end in pairwise(tour))
+
+    def detours(self, tour: Tour, terminal: int) -> list[float]:
+        """Return the seconds that a stop at this terminal would add after each stop of a tour."""
+        hop = self.hop
+        between = [hop(a, terminal) + hop(terminal, b) - hop(a, b) for a, b in pairwise(tour)]
+        return [*between, hop(tour[-1], terminal)]
 
     def handling(self, pile: Pile, is_auto: bool) -> Handling:
         if is_auto:

@@ -1,4 +1,4 @@
-"""Which ores to refine, and selling goods to their best buyers however long that takes."""
+"""Which ores to refine, and which buyers are worth the time that it takes to reach them."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,6 +16,7 @@ from planner.solver.relaxation import Good, Knapsack
 MOST_WORK = 20_000  # For dividing one good among its buyers, in the load search's units.
 MOST_ORDERED = 7  # Up to this many stops are put in the quickest order of all.
 
+Stocks = tuple[Quote, ...]  # One good aboard: its whole SCU and its fraction.
 Shares = list[tuple[Spread, int]]  # What each buyer takes, in SCU.
 
 
@@ -23,14 +24,14 @@ def worth_of(shares: Shares) -> int:
     return sum(spread.margin * scu for spread, scu in shares)
 
 
-def ores_to_refine(count: int, worth: Callable[[Sequence[bool]], int]) -> Sequence[bool]:
+def ores_to_refine(count: int, worth: Callable[[Sequence[bool]], float]) -> Sequence[bool]:
     """Return whether to refine each of the ores of one metal, given what a choice is worth.
 
     They are chosen together, since their metal competes for the same buyers' room. Where the worth
     is the same, an ore is refined only if it would fetch nothing raw.
     """
 
-    def merit(choice: Sequence[bool]) -> tuple[int, int]:
+    def merit(choice: Sequence[bool]) -> tuple[float, int]:
         value = worth(choice)
         return value, -sum(choice) if value else sum(choice)
 
@@ -48,13 +49,73 @@ class Buyers:
             for quote in quotes
             if quote.price == quotes[0].price
         )
+        self._terminals = {
+            good: frozenset(quote.terminal for quote in quotes)
+            for good, quotes in book.buyers.items()
+        }
         self._divide, self._quickest = cache(self._find_shares), cache(self._find_quickest)
+        self._shares = cache(self._shares_among)
 
-    def shares(self, start: int, stocks: tuple[Quote, ...]) -> Shares:
-        """Return the sale that fetches most for one good: its whole SCU and its fraction."""
-        return self._divide(stocks, tuple(self._dearest(start, stocks))) if stocks else []
+    def shares(self, start: int, stocks: Stocks, tour: Tour | None = None) -> Shares:
+        """Return the sale that fetches most for one good, anywhere or at the stops of a tour."""
+        if not stocks or not (among := self._terminals.get(stocks[0].commodity)):
+            return []
+        return self._shares(start, stocks, among if tour is None else among.intersection(tour[1:]))
 
-    def _dearest(self, start: int, stocks: Sequence[Quote]) -> Iterator[Quote]:
+    def _shares_among(self, start: int, stocks: Stocks, among: frozenset[int]) -> Shares:
+        return self._divide(stocks, tuple(self._dearest(start, stocks, among)))
+
+    def best_tour(self, start: int, goods: Sequence[Stocks], time_value: float) -> Tour:
+        """Return the start and the stops for selling these goods, if each second has a value.
+
+        It takes the better of two tours: one to all the dearest buyers, and one that is built up
+        from the most valuable good down. Then it drops any stop that does not pay for its time.
+        """
+
+        def score(tour: Tour) -> float:
+            takings = sum(worth_of(self.shares(start, each, tour)) for each in goods)
+            return takings - time_value * self.clock.empty_tour(tour)
+
+        dearest: Tour = (start,)
+        built = dearest
+        for stocks in sorted(goods, key=lambda each: -worth_of(self.shares(start, each))):
+            built = self.with_stops_for(stocks, built, time_value)
+            for spread, _ in self.shares(start, stocks):
+                dearest = self._with_stop(dearest, spread.demand.terminal)
+        tour = max(built, dearest, key=score)
+        for stop in tour[:0:-1]:
+            tour = max(tour, (start, *(each for each in tour[1:] if each != stop)), key=score)
+        used = (spread.demand.terminal for s in goods for spread, _ in self.shares(start, s, tour))
+        return start, *self.in_order(start, used)
+
+    def with_stops_for(self, stocks: Stocks, tour: Tour, time_value: float) -> Tour:
+        """Return a tour with more buyers of one good, each of which pays for its detour."""
+        start, scu = tour[0], sum(each.scu * each.cscu for each in stocks) / 100
+        shares, best, best_gain = self.shares(start, stocks, tour), tour, 0.0
+        is_sold = sum(n for _, n in shares) == sum(each.scu for each in stocks)
+        lowest = min((spread.demand.price for spread, _ in shares), default=0) if is_sold else 0
+        for quote in self.book.buyers[stocks[0].commodity] if stocks else ():
+            # Buyers come dearest first, and none can add more than this.
+            if (at_most := scu * (quote.price - lowest)) <= best_gain:
+                break
+            if quote.terminal in tour[1:]:
+                continue
+            cost = time_value * min(self.clock.detours(tour, quote.terminal))
+            if at_most - cost > best_gain:
+                longer = self._with_stop(tour, quote.terminal)
+                gain = worth_of(self.shares(start, stocks, longer)) - worth_of(shares) - cost
+                best, best_gain = (longer, gain) if gain > best_gain else (best, best_gain)
+        return tour if best is tour else self.with_stops_for(stocks, best, time_value)
+
+    def _with_stop(self, tour: Tour, terminal: int) -> Tour:
+        """Return a tour that stops at this terminal, wherever that adds the least time."""
+        if terminal in tour[1:]:
+            return tour
+        detours = self.clock.detours(tour, terminal)
+        place = 1 + detours.index(min(detours))
+        return *tour[:place], terminal, *tour[place:]
+
+    def _dearest(self, start: int, stocks: Stocks, among: frozenset[int]) -> Iterator[Quote]:
         """Yield a good's buyers, dearest first, until those who take any amount have room for it.
 
         Of equal prices, one that can save a stop comes first, and then the nearest.
@@ -63,7 +124,8 @@ class Buyers:
         def order(quote: Quote) -> tuple[int, float]:
             return -self._best_prices_at[quote.terminal], self.clock.hop(start, quote.terminal)
 
-        left, quotes = sum(each.scu for each in stocks), self.book.buyers[stocks[0].commodity]
+        left = sum(each.scu for each in stocks)
+        quotes = (q for q in self.book.buyers[stocks[0].commodity] if q.terminal in among)
         for _, equals in groupby(quotes, attrgetter("price")):
             for quote in sorted(equals, key=order):
                 if self.clock.hop(start, quote.terminal) < inf:

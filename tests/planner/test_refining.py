@@ -28,6 +28,7 @@ class Belt:
 
     def __init__(self, ask):
         self.ask, self.ids, self.orbit = ask, count(1), OrbitFactory()
+        self.orbits = {self.orbit: 0}
         self.mine = TerminalFactory(name="Quarry", orbit=self.orbit)
         self.near, self.far = self.refinery("Kiln", 10), self.refinery("Forge", 50)
         for name, code, rating in [("Hot", "PYR", 3), ("Damp", "DIN", 3), ("Brisk", "COR", 1)]:
@@ -35,23 +36,34 @@ class Belt:
                 uex_id=next(self.ids), name=name, code=code, rating_yield=rating
             )
 
-    def refinery(self, name, gm):
+    def orbit_at(self, gm):
+        """Return a new orbit, on a straight line from the mine through all the others."""
         orbit = OrbitFactory(star_system=self.orbit.star_system)
-        for start, end in [(self.orbit, orbit), (orbit, self.orbit)]:
-            OrbitDistanceFactory(orbit_origin=start, orbit_destination=end, distance_gm=gm)
-        return TerminalFactory(name=name, orbit=orbit, terminal_type="refinery")
+        for other, at in self.orbits.items():
+            OrbitDistanceFactory(
+                orbit_origin=other, orbit_destination=orbit, distance_gm=abs(gm - at)
+            )
+        self.orbits[orbit] = gm
+        return orbit
 
-    def ore(self, name, metal=None, raw=None):
+    def refinery(self, name, gm):
+        return TerminalFactory(name=name, orbit=self.orbit_at(gm), terminal_type="refinery")
+
+    def ore(self, name, metal=None, raw=None, raw_buyer=None):
         metal = metal or CommodityFactory(name=name)
         ore = CommodityFactory(name=f"{name} (Ore)", parent=metal, is_raw=True)
         if raw:
-            where = {"commodity": ore, "terminal": self.mine, "reported_at": timezone.now()}
+            where = {
+                "commodity": ore,
+                "terminal": raw_buyer or self.mine,
+                "reported_at": timezone.now(),
+            }
             RawCommodityPrice.objects.create(uex_id=next(self.ids), price_sell=raw, **where)
         return ore
 
-    def buyer(self, ore, price, room=1000, **terminal):
+    def buyer(self, ore, price, room=1000, gm=0, **terminal):
         space = {"status_sell": 2, "scu_sell": room + 1, "scu_sell_stock": 1}
-        buyer = TerminalFactory(orbit=self.orbit, **terminal)
+        buyer = TerminalFactory(orbit=self.orbit_at(gm) if gm else self.orbit, **terminal)
         CommodityPriceFactory(commodity=ore.parent, terminal=buyer, price_sell=price, **space)
         return buyer
 
@@ -116,6 +128,54 @@ def test_an_ore_that_is_worth_more_raw_is_sold_raw(belt):
     assert best["raw_sale"]["stops"][0]["unloading"]["boxes"] == 0
     assert best["is_raw_first"]  # Its buyer is at the mine.
     assert belt.plan("tin=10")["best"] == "raw"
+
+
+@pytest.mark.parametrize(("far_price", "buyer"), [(1010, "Stall"), (1200, "Outpost")])
+def test_a_far_buyer_must_pay_for_the_flight(belt, far_price, buyer):
+    belt.buyer(iron := belt.ore("Iron"), 1000, name="Stall")
+    belt.buyer(iron, far_price, gm=600, name="Outpost")
+    [stop] = belt.plan("iron=20")["options"][0]["sale"]["stops"]
+    assert stop["name"] == buyer
+
+
+@pytest.mark.parametrize(("bonus", "first"), [(1, "Kiln"), (20, "Smelter")])
+def test_a_far_refinery_must_pay_for_the_flight(belt, bonus, first):
+    belt.buyer(iron := belt.ore("Iron"), 1000)
+    belt.bonus(belt.refinery("Smelter", 600), iron, bonus)
+    assert belt.plan("iron=20")["options"][0]["name"] == first
+
+
+def test_a_scrap_of_metal_is_not_flown_to_a_far_buyer(belt):
+    belt.buyer(belt.ore("Iron"), 1000)
+    belt.buyer(belt.ore("Tin"), 100, gm=600)
+    plan = belt.plan("iron=20", "tin=1")
+    best = plan["options"][0]
+    assert (best["value"], amounts(best["unsold"])) == (9000, {"Tin": 0.45})
+    assert "0.45 SCU of Tin. It would fetch too little to be worth the trip" in plan["note"]
+
+
+def test_an_ore_is_refined_if_its_slightly_better_raw_price_is_far_away(belt):
+    belt.buyer(belt.ore("Iron"), 1000)
+    belt.buyer(belt.ore("Tin", raw=460, raw_buyer=TerminalFactory(orbit=belt.orbit_at(600))), 1000)
+    best = belt.plan("iron=20", "tin=10")["options"][0]
+    assert (best["value"], best["unrefined"]) == (13_500, [])
+
+
+def test_a_trifle_more_is_not_worth_refining_for(belt, printed):
+    belt.buyer(belt.ore("Iron", raw=449), 1000)
+    advice = "Sell it raw for 8,980. Refining would add 20, too little for the extra time."
+    assert advice in printed("plan_refine", "--at", "quarry", "iron=20")
+
+
+def test_the_page_puts_only_warnings_before_the_answer(belt, admin_client):
+    belt.buyer(belt.ore("Iron"), 1000)
+    VehicleFactory(name="Badger", scu=32, is_mining=True)
+    page = admin_client.get("/plan/refine/?at=quarry&ship=badger&cargo=iron=1250")
+    plan = page.context["plan"]
+    assert " ".join(plan["warnings"] + plan["notes"]) == plan["note"]
+    before, after = page.text.split("Refine at <a")
+    assert "If your figures are in cSCU" in before
+    assert ("cannot carry metal" in before, "cannot carry metal" in after) == (False, True)
 
 
 def test_missing_prices_are_said_and_are_not_zero(belt):
@@ -244,7 +304,8 @@ def test_no_choice_of_ores_to_refine_is_worth_more(belt, seed):
             value += (not is_refined) * load[name] * raw[name]
         return float(value + sum(fetched(scu, buyers[good]) for good, scu in metal.items()))
 
-    plan = belt.plan(*(f"{ores[name].name}={scu}" for name, scu in load.items()))
+    no_time = "--speed", 1000, "--stop-minutes", 0, "--loading", "ignore"
+    plan = belt.plan(*(f"{ores[name].name}={scu}" for name, scu in load.items()), *no_time)
     expected = {
         each.uex_id: max(worth(each, choice) for choice in product([False, True], repeat=4))
         for each in (belt.near, belt.far)

@@ -1,7 +1,7 @@
 """Better tours by iterated local search: perturb one, load it, and accept it or not."""
 
 from collections.abc import Iterable
-from itertools import groupby, pairwise
+from itertools import groupby
 from math import inf
 from random import Random
 
@@ -90,7 +90,7 @@ class LocalSearch:
 
     def _add_stop(self, stops: list[int], current: Itinerary) -> None:
         """Add the missing end of a promising spread, where it lengthens the tour little."""
-        table, chance, hop = self.table, self.chance, self.problem.clock.hop
+        table, chance = self.table, self.chance
         spreads = np.concatenate([table.for_cargo, table.promising(max(current.cash))])
         is_stop = np.zeros(table.count + 1, dtype=bool)
         is_stop[[table.column[each] for each in (START, *stops)]] = True
@@ -99,9 +99,8 @@ class LocalSearch:
             row = spreads[int(len(spreads) * chance.random() ** self.tuning.spread_bias)]
             supply, demand, _, _ = table.spreads[row]
             new = (demand if is_stop[table.seller[row]] else supply).terminal
-            tour = START, *stops
-            detours = [hop(a, new) + hop(new, b) - hop(a, b) for a, b in pairwise(tour)]
-            detours = [each * (1 + chance.random()) for each in (*detours, hop(tour[-1], new))]
+            detours = self.problem.clock.detours((START, *stops), new)
+            detours = [each * (1 + chance.random()) for each in detours]
             stops.insert(detours.index(min(detours)), new)
 
     def adjust(self, work: float, others: Iterable[Tour]) -> None:

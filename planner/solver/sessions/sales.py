@@ -3,13 +3,11 @@
 from copy import copy
 from typing import NamedTuple
 
-from planner.solver.clock import SHORTEST_TRIP
+from planner.solver.clock import LEAST_GAIN, SHORTEST_TRIP
 from planner.solver.evaluate import Itinerary
 from planner.solver.sessions import find_sessions
 from planner.solver.sessions.cargo import with_remainders_sold
 from planner.solver.sessions.problem import Problem
-
-LEAST_GAIN = 0.001 / 60  # The share of the takings that a second spent on better prices must add.
 
 
 class Sales(NamedTuple):

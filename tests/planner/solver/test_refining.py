@@ -1,6 +1,6 @@
 """Selling to the best buyers, against trying every way."""
 
-from itertools import pairwise, permutations, product
+from itertools import combinations, pairwise, permutations, product
 from random import Random
 
 import pytest
@@ -67,3 +67,23 @@ def test_a_long_sale_still_calls_at_every_buyer_once():
     terminals = range(MOST_ORDERED + 5)
     buyers = buyers_at(Random(0), [], len(terminals))
     assert sorted(buyers.in_order(START, [*terminals, 0])) == list(terminals)
+
+
+def test_the_chosen_stops_come_close_to_the_best_of_all_sets():
+    for seed in range(30):
+        chance = Random(seed)
+        quotes = [
+            Quote(terminal, good, chance.randint(900, 1000), chance.randint(3, 20))
+            for good, terminal in product(range(3), range(5))
+            if chance.random() < 0.7
+        ]
+        goods = [(Quote(START, good, 0, chance.randint(1, 12)),) for good in range(3)]
+        buyers, time_value = buyers_at(chance, quotes, 5), 0.3
+
+        def score(stops, buyers=buyers, goods=goods, time_value=time_value):
+            tour = START, *buyers.in_order(START, stops)
+            takings = sum(worth_of(buyers.shares(START, each, tour)) for each in goods)
+            return takings - time_value * buyers.clock.empty_tour(tour)
+
+        best = max(score(some) for count in range(6) for some in combinations(range(5), count))
+        assert score(buyers.best_tour(START, goods, time_value)[1:]) >= 0.98 * best, seed
