@@ -26,6 +26,7 @@ WAITS_AND_FEES: dict[str, tuple[float, int]] = {
     "XCR": (0.125, 6),
 }
 RATINGS = {1: "low", 2: "medium", 3: "high"}
+WAITS = {1: "long", 2: "medium", 3: "short"}  # By the rating of speed.
 
 Bonuses = dict[UUID, RefineryYield]  # One refinery's newest reports, by ore.
 
@@ -96,4 +97,4 @@ def ratio_words(ratio: float | None, rating: int | None, of: str) -> str:
     """Return a wait or a fee as a ratio or, where that is unknown, as UEX rates it."""
     if ratio is not None:
         return f"\u00d7{ratio:g}"
-    return f"{RATINGS[rating]} {of}" if rating in RATINGS else "unknown"
+    return (WAITS if of == "speed" else RATINGS).get(rating or 0, "unknown")
