@@ -128,6 +128,8 @@ def stamp() -> list[tuple[int, int]]:
 
 def binding(asker: Asker) -> list[Reservation]:
     """Return the reservations that bind a plan. A public API names members only to members."""
+    if not any(count for count, _ in stamp()):  # The full queries cost as much as a small plan.
+        return []
     own = Q(owner=asker) if asker and asker.is_authenticated else None
     found = reservations(except_claims=own)
     if asker and settings.STATION_PUBLIC_API and not may_see_runs(asker):
