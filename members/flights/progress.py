@@ -75,6 +75,10 @@ class Stop(WrittenStop):
         lines = self.buy if key.side == "buy" else self.sell
         return next((each for each in lines if each.commodity == key.commodity), None)
 
+    def lines_by_offer(self) -> dict[OfferKey, Line]:
+        """Return the lines by their offers, in the order of trading."""
+        return {key: line for key, _ in self.keyed_lines() if (line := self.line_for(key))}
+
     def handling_for(self, side: str) -> Handling:
         return self.loading if side == "buy" else self.unloading
 

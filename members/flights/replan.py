@@ -1,4 +1,4 @@
-"""Valuing the rest of a flight in today's market, and finding a better rest."""
+"""Valuing a flight's remaining stops (its "rest") in today's market, and finding better ones."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -89,7 +89,7 @@ def valued(stops: Sequence[WrittenStop], market: Market, keep: frozenset[int]) -
 
 
 class Replanner:
-    """Chooses the rest of one flight."""
+    """A replanner chooses the remaining stops of one flight."""
 
     def __init__(self, situation: Situation) -> None:
         self.situation, self.progress = situation, situation.progress

@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from catalog.queries.atlas import atlas
 from members import runs
-from members.flights import holds, steps
+from members.flights import holds, setbacks, steps
 from members.flights.progress import Aboard, Progress, tidy
 from members.flights.replan import is_much_worse, replanned, valued
 from members.flights.situation import FLYABLE, Situation, asked
@@ -85,8 +85,18 @@ def start(owner: User, name: str, parameters: Mapping[str, Any], plan: WrittenPl
     return flight
 
 
-def finish_stop(flight: Flight, version: int | None) -> Flight:
-    return take(flight, version, steps.done)
+def finish_stop(flight: Flight, version: int | None, *, reprice: bool = False) -> Flight:
+    """Trade the rest of the current stop, and leave it.
+
+    With `reprice`, a flight that has had a setback trades at today's prices, as its page shows.
+    """
+
+    def work_out(progress: Progress, now: datetime) -> Step:
+        if reprice and setbacks.setback(flight, progress, reservations := binding(flight)):
+            setbacks.reprice_current_stop(progress, reservations)
+        return steps.done(progress, now)
+
+    return take(flight, version, work_out)
 
 
 def skip_stop(flight: Flight, version: int | None) -> Flight:
@@ -97,15 +107,20 @@ def replan(flight: Flight, version: int | None, left: Resources) -> Flight:
     return take(flight, version, lambda progress, now: steps.replan(progress, now, left))
 
 
-def report(flight: Flight, version: int | None, given: Report) -> Flight:
+def report(flight: Flight, version: int | None, given: Report, *, reprice: bool = False) -> Flight:
+    """Take in one good's figures at the current stop. `reprice` is as for `finish_stop`."""
+
     def work_out(progress: Progress, now: datetime) -> Step:
-        haul = asked(flight.question, flight.parameters).haul()
-        return steps.report(progress, given, haul, Reservations(binding(flight)))
+        haul, reservations = asked(flight.question, flight.parameters).haul(), binding(flight)
+        if reprice and given.price is None and setbacks.setback(flight, progress, reservations):
+            setbacks.reprice_current_stop(progress, reservations, (given.commodity, given.side))
+        return steps.report(progress, given, haul, Reservations(reservations))
 
     return take(flight, version, work_out)
 
 
 def binding(flight: Flight) -> list[Reservation]:
+    """Return the claims, trades and marks that limit a flight, which its own claim does not."""
     return runs.reservations(except_claims=Q(flight=flight))
 
 

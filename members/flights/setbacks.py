@@ -1,17 +1,17 @@
 """Noticing that syncs or other members have made the rest of a flight much worse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from django.utils import timezone
 
 from members import runs
-from members.flights.progress import Number, Progress, tidy
+from members.flights.progress import Number, Progress, Stop, tidy
 from members.flights.replan import Replanner, is_much_worse, replanned
 from members.flights.situation import QuestionError, Situation
 from members.flights.written import quantities
 from members.models import Flight
-from planner.reservations import USED_UP, Reservation, claim_line
+from planner.reservations import USED_UP, Reservation, Reservations, claim_line
 from planner.wording import figure
 from toolkit import costly
 
@@ -46,12 +46,7 @@ def causes(situation: Situation) -> Iterator[str]:
     stops, reserved = situation.progress.stops, situation.reserved
     wanted = quantities(stops)
     offers = runs.offers_of({key.commodity for key in wanted})
-    lines = {
-        key: (stop, line)
-        for stop in stops
-        for key, _ in stop.keyed_lines()
-        if (line := stop.line_for(key))
-    }
+    lines = {key: (stop, line) for stop in stops for key, line in stop.lines_by_offer().items()}
     for key, (stop, line) in lines.items():
         subject, is_buying = f"{line.name} at {stop.name}", key.side == "buy"
         if key not in offers:
@@ -72,6 +67,32 @@ def causes(situation: Situation) -> Iterator[str]:
         if found:
             yield from found
             yield from map(claim_line, reserved.described([offers[key]]))
+
+
+def at_todays_figures(stops: Sequence[Stop], reservations: list[Reservation]) -> list[Stop]:
+    """Return copies of the stops whose lines have today's price, and today's stock or room."""
+    copies, reserved = [stop.model_copy(deep=True) for stop in stops], Reservations(reservations)
+    offers = runs.offers_of({key.commodity for key in quantities(stops)})
+    for stop in copies:
+        for key, line in stop.lines_by_offer().items():
+            if key in offers:
+                offer = reserved.left_of(offers[key])
+                today = (tidy(float(offer.price)), offer.scu)
+                if today != (line.price, line.available):
+                    (line.price, line.available), line.basis, line.seen = today, offer.basis, []
+    return copies
+
+
+def reprice_current_stop(
+    progress: Progress, reservations: list[Reservation], only: tuple[int, str] | None = None
+) -> None:
+    """Give the current stop today's prices, or `only` its line for one commodity and side."""
+    [today] = at_todays_figures(progress.stops[:1], reservations)
+    for key, line in progress.stops[0].lines_by_offer().items():
+        if only in (None, (key.commodity, key.side)):
+            price = today.lines_by_offer()[key].price
+            gain = (price - line.price) * line.scu * (1 if key.side == "sell" else -1)
+            line.price, progress.expected = price, tidy(progress.expected + gain)
 
 
 def proposal(flight: Flight, progress: Progress, reservations: list[Reservation]) -> Progress:

@@ -1,4 +1,4 @@
-"""A plan as a planner wrote it: the one parser for it, and flying it through the evaluator."""
+"""Reading a plan that a planner gave, and working out how much of it can still be flown."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence

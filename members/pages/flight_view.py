@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 from functools import cached_property
 from typing import NamedTuple
+from zlib import crc32
 
 from django.contrib.auth.models import User
 from django.core.cache import cache
@@ -12,7 +13,7 @@ from django.utils import timezone
 from catalog.queries.atlas import LocationNode, atlas
 from members.flights import service, setbacks
 from members.flights.holds import LAPSES_AFTER
-from members.flights.progress import Line, Progress, Stop
+from members.flights.progress import Line, Number, Progress, Stop, tidy
 from members.flights.replan import GRACE_MINUTES
 from members.models import Flight, FlightStep
 from members.pages.kiosk_forms import FiguresForm, ReportForm, ResourcesForm
@@ -29,6 +30,7 @@ class Row(NamedTuple):
 
     side: str
     line: Line
+    planned: Line  # It differs from `line` after a setback.
     offer: str
     form: FiguresForm
 
@@ -38,7 +40,7 @@ def offer_text(key: OfferKey) -> str:
 
 
 class FlightView:
-    """One flight, for one reader. `sent` is a form of theirs that was refused."""
+    """This view is one flight as one reader sees it. `sent` is a form that was refused."""
 
     def __init__(self, flight: Flight, reader: User, sent: FiguresForm | None = None) -> None:
         self.flight, self.progress, self.sent = flight, service.progress_of(flight), sent
@@ -56,18 +58,36 @@ class FlightView:
     def count(self) -> int:
         return len(self.progress.visited) + len(self.progress.stops)
 
+    @cached_property
+    def stops(self) -> list[Stop]:
+        """The stops that are left. After a setback they have today's figures, not the plan's."""
+        if self.setback:
+            return setbacks.at_todays_figures(self.progress.stops, self.reservations)
+        return self.progress.stops
+
     @property
     def ahead(self) -> list[tuple[int, Stop]]:
-        return list(enumerate(self.progress.stops[1:], self.number + 1))
+        return list(enumerate(self.stops[1:], self.number + 1))
+
+    @property
+    def expected(self) -> Number:
+        """What the whole flight should earn, allowing for any setback."""
+        progress = self.progress
+        return tidy(progress.earned + self.setback.now) if self.setback else progress.expected
+
+    @property
+    def figures_stamp(self) -> int:
+        """A number that changes with the figures shown, so that an open page can tell."""
+        lines = (line for stop in self.stops for line in stop.lines_by_offer().values())
+        return crc32(repr([self.expected, *((n.price, n.available) for n in lines)]).encode())
 
     @property
     def whereabouts(self) -> list[LocationNode]:
         """The place, the moon, the planet or orbit, and the system of the current stop."""
         terminal = atlas().by_kind["terminal"].get(self.stop.terminal) if self.stop else None
         around = terminal.ancestors()[::-1] if terminal else []
-        return list(
-            {each.name: each for each in around}.values()
-        )  # An orbit is named as its planet.
+        # An orbit has the name of its planet, which is shown only once.
+        return list({each.name: each for each in around}.values())
 
     @property
     def minutes_left(self) -> float | None:
@@ -87,16 +107,15 @@ class FlightView:
 
     @cached_property
     def rows(self) -> list[Row]:
-        if not (stop := self.stop):
+        if not self.stop:
             return []
-        rows = []
-        for key, _ in stop.keyed_lines():
-            line, offer = stop.line_for(key), offer_text(key)
-            assert line
+        rows, planned = [], self.stop.lines_by_offer()
+        for key, line in self.stops[0].lines_by_offer().items():
+            offer = offer_text(key)
             is_sent = isinstance(self.sent, ReportForm) and self.sent.data["offer"] == offer
             form = self.sent if self.sent and is_sent else ReportForm(None, key.side)
             form.show_current(price=line.price, scu=line.available, traded=line.scu)
-            rows.append(Row(key.side, line, offer, form))
+            rows.append(Row(key.side, line, planned[key], offer, form))
         return rows
 
     @cached_property
@@ -106,7 +125,8 @@ class FlightView:
             return []
         offers = cargo_offers().by_key
         here = [key for key in offers if key.terminal == stop.terminal and not stop.line_for(key)]
-        here.sort(key=lambda k: (k.side, not self.progress.held(k.commodity), offers[k].good.name))
+        here.sort(key=lambda key: offers[key].good.name.casefold())
+        here.sort(key=lambda key: (key.side, not self.progress.held(key.commodity)))
         return [(offer_text(k), f"{k.side.capitalize()} {offers[k].good.name}") for k in here]
 
     @cached_property
@@ -132,6 +152,9 @@ class FlightView:
 
     @cached_property
     def setback(self) -> setbacks.Setback | None:
+        """How the market has hurt the plan. Only its pilot is told."""
+        if not self.is_flying:
+            return None
         return setbacks.setback(self.flight, self.progress, self.reservations)
 
     @cached_property

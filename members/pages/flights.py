@@ -1,5 +1,8 @@
 """A flight's page and its buttons, and the member's log."""
 
+import json
+from collections.abc import Callable
+from functools import partial
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -30,7 +33,11 @@ from toolkit.spreadsheets import download
 
 FLIGHTS_A_PAGE = 50
 REFUSALS = (runs.NoSuchOfferError, runs.TakenError, LimitError, UnflyableError, QuestionError)
-ONE_TAP = {"done": service.finish_stop, "skip": service.skip_stop, "undo": service.undo}
+ONE_TAP: dict[str, Callable[[Flight, int], Flight]] = {
+    "done": partial(service.finish_stop, reprice=True),
+    "skip": service.skip_stop,
+    "undo": service.undo,
+}
 
 
 @member_page
@@ -91,7 +98,7 @@ def report(request: HttpRequest, flight: Flight, version: int) -> FiguresForm | 
     form = ReportForm(request.POST, key.side)
     if form.is_valid() and (given := form.read(Report, commodity=key.commodity, side=key.side)):
         try:
-            service.report(flight, version, given)
+            service.report(flight, version, given, reprice=True)
             return None
         except DoubtError as error:
             form.doubt = str(error)
@@ -117,7 +124,10 @@ def news(request: HttpRequest, pk: int) -> HttpResponse:
     is_stale = not flight or request.GET.get("version") != str(flight.version)
     view = FlightView(flight, user_of(request)) if flight and not is_stale else None
     context = {"view": view, "flight": flight, "is_stale": is_stale}
-    return render(request, "members/flight/news.html", context)
+    response = render(request, "members/flight/news.html", context)
+    if view and view.is_flying:
+        response["HX-Trigger"] = json.dumps({"flight-figures": str(view.figures_stamp)})
+    return response
 
 
 @member_page

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from catalog.models import CommodityPrice
 from members.flights import service
 from members.models import Claim, Flight
 from tests.browser.checks import PHONE, out_of_view, serious_barriers
@@ -69,3 +70,16 @@ def test_a_session_is_flown_through_a_sold_out_seller_and_a_changed_price(visito
     tap(page.get_by_role("button", name="End flight"))
     expect(page.get_by_role("row", name="Finished")).to_contain_text(f"{round(promised):,}")
     assert out_of_view(page) + serious_barriers(page) == []
+
+
+def test_an_open_page_takes_up_the_figures_of_a_setback(visitor):
+    visitor.goto(SESSION)
+    sign_in(visitor, "wren")
+    visitor.get_by_role("button", name="I'm flying this").first.click()
+    visitor.wait_for_url("**/runs/flights/*/")
+    stop = progress().stops[0]
+    prices = CommodityPrice.objects.filter(terminal__uex_id=stop.terminal)
+    prices.update(scu_buy=0)
+    visitor.evaluate("document.dispatchEvent(new Event('flight-shown'))")
+    expect(visitor.get_by_label(f"Buy {stop.buy[0].name}")).to_contain_text("stock 0")
+    expect(visitor.get_by_text("The market has changed.")).to_be_visible()

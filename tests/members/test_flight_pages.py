@@ -128,3 +128,23 @@ def test_the_log_has_totals_and_a_csv_whose_text_stays_text(market, member):
     [row] = csv.DictReader(sheet.splitlines())
     assert (row["route"][:6], row["planned"], row["earned"]) == ("'=Dock", "1000", "950")
     assert "Earned 950" in phone.read()
+
+
+def test_a_stop_under_a_setback_shows_todays_figures(market, phone):
+    market.report(DOCK, price_buy=12, scu_buy=40)
+    market.report(TOWN, price_sell=19)
+    text = phone.read()
+    assert "at 12 · stock 40 planned at 10 only 40 SCU" in text
+    assert "Sell 100 SCU Brightore at 19" in text
+    assert "should earn 1,300" not in text
+
+
+@pytest.mark.parametrize(
+    ("step", "fields"), [("done", {}), ("report", {"offer": f"{DOCK} 1 buy", "traded": "100"})]
+)
+def test_a_tap_under_a_setback_logs_the_price_that_the_page_shows(market, phone, step, fields):
+    market.report(DOCK, price_buy=13)
+    assert "should earn 1,000" in phone.read()
+    text = phone.tap(step, **fields)
+    assert "Bought 100 SCU Brightore at 13" in text
+    assert ("should earn 1,000" in text, "market has changed" in text) == (True, False)

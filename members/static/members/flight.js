@@ -15,4 +15,10 @@ document.addEventListener("visibilitychange", () => {
   if (!document.hidden) document.dispatchEvent(new Event("flight-shown"));
 });
 
+// News that changes the page's figures loads it again, unless that would close a form.
+document.addEventListener("flight-figures", ({ detail }) => {
+  const isCurrent = detail.value === document.querySelector(".flight").dataset.figures;
+  if (!isCurrent && !document.querySelector(".flight details[open] form")) location.replace(location.pathname);
+});
+
 document.querySelector("[data-refused]")?.scrollIntoView({ block: "center" });
