@@ -6,7 +6,7 @@ from datetime import timedelta
 from playwright.sync_api import expect
 
 from catalog.models import Commodity, CommodityPrice, Vehicle
-from tests.browser.checks import PHONE, forgive_being_offline
+from tests.browser.checks import PHONE, forgive_being_offline, serious_barriers
 from tests.support.admin import url_of
 
 
@@ -15,7 +15,7 @@ def follow(page, name):
 
 
 def open_branch(page, name, kind):
-    row = page.locator(".st-tree li > div:has(> button)", has_text=re.compile(f"{name}{kind}"))
+    row = page.locator(".st-node:has(> button)", has_text=re.compile(f"{name}{kind}"))
     row.get_by_role("button").click()
 
 
@@ -42,6 +42,32 @@ def test_the_location_tree_is_as_it_was_after_back(page):
     page.context.clear_cookies()
     page.get_by_label("Pad size").select_option("L")
     expect(page.get_by_role("button", name="Log in")).to_be_visible()
+
+
+def test_the_location_tree_is_one_tab_stop_and_is_worked_by_keys(page):
+    def press(*keys):
+        for key in keys:
+            page.keyboard.press(key)
+
+    def item(name):
+        return page.get_by_role("treeitem", name=re.compile(f"^{name}"))
+
+    follow(page, "Location tree")
+    page.wait_for_load_state()
+    page.get_by_placeholder("Any place or terminal").press("ArrowDown")
+    expect(page.get_by_role("treeitem").first).to_be_focused()
+    press("m", "a", "r", "ArrowRight")
+    expect(item("Marrowgate ?planet")).to_be_visible()
+    press("ArrowRight", "ArrowLeft")
+    expect(item("Marrowgate ?orbit")).to_be_focused()
+    press("Tab")
+    expect(page.locator("[role=tree]:focus-within")).to_have_count(0)
+    press("Shift+Tab", "ArrowLeft")
+    expect(item("Marrowgate ?planet")).to_be_hidden()
+    press("ArrowRight")
+    assert serious_barriers(page) == []
+    press("Enter")
+    expect(page).to_have_url(re.compile("/catalog/orbit/"))
 
 
 def test_what_cannot_be_fetched_says_so_and_can_be_tried_again(page, faults):
