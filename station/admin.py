@@ -8,6 +8,7 @@ from django.contrib.auth.models import Group, Permission, User
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Case, F, OuterRef, Subquery, When
+from django.db.models.functions import Lower
 from django.forms import Media, ModelForm, ModelMultipleChoiceField
 from django.http import HttpRequest
 from django.utils.html import format_html
@@ -26,9 +27,20 @@ from toolkit.permissions import may_enter
 admin.site.unregister([User, Group, Schedule, Success, Failure, OrmQ])
 
 
+def title_of_task(func: str) -> str:
+    """Return the name of the schedule that runs a function, or else the function's path."""
+    return Schedule.objects.filter(func=func).values_list("name", flat=True).first() or func
+
+
+# The admin heads a row's page, and words its messages, with str(). django-q2's own gives a dotted
+# path for a schedule, four random words for a task, and a number for a queued one.
+Schedule.__str__ = lambda schedule: schedule.name or schedule.func
+Task.__str__ = lambda task: title_of_task(task.func)
+OrmQ.__str__ = lambda queued: title_of_task(str(queued.func()))
+
 LAST_ADMINISTRATOR = "This would leave no administrator who can log in. Make another one first."
 IS_SHIPPED = Case(When(shipped=None, then=False), default=True)
-FIRST_GROUP = Group.objects.filter(user=OuterRef("pk")).order_by("name").values("name")[:1]
+FIRST_GROUP = Group.objects.filter(user=OuterRef("pk")).order_by(Lower("name")).values("name")[:1]
 
 
 class UserForm(forms.UserChangeForm):  # type: ignore[misc]
@@ -83,7 +95,7 @@ class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):
 
     @admin.display(description="groups", ordering=Subquery(FIRST_GROUP))
     def group_names(self, user: User) -> str:
-        return shown(sorted(group.name for group in user.groups.all()))
+        return shown(sorted((group.name for group in user.groups.all()), key=str.casefold))
 
     def formfield_for_manytomany(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
         if db_field.name == "groups":
@@ -158,6 +170,9 @@ class ScheduleAdmin(q_admin.ScheduleAdmin, ListAdmin):  # type: ignore[misc]
 
     menu = "Worker"
     form = ScheduleForm
+    intro = (
+        "The worker runs these tasks by itself. Open one to change when it runs, or to pause it."
+    )
     columns = ("name", "cron", "due", "succeeded")
     list_display_links = ()
     list_filter = ()
@@ -208,6 +223,7 @@ class SuccessAdmin(FinishedTasks, q_admin.TaskAdmin):  # type: ignore[misc]
 
 @admin.register(Failure)
 class FailureAdmin(FinishedTasks, q_admin.FailAdmin):  # type: ignore[misc]
+    intro = "These tasks broke off in the worker. Open one to read why."
     columns = ("func", "started", "short_result", "name")
 
     # The result is stored pickled, so this brings like reasons together but not from A to Z.
@@ -218,6 +234,7 @@ class FailureAdmin(FinishedTasks, q_admin.FailAdmin):  # type: ignore[misc]
 
 @admin.register(OrmQ)
 class QueueAdmin(TaskLog, q_admin.QueueAdmin):  # type: ignore[misc]
+    intro = "These tasks are waiting for the worker."
     columns = ("func", "name", "lock")
 
     def get_queryset(self, request: HttpRequest) -> Any:

@@ -7,12 +7,13 @@ from uuid import UUID
 
 from django.contrib.admin import SimpleListFilter
 from django.db.models import Model, QuerySet
+from django.db.models.functions import Lower
 from django.http import HttpRequest
 from django.utils.text import capfirst
 
 from catalog.admin.labels import category_labels
 from catalog.models import PAD_SIZES, CatalogRow, Category, Entity, StarSystem
-from catalog.pages.forms import FACILITY_LABELS, PADS
+from catalog.pages.forms import FACILITY_LABELS, PADS, system_meant
 from catalog.pages.places import unknown_pads_note
 from catalog.queries.atlas import Atlas, atlas
 from catalog.queries.filters import Where, conditions_for
@@ -47,12 +48,11 @@ class System(Choice):
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
         """Offer the live systems, and any other that a link has chosen."""
-        systems = StarSystem.objects.current().order_by("name")
-        return [
-            (str(pk), name)
-            for pk, name, is_live in systems.values_list("pk", "name", "is_available_live")
-            if is_live or str(pk) == self.value()
-        ]
+        systems = StarSystem.objects.current().only("name", "code", "is_available_live")
+        systems = systems.order_by(Lower("name"))
+        if chosen := system_meant(self.value() or "", systems):
+            self.used_parameters["system"] = str(chosen.pk)  # It may have been given by name.
+        return [(str(s.pk), s.name) for s in systems if s.is_available_live or s == chosen]
 
     def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
         return Where(system=UUID(value)).narrow(rows) if value else rows
@@ -115,7 +115,7 @@ class InCategory(Choice):
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
         used = Category.objects.filter(pk__in=model_admin.model.objects.values("category"))
-        labels = category_labels(used.order_by("name"))
+        labels = category_labels(used.order_by(Lower("name")))
         return [(str(category.pk), label) for category, label in labels.items()]
 
     def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
@@ -140,7 +140,7 @@ def row_meant(model: type[Entity], typed: str, tables: Tables = ()) -> Named | N
 
 
 class OneRow(SimpleListFilter):
-    """The rows that refer to exactly one good or terminal, which a search by words cannot give."""
+    """This filter keeps the rows of exactly one good or terminal, which a search cannot do."""
 
     template = "admin/catalog/row_filter.html"
     parameter_name: str
@@ -184,13 +184,15 @@ class OneRow(SimpleListFilter):
         return [(name, value) for name, values in others for value in values]
 
     def suggestions(self) -> list[str]:
-        names = self.target.objects.browsable().order_by("name").values_list("name", flat=True)
+        names = (
+            self.target.objects.browsable().order_by(Lower("name")).values_list("name", flat=True)
+        )
         few = list(names[:MOST_SUGGESTED])
         return few if len(few) < MOST_SUGGESTED else []
 
 
 class AtTerminal(OneRow):
-    """The rows of one terminal or, given the name of a place, of all the terminals in it."""
+    """This filter keeps the rows of one terminal, or of all the terminals in a named place."""
 
     title = parameter_name = "terminal"
     target = KINDS["terminal"]

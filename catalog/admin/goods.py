@@ -1,7 +1,10 @@
+"""The admin's tables of commodities, ships and items."""
+
 from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
+from django.db.models.functions import Lower
 from django.http import HttpRequest
 
 from catalog.admin.filters import InCategory
@@ -13,7 +16,8 @@ from catalog.pages.history import history_widgets
 from catalog.pages.offers import offer_widgets
 from catalog.pages.refineries import refinery_widgets
 from catalog.queries.kinds import named
-from toolkit.pages.display import list_url
+from catalog.queries.specs import crew_of
+from toolkit.pages.display import list_url, shown
 from toolkit.pages.widgets import Table, Widget
 
 MOST_VARIANTS = 50
@@ -24,8 +28,10 @@ class GoodsAdmin(CatalogAdmin):
 
     def widgets(self, request: HttpRequest, row: Any) -> Iterator[Widget]:
         yield from offer_widgets(request, named(row), ADMIN)
-        variants = [[child] for child in row.children.browsable().order_by("name")[:MOST_VARIANTS]]
-        yield Table("Variants", ["Name"], variants, list_url(self.model, parent=row.pk))
+        variants = row.children.browsable().order_by(Lower("name"))
+        rows = [[variant] for variant in variants[:MOST_VARIANTS]]
+        total = variants.count() if len(rows) == MOST_VARIANTS else 0
+        yield Table("Variants", ["Name"], rows, list_url(self.model, parent=row.pk), total=total)
         yield from super().widgets(request, row)
 
 
@@ -49,11 +55,19 @@ class CommodityAdmin(CatalogAdmin):
 
 @admin.register(Vehicle)
 class VehicleAdmin(GoodsAdmin):
-    columns = ("name", "company", "scu", "container_sizes", "pad_type", "crew", "uex_id")
+    columns = ("name", "company", "scu", "container_sizes", "pad_type", "crew_size", "uex_id")
     search_fields = ("name", "company")
-    sort_keys = {"crew": first_number("crew"), "pad_type": size_rank("pad_type")}
+    sort_keys = {"pad_type": size_rank("pad_type")}
     list_filter = ("pad_type",)
     related = ("items",)
+
+    @admin.display(description="crew", ordering=first_number("crew"))
+    def crew_size(self, ship: Vehicle) -> str:
+        return shown(crew.text if (crew := crew_of(ship)) else None)
+
+    def facts(self, row: Any) -> Iterator[tuple[str, Any]]:
+        # The headline has the crew, in words.
+        return (fact for fact in super().facts(row) if fact[0] != "crew")
 
     def page_context(self, request: HttpRequest, row: Any) -> dict[str, Any]:
         return super().page_context(request, row) | {"headline": ship_figures(row)}

@@ -15,7 +15,7 @@ ADMIN = Links(page=lambda row: page_url(KINDS[row.kind], row.id), record=page_ur
 
 
 def flags_of(row: Model, prefix: str = "is_") -> list[str]:
-    """The labels of the flags that are set, besides those that say whether UEX uses the row."""
+    """Return the labels of the row's true flags, apart from availability and visibility."""
     return [
         str(field.verbose_name)
         for field in row._meta.fields
@@ -26,12 +26,12 @@ def flags_of(row: Model, prefix: str = "is_") -> list[str]:
 
 
 def liveness(row: Any) -> str:
-    """A retired row keeps the flag that it last had, which is no longer true."""
+    """Return whether the row is live, or "retired", since a retired row's flag is out of date."""
     return badge("retired", "warn") if row.retired_at else shown(row.is_available_live)
 
 
 def category_labels(categories: Iterable[Category]) -> dict[Category, str]:
-    """UEX gives several the same name. Each of those also gets what tells it from the others."""
+    """Return a label for each category. Those that share a name add their section, type or id."""
     namesakes = defaultdict(list)
     labels = {category: category.name for category in categories}
     for category in labels:

@@ -1,3 +1,5 @@
+"""The admin's tables of places, jumps and distances."""
+
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""The admin's tables of factions, companies and game versions."""
+
 from django.contrib import admin
 
 from catalog.admin.tables import CatalogAdmin

@@ -19,7 +19,7 @@ from catalog.queries.kinds import GOODS
 from catalog.queries.offers import MARKETS, Market, Side, best_prices
 from catalog.queries.price_lists import of_offer, offered, verdicts_on
 from toolkit.admin.filters import Choice, Choices
-from toolkit.admin.pages import Column, named_column
+from toolkit.admin.pages import ListColumn, named_column
 from toolkit.pages.display import NOTHING, badge, joined, shown
 from toolkit.pages.widgets import Figures, Widget
 
@@ -29,7 +29,7 @@ VOLUMES: dict[str, Side] = {"stock": "buy", "room": "sell"}
 
 
 class OnSide(Choice):
-    """The offers on one side, best first."""
+    """This filter keeps the offers to buy or those to sell, and puts the best first."""
 
     title = parameter_name = "side"
 
@@ -52,7 +52,7 @@ class OnSide(Choice):
         return rows.order_by(Case(*ranks)) if ranks else rows
 
 
-def price_column(market: Market, side: Side) -> Column:
+def price_column(market: Market, side: Side) -> ListColumn:
     def cell(row: Any) -> str:
         verdict = row.verdicts.get((row.pk, side))
         reason = verdict and verdict.left_out
@@ -64,7 +64,7 @@ def price_column(market: Market, side: Side) -> Column:
     return named_column(name, cell, label, name)
 
 
-def volume_column(name: str) -> Column:
+def volume_column(name: str) -> ListColumn:
     def cell(row: Any) -> str:
         verdict = row.verdicts.get((row.pk, side))
         return volume(verdict.scu, verdict.basis) if verdict else NOTHING
@@ -78,6 +78,10 @@ class PriceAdmin(CatalogAdmin):
     menu = "Prices"
     ordering = ()  # It is the rows' own, so that a filter can change it.
     list_filter = (OnSide,)
+    intro = (
+        "Players pay the buy price and get the sell price. A badge beside a price says why plans "
+        "leave it out, and the good's own page explains each badge."
+    )
 
     def __init__(self, model: Any, admin_site: admin.AdminSite) -> None:
         super().__init__(model, admin_site)
@@ -127,6 +131,9 @@ class CommodityPriceAdmin(PriceAdmin):
 @admin.register(models.CommodityPriceHistory)
 class HistoryAdmin(CatalogAdmin):
     menu = "Prices"
+    intro = (
+        "Each line is one report of a price that Station has kept. The charts are drawn from these."
+    )
     columns = ("commodity", "terminal", "price_buy", "price_sell", "scu_buy", "reported")
     search_fields = ("commodity", "terminal")
     list_filter = ("reported_at",)

@@ -1,3 +1,5 @@
+"""The admin's tables of refining methods and refinery bonuses."""
+
 from django.contrib import admin
 
 from catalog.admin.tables import CatalogAdmin

@@ -1,15 +1,15 @@
-"""The page of the one search."""
+"""The admin's search of the whole catalog."""
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 
 from catalog.admin.labels import ADMIN
 from catalog.pages.forms import SearchForm
+from catalog.pages.search import matches_table
 from catalog.queries.kinds import KINDS
-from catalog.queries.names import search, whereabouts
+from catalog.queries.names import search
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page
-from toolkit.pages.widgets import Table
 from toolkit.permissions import may_view
 
 MOST_HITS = 50
@@ -22,9 +22,5 @@ def search_everything(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied
     form = SearchForm(request)
     hits = search(form.text, tables, MOST_HITS)[:MOST_HITS] if form.text else []
-    rows = [
-        (ADMIN.to(row), KINDS[row.kind]._meta.verbose_name, whereabouts(row)) for row, *_ in hits
-    ]
-    nothing = form.text and f"Nothing is called anything like “{form.text}”."
-    results = Table("Best matches", ["Name", "Kind", "Where"], rows, empty=nothing)
+    results = matches_table(form.text, [hit.row for hit in hits], ADMIN)
     return page(request, "catalog/search", "Search", form=form, widget=results)

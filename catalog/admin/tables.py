@@ -55,20 +55,20 @@ LISTED: dict[str, type[Entity]] = {
 
 
 def ids_of(rows: QuerySet[Any]) -> Any:
-    """A few are spelt out, which lets PostgreSQL use an index in place of reading every price."""
+    """Return the rows' keys: as a list if they are few, so that PostgreSQL can use an index."""
     ids = rows.values_list("pk", flat=True)
     few = list(ids[:FEW])
     return few if len(few) < FEW else ids
 
 
 def first_number(column: str) -> Cast:
-    """So that a crew of 12 sorts after one of 2, although UEX gives them as text."""
+    """Return the first number in a column of text, so that "12" can sort after "2"."""
     digits = Func(F(column), Value("[0-9]{1,9}"), function="substring", output_field=TextField())
     return Cast(digits, IntegerField())
 
 
 def size_rank(lookup: str) -> Case:
-    """By the largest size that the lookup finds, and not by the alphabet."""
+    """Return a sort key that ranks rows by their largest size, from XS to XXL."""
     ranked = reversed(list(enumerate([*PAD_SIZES, "XXL"])))
     is_list = lookup.endswith("contains")
     return Case(*(When(Q((lookup, [size] if is_list else size)), then=n) for n, size in ranked))

@@ -1,8 +1,10 @@
 """The filters above the trees and the offers."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.db.models.functions import Lower
 from django.forms.utils import flatatt
 from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
@@ -35,8 +37,27 @@ class LongSelect(forms.Select):
         return format_html("<select{}>{}</select>", every_attr, options)
 
 
+class PadField(forms.ChoiceField):
+    """This field takes the smallest pad that a ship needs, in either case."""
+
+    def __init__(self) -> None:
+        unknown = f"A pad size is one of {', '.join(PAD_SIZES)}, so all sizes are shown."
+        super().__init__(
+            label="Pad size",
+            choices=ANY + PADS,
+            required=False,
+            error_messages={"invalid_choice": unknown},
+        )
+
+    def to_python(self, value: Any) -> str:
+        return str(value or "").strip().upper()
+
+    def prepare_value(self, value: Any) -> str:
+        return self.to_python(value)
+
+
 class FilterForm(forms.Form):
-    """Reads the query string. A field in error says so, and filters nothing."""
+    """This form reads the query string. A field in error says so, and filters nothing."""
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request.GET, label_suffix="")
@@ -68,7 +89,7 @@ class CommodityTreeForm(FilterForm):
 
 class LocationTreeForm(FilterForm):
     q = search_box("Any place or terminal")
-    pad = forms.ChoiceField(label="Pad size", choices=ANY + PADS, required=False)
+    pad = PadField()
     all = forms.BooleanField(label="Include what is not live", required=False)
     facility = forms.MultipleChoiceField(
         label="Facilities",
@@ -78,12 +99,39 @@ class LocationTreeForm(FilterForm):
     )
 
 
+def system_meant(typed: str, systems: Iterable[StarSystem]) -> StarSystem | None:
+    """Return the system that an address gives by its key, its name or its code."""
+    wanted = typed.strip().casefold()
+    for system in systems:
+        if wanted in (
+            str(each).casefold() for each in (system.pk, system.name, system.code) if each
+        ):
+            return system
+    return None
+
+
+class SystemField(forms.ModelChoiceField[StarSystem]):
+    """This field also takes a system's name, which people type into an address."""
+
+    def find(self, typed: str) -> StarSystem | None:
+        return system_meant(typed, self.queryset or ())
+
+    def to_python(self, value: Any) -> StarSystem | None:
+        system = self.find(value) if value else None
+        if value and not system:
+            raise forms.ValidationError("No live star system has that name, so all are shown.")
+        return system
+
+    def bound_data(self, data: Any, initial: Any) -> StarSystem | None:
+        return self.find(data) if data else None
+
+
 class OffersForm(FilterForm):
-    system = forms.ModelChoiceField(
-        StarSystem.objects.current().filter(is_available_live=True).order_by("name"),
+    system = SystemField(
+        StarSystem.objects.current().filter(is_available_live=True).order_by(Lower("name")),
         label="Star system",
         empty_label="Any",
         required=False,
     )
-    pad = forms.ChoiceField(label="Pad size", choices=ANY + PADS, required=False)
+    pad = PadField()
     all = forms.BooleanField(label="Include terminals that are not live", required=False)

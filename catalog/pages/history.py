@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import Exists, OuterRef
+from django.db.models.functions import Lower
 from django.http import HttpRequest
 
 from catalog.models import Commodity, CommodityPriceHistory, Terminal
@@ -43,7 +44,7 @@ class TerminalChooser(FilterForm):
     def __init__(self, request: HttpRequest, commodity: Commodity) -> None:
         reports = price_history(commodity).filter(terminal=OuterRef("pk"))
         priced = reports.exclude(price_buy=None, price_sell=None)
-        terminals = Terminal.objects.filter(Exists(priced)).order_by("name", "uex_id")
+        terminals = Terminal.objects.filter(Exists(priced)).order_by(Lower("name"), "uex_id")
         terminals = terminals.only("uex_id", "name", "is_available_live", "retired_at")
         self.terminals = {str(each.uex_id): each for each in terminals}
         super().__init__(request)

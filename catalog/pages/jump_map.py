@@ -6,6 +6,7 @@ from math import cos, sin, tau
 from typing import ClassVar
 
 from django.db.models import Q
+from django.db.models.functions import Lower
 from django.http import HttpRequest
 
 from catalog.models import JumpPoint, StarSystem
@@ -53,7 +54,7 @@ def jump_widgets(request: HttpRequest, system: StarSystem, links: Links) -> Iter
     touching = Q(star_system_origin=system) | Q(star_system_destination=system)
     ends = ["star_system_origin", "star_system_destination", "entry_orbit", "exit_orbit"]
     jumps = list(
-        JumpPoint.objects.browsable().filter(touching).select_related(*ends).order_by("name")
+        JumpPoint.objects.browsable().filter(touching).select_related(*ends).order_by(Lower("name"))
     )
     if jumps:
         yield jump_map(system, jumps, links)
@@ -90,7 +91,7 @@ def jump_map(system: StarSystem, jumps: list[JumpPoint], links: Links) -> JumpMa
 
 
 def lane(start: Point, end: Point) -> tuple[Point, Point]:
-    """The line between two stars, kept clear of both and to one side, so the way back fits too."""
+    """Return an arrow's ends: clear of both stars, and to one side so that the way back fits."""
     first, last = complex(*start), complex(*end)
     step = (last - first) / abs(last - first)
     first += step * complex(CLEARANCE, LANE)

@@ -15,13 +15,13 @@ def nowhere(*args: object, **kwargs: object) -> str:
 
 @dataclass(frozen=True)
 class Links:
-    """Each gives an address, or "" where the site has no such page."""
+    """Each of these functions returns an address, or "" if the site has no such page."""
 
     page: Callable[[Named], str]  # Of a good or a location.
     record: Callable[..., str] = nowhere  # Of any other row, given its model and key.
     table: Callable[..., str] = nowhere  # Of a list, given its model and filters.
 
     def to(self, row: Named) -> SafeString:
-        """Its name, marked if it is not live."""
+        """Return a link to the row's page, with a badge if the row is not live."""
         name = link(self.page(row), row.name)
         return name if row.is_live else joined([name, badge("not live")])

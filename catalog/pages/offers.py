@@ -31,6 +31,14 @@ from toolkit.permissions import may_view
 
 MOST_OFFERS, MOST_LEFT_OUT, MOST_WARES = 25, 10, 150
 SELF_EVIDENT = ("not live", "sold out", "full")
+VOLUME_MEANINGS = {
+    "buy": "Prices are for one SCU. Stock is how much was for sale at the last report.",
+    "sell": "Prices are for one SCU. Room is how much more a terminal will buy.",
+}
+BASIS_MEANINGS = {
+    "estimated": "UEX has no firm figure, so this is judged from what the good's buyers take.",
+    "unknown": "Nobody has reported how much, so plans set no limit.",
+}
 VOLUMES = {"buy": Column("Stock (SCU)", align="right"), "sell": Column("Room (SCU)", align="right")}
 
 # What a site has to add to an offer, such as a button. It fills a last column.
@@ -132,7 +140,18 @@ def table_of(title: str, columns: Cells, offers: list[Offer], remark: Remark | N
     if remark and any(remarks := [remark(offer) for offer in offers]):
         columns[""] = remarks
     rows = list(zip(*columns.values(), strict=True))
-    return Table(title, list(columns), rows, notes=list(explanations(offers)))
+    has_volumes = offers and VOLUMES.get(offers[0].side) in columns
+    notes = [*(volume_notes(offers) if has_volumes else ()), *explanations(offers)]
+    return Table(title, list(columns), rows, notes=notes)
+
+
+def volume_notes(offers: list[Offer]) -> Iterator[str]:
+    """Yield what the column of stock or room means, and what each badge in it does."""
+    yield VOLUME_MEANINGS[offers[0].side]
+    shown_bases = {"unknown" if offer.scu is None else offer.basis for offer in offers}
+    for basis, meaning in BASIS_MEANINGS.items():
+        if basis in shown_bases:
+            yield joined([badge(basis), meaning])
 
 
 def explanations(offers: list[Offer]) -> Iterator[str]:

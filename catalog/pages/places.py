@@ -18,6 +18,7 @@ from toolkit.pages.widgets import SideBySide, Table
 from toolkit.permissions import may_view
 
 MOST_CHILDREN = 200
+ORBITS = "An orbit is a planet with its moons, or a Lagrange point. A Gm is a million km."
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,11 @@ def surroundings(request: HttpRequest, node: LocationNode, links: Links) -> Side
         more_url = links.table(OrbitDistance, orbit_origin=node.orbit.id)
         tables.append(
             Table(
-                "Nearest orbits", ["Orbit", "System", Column("Gm", align="right")], rows, more_url
+                "Nearest orbits",
+                ["Orbit", "System", Column("Gm", align="right")],
+                rows,
+                more_url,
+                notes=[ORBITS],
             )
         )
     return SideBySide(tables)

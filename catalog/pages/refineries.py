@@ -17,7 +17,7 @@ from toolkit.columns import Column
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view
 
-NO_REPORT = "A bonus changes how much metal comes out. With no report, plans count none."
+NO_REPORT = "A bonus changes how much metal comes out. Where none is reported, plans assume none."
 ONLY_RATIOS = (
     "Yield is the SCU of metal from one of ore, before the refinery's bonus. Waits and fees "
     "depend on the ore, and are known only as ratios between the methods."
@@ -38,7 +38,7 @@ def refinery_widgets(request: HttpRequest, ore: Commodity, links: Links) -> Iter
         return
 
     def order(node: LocationNode) -> tuple[int, str]:
-        return -report.value if (report := reports[node]) else 0, node.name
+        return -report.value if (report := reports[node]) else 0, node.name.casefold()
 
     where = OffersForm(request).where
     rows = [
@@ -63,7 +63,9 @@ def bonus_widgets(request: HttpRequest, node: LocationNode, links: Links) -> Ite
         return
     known = refineries()
     for refinery in (each for each in node.walk() if each.id in known):
-        reports = sorted(known[refinery.id].values(), key=lambda r: (-r.value, r.commodity.name))
+        reports = sorted(
+            known[refinery.id].values(), key=lambda r: (-r.value, r.commodity.name.casefold())
+        )
         yield Table(
             "Refining bonuses" if refinery is node else f"Refining bonuses at {refinery.name}",
             ["Ore", Column("Bonus", align="right"), Column("Reported", align="right")],

@@ -8,6 +8,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.decorators import permission_required
 from django.db.models import QuerySet
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
@@ -27,8 +28,10 @@ MAY_ASSIGN = "etl.change_commoditycategorymap"
 
 
 def category_choices() -> list[tuple[str, list[tuple[Any, str]]]]:
-    """By section."""
-    labels = category_labels(Category.objects.current().order_by("section", "name", "uex_id"))
+    """Return the categories as a select's choices, grouped by section."""
+    labels = category_labels(
+        Category.objects.current().order_by(Lower("section"), Lower("name"), "uex_id")
+    )
     return [
         (section or "Other", [(category.pk, labels[category]) for category in categories])
         for section, categories in groupby(labels, attrgetter("section"))
@@ -47,7 +50,7 @@ def offer_categories(request: HttpRequest) -> list[CategoryPicker]:
 
 class AssignmentForm(forms.Form):
     commodities = forms.ModelMultipleChoiceField(
-        Commodity.objects.select_related("category").order_by("name"),
+        Commodity.objects.select_related("category").order_by(Lower("name")),
         error_messages={"required": "Tick at least one commodity."},
     )
     category = forms.ModelChoiceField(Category.objects.current(), required=False)
@@ -103,6 +106,10 @@ def confirmation(
 @admin.register(CommodityCategoryMap)
 class CategoryMapAdmin(ListAdmin):
     menu = "Goods"
+    intro = (
+        "UEX gives commodities no category, so operators assign them. The commodity tree "
+        "assigns many at once."
+    )
     columns = ("commodity", "category")
     search_fields = ("commodity__name", "category__name")
     ordering = ("commodity__name",)
@@ -112,7 +119,7 @@ class CategoryMapAdmin(ListAdmin):
         if db_field.name == "category":
             field.choices = [("", "Choose"), *category_choices()]
         else:
-            field.queryset = Commodity.objects.current().order_by("name")
+            field.queryset = Commodity.objects.current().order_by(Lower("name"))
         return field
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:

@@ -57,6 +57,7 @@ def changes_table(title: str, changes: QuerySet[Change], more_url: str, *, most:
 @admin.register(Change)
 class ChangeAdmin(ReadOnlyAdmin):
     menu, icon = "Sync", "difference"
+    intro = "Each line is a row that a sync changed, with its old and new values."
     columns = ("name", "step_name", "action", "summary", "changed_at")
     search_fields = ("name", "step_name", "old_values", "new_values")
     list_filter = ("action", StepFilter)

@@ -26,6 +26,10 @@ from toolkit.pages.widgets import Chart, SideBySide, Table
 from toolkit.permissions import may_view, require_view
 
 CHARTED_RUNS, MOST_CAUSES = 48, 6
+STEPS_NOTE = (
+    "A step fills one table from UEX. It is fresh until its next sync is due. It is held when "
+    "UEX's reply looks damaged, and Station then keeps the stored rows."
+)
 
 
 @admin_page("", "index")
@@ -118,7 +122,7 @@ def steps_table(statuses: list[StepStatus]) -> Table:
         Column("Rows", align="right"),
         Column("Open warnings", align="right"),
     ]
-    return Table("Steps", columns, [step_row(status) for status in statuses])
+    return Table("Steps", columns, [step_row(status) for status in statuses], notes=[STEPS_NOTE])
 
 
 def step_row(status: StepStatus) -> list[Any]:

@@ -29,6 +29,7 @@ from etl.sync.holds import ABOUT_RETIREMENT, erased_by, rows_of
 from etl.sync.lock import sync_holder
 from toolkit.admin.pages import ReadOnlyAdmin, page
 from toolkit.admin.site import admin_page
+from toolkit.admin.sorting import natural_order
 from toolkit.columns import Column
 from toolkit.pages.display import badge, link, page_url, shown
 from toolkit.pages.widgets import Table
@@ -41,13 +42,18 @@ ROW_COUNT = Func(F("row_ids"), function="jsonb_array_length", output_field=Integ
 
 
 def counted(holds: QuerySet[Hold]) -> QuerySet[Any]:
-    """With `row_count`, in place of ids that can run to thousands."""
+    """Return the holds with a `row_count` in place of their ids, which can run to thousands."""
     return holds.defer("row_ids").annotate(row_count=ROW_COUNT)
 
 
 @admin.register(Hold)
 class HoldAdmin(ReadOnlyAdmin):
     menu, icon = "Sync", "pan_tool"
+    intro = (
+        "When a reply from UEX would erase or retire too much, Station keeps the stored rows "
+        "and holds the step. A hold ends when UEX's reply is good again, or when you let it "
+        "through."
+    )
     columns = ("step_name", "reason", "rows", "state", "since")
     ordering = ("since",)
     page_template = "etl/hold"
@@ -95,7 +101,9 @@ def protected_rows(hold: Hold, page_number: str | None) -> tuple[Table, Page[Any
     order = admin.site.get_model_admin(model).ordering or ("uex_id",)
     has_values = values.exists()
     size = ROWS_WITH_VALUES_A_PAGE if has_values else ROWS_A_PAGE
-    pages = Paginator(rows_of(hold).order_by(*order, "pk"), size)
+    rows = rows_of(hold)
+    terms = (natural_order(term, rows, blanks_last=False) for term in order)
+    pages = Paginator(rows.order_by(*terms, "pk"), size)
     listed, nodes = pages.get_page(page_number), atlas().nodes
     columns: dict[Column | str, list[Any]] = {"Name": list(listed)}
     if any(places := [each.pk in nodes and whereabouts(nodes[each.pk]) for each in listed]):

@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import Value
+from django.db.models.functions import Lower
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from unfold.widgets import UnfoldAdminSelectWidget, UnfoldAdminTextInputWidget
@@ -46,7 +47,9 @@ class TargetField(forms.CharField):
 
     def __init__(self, model: type[Entity], *, unstored: dict[int, str], **options: Any) -> None:
         system = "star_system__name" if hasattr(model, "star_system") else Value("")
-        rows = [*model.objects.current().order_by("name").values_list("uex_id", "name", system)]
+        rows = [
+            *model.objects.current().order_by(Lower("name")).values_list("uex_id", "name", system)
+        ]
         rows += [(uex_id, name, "") for uex_id, name in unstored.items()]
         self.names = {uex_id: name for uex_id, name, _ in rows}
         self.labels = {pk: f"{name}{f', {at}' if at else ''} ({pk})" for pk, name, at in rows}
@@ -135,7 +138,11 @@ class MappingForm(forms.ModelForm[Mapping]):
         step_name, uex_id, key = (str(given.get(name, "")) for name in SUBJECT)
         steps = [name for name in STEPS if mappable_columns(name)]
         self.fields["step_name"] = choice("Step", steps)
-        self.fields["key"] = choice("Key", list(mappable_columns(step_name)), "As UEX spells it.")
+        self.fields["key"] = choice(
+            "Key",
+            list(mappable_columns(step_name)),
+            "The part of the record to replace, as UEX spells it.",
+        )
         self.fields["note"].widget.attrs["rows"] = 2
         self.hints: dict[str, str] = {}
         self.set_field("value", *value_field(step_name, key))

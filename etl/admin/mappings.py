@@ -66,6 +66,10 @@ def mentions(mapping: Mapping, typed_words: list[str]) -> bool:
 class MappingAdmin(ListAdmin):
     menu, icon = "Sync", "build"
     form = MappingForm
+    intro = (
+        "A mapping replaces one value in one of UEX's records at every sync. Use it to mend a "
+        "mistake that UEX keeps sending."
+    )
     columns = ("record", "step_name", "key", "new_value", "note", "created_at")
     search_fields = ("note",)  # This only shows the box: see `get_search_results`.
     change_form_before_template = "admin/etl/mapping_refresher.html"

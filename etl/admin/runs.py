@@ -42,6 +42,10 @@ def total(name: str) -> Any:
 @admin.register(Run)
 class RunAdmin(ReadOnlyAdmin):
     menu, icon = "Sync", "sync"
+    intro = (
+        "A run is one sync with UEX. It is made of steps, each of which fills one table. A row "
+        "is retired when UEX stops listing it."
+    )
     columns = ("started", "outcome", "source", "took", *(f"{name}_rows" for name in TOTALS))
     search_fields = ("started_by",)
     list_filter = ("status", "source", "dry_run", "started_at")

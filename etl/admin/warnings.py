@@ -137,6 +137,10 @@ def seen_by(request: HttpRequest) -> Q:
 @admin.register(DataWarning)
 class WarningAdmin(ReadOnlyAdmin):
     menu, icon = "Sync", "warning"
+    intro = (
+        "A warning is something wrong in what UEX sent. It resolves itself when UEX mends it. "
+        "Acknowledge one to take it off the dashboard."
+    )
     columns = ("message", "level", "state", "step_name", "outcome", "first_seen_at")
     search_fields = ("message",)
     list_filter = (State, "severity", "code", StepFilter, RaisedIn)

@@ -1,9 +1,9 @@
 """The search, the day's moves, and the pages of goods and places."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
-from uuid import UUID
 
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
@@ -26,13 +26,14 @@ from catalog.pages.history import history_widgets
 from catalog.pages.jump_map import jump_widgets
 from catalog.pages.offers import offer_widgets, terminal_widgets
 from catalog.pages.refineries import bonus_widgets, refinery_widgets
+from catalog.pages.search import matches_table
 from catalog.queries.atlas import atlas
-from catalog.queries.kinds import GOODS, KINDS, LOCATIONS, Named, named
-from catalog.queries.names import search, whereabouts
+from catalog.queries.kinds import GOODS, LOCATIONS, Named, named
+from catalog.queries.names import Tables, search, spellings_of
 from members import runs
 from members.links import SITE
-from members.moves import Move, biggest_moves
-from members.pages.caching import MINUTE, CatalogVersion, catalog_version, render_cached
+from members.moves import Move, biggest_moves, biggest_of_each_good
+from members.pages.caching import MINUTE, CatalogVersion, cached, catalog_version, render_cached
 from members.pages.categories import category_matches
 from members.pages.planners import questions_for
 from members.pages.runs import remarks
@@ -58,9 +59,7 @@ def home(request: HttpRequest) -> HttpResponse:
         context["questions"] = questions_for(request)
         context["has_items"], context["has_ships"] = (may_view(request, m) for m in (Item, Vehicle))
         if may_view(request, CommodityPrice, CommodityPriceHistory):
-            context["moves"] = moves_table(
-                request, MOVES_AT_HOME, more_url=reverse("members:moves")
-            )
+            context["moves"] = moves_table(request, in_brief=True)
     return show(request, "home", "Search", **context)
 
 
@@ -70,31 +69,19 @@ def search_results(request: HttpRequest, typed: str) -> list[Table]:
     found = [hit.row for hit in search(typed, tables, MOST_HITS)[:MOST_HITS]]
     categories, members = category_matches(request, typed)
     found = list({row.id: row for row in [*found, *members]}.values())[:MOST_HITS]
-    badges = badges_of(found)
-    rows = [(joined([SITE.to(row), badges[row.id]]), whereabouts(row)) for row in found]
-    nothing = "" if categories.rows else f"Nothing is called anything like “{typed}”."
-    if not any(where for _, where in rows):
-        return [categories, Table("Best matches", ["Name"], [r[:1] for r in rows], empty=nothing)]
-    return [categories, Table("Best matches", ["Name", "Where"], rows, empty=nothing)]
-
-
-def badges_of(found: list[Named]) -> dict[UUID, str]:
-    """Return what each row is: its kind, an item's category, or that a ship is a concept."""
-    badges: dict[UUID, str] = {row.id: badge(KINDS[row.kind]._meta.verbose_name) for row in found}
-    item_ids, ship_ids = ([r.id for r in found if r.kind == kind] for kind in ("item", "vehicle"))
-    items = Item.objects.filter(pk__in=item_ids).exclude(category=None)
-    badges |= {pk: badge(name) for pk, name in items.values_list("pk", "category__name")}
-    concepts = Vehicle.objects.filter(pk__in=ship_ids, is_concept=True).values_list("pk", flat=True)
-    return badges | dict.fromkeys(concepts, badge("concept vehicle", "warn"))
+    matches = matches_table(typed, found, SITE)
+    return [categories, replace(matches, empty="") if categories.rows else matches]
 
 
 @member_page
 def moves(request: HttpRequest) -> HttpResponse:
     require_view(request, CommodityPrice, CommodityPriceHistory)
-    return show(request, "moves", "Price moves", moves=moves_table(request, MOST_MOVES))
+    return show(request, "moves", "Price moves", moves=moves_table(request, in_brief=False))
 
 
-def moves_table(request: HttpRequest, most: int, more_url: str = "") -> str:
+def moves_table(request: HttpRequest, *, in_brief: bool) -> str:
+    """Return the table of the day's moves. In brief, it has a few goods with one move each."""
+
     def row(move: Move) -> list[Any]:
         offer = move.offer
         suits_the_player = (move.change > 0) == (offer.side == "sell")
@@ -110,7 +97,9 @@ def moves_table(request: HttpRequest, most: int, more_url: str = "") -> str:
             Column("Price", align="right"),
             Column("Reported", align="right"),
         ]
-        rows = list(map(row, biggest_moves()[:most]))
+        every = biggest_moves()
+        listed = biggest_of_each_good(every)[:MOVES_AT_HOME] if in_brief else every[:MOST_MOVES]
+        rows, more_url = list(map(row, listed)), reverse("members:moves") if in_brief else ""
         yield Table("The day's biggest moves", columns, rows, more_url, NO_MOVES)
 
     return render_cached(request, table, seconds=MINUTE).html
@@ -154,10 +143,16 @@ def good(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
         row.name,
         good=named(row),
         row=row,
+        spelling=spelling_of(request, named(row), GOODS.values()),
         widgets=joined(part.html for part in parts),
         anchors=[anchor for part in parts for anchor in part.anchors],
         charts=any(part.has_chart for part in parts),
     )
+
+
+def spelling_of(request: HttpRequest, row: Named, tables: Tables) -> str:
+    """Return what a link fills a form with to mean this row: its name, if that is enough."""
+    return cached(request, lambda: spellings_of([row], tables)[row], row.id, seconds=30 * MINUTE)
 
 
 def history_and_family(request: HttpRequest, commodity: Commodity) -> Iterator[Widget]:
@@ -187,6 +182,7 @@ def place(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
         "place",
         node.name,
         place=node,
+        spelling=spelling_of(request, node, LOCATIONS.values()),
         kind=LOCATIONS[kind]._meta.verbose_name,
         trail=places.trail_of(node, SITE),
         widgets=render_cached(request, widgets, runs.stamp(), seconds=MINUTE).html,

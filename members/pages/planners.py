@@ -1,4 +1,4 @@
-"""A page for each question. A question is all in the address, so that it can be shared."""
+"""The planners' pages. The address holds the whole question, so that it can be shared."""
 
 import re
 
@@ -62,7 +62,7 @@ def plan(request: HttpRequest, question: type[Question]) -> HttpResponse:
         plan=answer,
         is_answered=bool(answer and (not question.results or answer[question.results])),
         claimed=list(map(claim_line, claimed)),
-        claimants=sorted({each["by"] for each in claimed if each["by"]}),
+        claimants=sorted({each["by"] for each in claimed if each["by"]}, key=str.casefold),
     )
 
 

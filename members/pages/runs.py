@@ -110,7 +110,7 @@ def correct(request: HttpRequest) -> HttpResponse:
 @require_POST
 def end_claim(request: HttpRequest, pk: int) -> HttpResponse:
     if service.end_claim(user_of(request), pk):
-        messages.success(request, "That is back in everyone's plans.")
+        messages.success(request, "That claim has ended, so its cargo is back in everyone's plans.")
     return redirect("members:runs")
 
 

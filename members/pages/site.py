@@ -39,7 +39,7 @@ def member_page(view: View) -> View:
 
 
 def user_of(request: HttpRequest) -> User:
-    """Return who is signed in, as someone always is on a member's page."""
+    """Return the signed-in user. `member_page` has made sure that there is one."""
     return cast(User, request.user)
 
 

@@ -1,5 +1,6 @@
+"""The template filters of the members' site."""
+
 from typing import Any
-from urllib.parse import quote
 
 from django import template
 from django.http import HttpRequest
@@ -27,12 +28,6 @@ register.filter("shown", shown)
 @register.filter
 def linked(row: Entity | Named) -> str:
     return SITE.to(row if isinstance(row, Named) else named(row))
-
-
-@register.filter
-def typed(row: Named) -> str:
-    """Return the text, quoted for a query string, that a form's field reads as just this row."""
-    return quote(f"{row.name[:100]} ({row.reference})")
 
 
 @register.filter

@@ -36,3 +36,45 @@ def serious_barriers(page, only=None, skip=()):
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"][:3]
     ]
+
+
+# The focused control, if a bar that stays in place lies over it.
+COVERED_FOCUS = """() => {
+    const focused = document.activeElement, box = focused.getClientRects()[0];
+    if (focused === document.body || !box?.width) return null;
+    const middle = box.top + Math.min(box.height / 2, 12);
+    let over = document.elementFromPoint(box.left + box.width / 2, middle);
+    for (; over && !over.contains(focused); over = over.parentElement)
+        if (["fixed", "sticky"].includes(getComputedStyle(over).position))
+            return `${over.className || over.tagName} covers ${focused.outerHTML.slice(0, 100)}`;
+}"""
+
+# Text that runs past the window, or past a box that hides or scrolls the excess.
+CUT_OFF = """(words) => {
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), found = [];
+    for (let text; (text = texts.nextNode()); ) {
+        if (!text.data.includes(words) || !text.parentElement.checkVisibility()) continue;
+        const range = document.createRange();
+        range.selectNode(text);
+        let edge = innerWidth;
+        for (let box = text.parentElement; box; box = box.parentElement)
+            if (getComputedStyle(box).overflowX !== "visible" || box.matches("summary"))
+                edge = Math.min(edge, box.getBoundingClientRect().right);
+        if (range.getBoundingClientRect().right > edge + 1)
+            found.push(text.parentElement.outerHTML.slice(0, 120));
+    }
+    return found;
+}"""
+
+
+def covered_focus(page, presses):
+    """Tab forwards and then back, and return each control that was hidden while focused."""
+    found = []
+    for key in ["Tab"] * presses + ["Shift+Tab"] * presses:
+        page.keyboard.press(key)
+        found.append(page.evaluate(COVERED_FOCUS))
+    return list(filter(None, found))
+
+
+def cut_off(page, words):
+    return page.evaluate(CUT_OFF, words)

@@ -12,7 +12,7 @@ Choices = list[tuple[str, str]]
 
 
 class Choice(SimpleListFilter):
-    """One of some options. `narrow` gets None where none is chosen."""
+    """This filter offers a list of options. `narrow` is given the chosen one, or None."""
 
     options: Choices = []
     unchosen = "All"

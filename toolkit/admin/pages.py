@@ -8,17 +8,18 @@ from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ORDER_VAR
 from django.core.exceptions import PermissionDenied
-from django.db.models import F, Field, Model, OrderBy, QuerySet
+from django.db.models import Field, Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from unfold.admin import ModelAdmin
 from unfold.views import ChangeList
 
+from toolkit.admin.sorting import natural_order
 from toolkit.pages.display import shown, value_of
 from toolkit.pages.widgets import Widget
 from toolkit.permissions import require_view
 
-Column = Callable[[Any], Any]
+ListColumn = Callable[[Any], Any]
 
 
 def page(request: HttpRequest, template: str, title: str, **context: Any) -> TemplateResponse:
@@ -26,12 +27,12 @@ def page(request: HttpRequest, template: str, title: str, **context: Any) -> Tem
     return TemplateResponse(request, f"admin/{template}.html", context)
 
 
-def named_column(name: str, cell: Column, label: Any, ordering: Any) -> Column:
+def named_column(name: str, cell: ListColumn, label: Any, ordering: Any) -> ListColumn:
     cell.__name__ = name
     return admin.display(description=label, ordering=ordering)(cell)
 
 
-def field_column(field: "Field[Any, Any]", ordering: Any, *, is_link: bool) -> Column:
+def field_column(field: "Field[Any, Any]", ordering: Any, *, is_link: bool) -> ListColumn:
     def cell(row: Model) -> Any:
         value = value_of(row, field)
         # The list itself links its first column, to the row's page.
@@ -42,7 +43,7 @@ def field_column(field: "Field[Any, Any]", ordering: Any, *, is_link: bool) -> C
 
 
 def is_given(value: Any) -> bool:
-    """0 is a value like any other."""
+    """Return whether a value is worth showing. Zero is, and False is not."""
     return value is not False and value not in (None, "", [])
 
 
@@ -59,9 +60,10 @@ class RowList(ChangeList):  # type: ignore[misc]
         return rows
 
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
-        """Whichever way a column is sorted, the rows with nothing in it come last."""
-        ordering: list[Any] = super().get_ordering(request, queryset)
-        return list(map(blanks_last, ordering)) if ORDER_VAR in self.params else ordering
+        # A list's own order leaves blanks where they are, so that an index can serve it.
+        is_chosen = ORDER_VAR in self.params
+        terms = super().get_ordering(request, queryset)
+        return [natural_order(term, queryset, blanks_last=is_chosen) for term in terms]
 
     def get_results(self, request: HttpRequest) -> None:
         try:
@@ -73,19 +75,14 @@ class RowList(ChangeList):  # type: ignore[misc]
         self.model_admin.prepare(self.result_list)
 
 
-def blanks_last(order: Any) -> OrderBy:
-    if isinstance(order, str):
-        return OrderBy(F(order.removeprefix("-")), order.startswith("-"), nulls_last=True)
-    if isinstance(order, OrderBy):
-        return OrderBy(order.expression, order.descending, nulls_last=True)
-    return OrderBy(order, nulls_last=True)
-
-
 class ListAdmin(ModelAdmin):  # type: ignore[misc]
-    columns: Sequence[str | Column] = ()  # Fields of the model, methods of the admin, or functions.
+    columns: Sequence[
+        str | ListColumn
+    ] = ()  # Fields of the model, methods of the admin, or functions.
     sort_keys: dict[Any, Any] = {}  # For the fields whose own order is not the one expected.
     most_sorted: int | None = None  # For a table that grows without end.
     menu = ""  # The sidebar's section that lists it.
+    intro = ""  # A sentence or two above the list, for a table whose name does not explain it.
     list_per_page = 50
     list_max_show_all = 0
     show_full_result_count = False
@@ -99,7 +96,7 @@ class ListAdmin(ModelAdmin):  # type: ignore[misc]
 
     @cached_property
     def drawn_columns(self) -> list[Any]:
-        """Made once: Django sorts by a column only if it meets the very same function again."""
+        """The list's columns. They are made once, since Django finds one to sort by identity."""
         fields = {field.name: field for field in self.opts.fields}
         return [
             field_column(fields[name], self.sort_keys.get(name), is_link=name == self.columns[0])
@@ -145,7 +142,7 @@ class ReadOnlyAdmin(ListAdmin):
         return page(request, self.page_template, **context | self.page_context(request, row))
 
     def facts(self, row: Any) -> Iterator[tuple[str, Any]]:
-        """Labels and values. Those without a value are left out."""
+        """Yield the labels and values for the row's Details. The page leaves out empty ones."""
         for field in self.opts.fields:
             if field.editable and not field.primary_key:
                 yield field.verbose_name, value_of(row, field)

@@ -20,7 +20,7 @@ class StationSite(UnfoldAdminSite):  # type: ignore[misc]
         self.pages: list[URLPattern] = []
 
     def get_urls(self) -> list[URLPattern]:
-        """Ours come first, so that one can take the place of Django's, as the index does."""
+        """Return Station's pages first, so that one can replace Django's, as the index does."""
         return [*self.pages, *super().get_urls()]
 
     def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
@@ -33,7 +33,7 @@ class StationSite(UnfoldAdminSite):  # type: ignore[misc]
 
 
 def admin_page(route: str, name: str) -> Callable[[View], View]:
-    """What `admin.register` is to a table: the view is served to staff as `admin:<name>`."""
+    """Return a decorator that serves a view to staff, under the name `admin:<name>`."""
 
     def register(view: View) -> View:
         site = cast(StationSite, admin.site)

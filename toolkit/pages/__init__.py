@@ -1,1 +1,1 @@
-"""What any page is made of, in the admin or outside it."""
+"""The parts that pages are built from, in the admin and on the members' site."""

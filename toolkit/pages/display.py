@@ -22,6 +22,7 @@ WEB_ADDRESS = re.compile(r"https?://\S+", re.IGNORECASE)
 
 
 def shown(value: Any) -> SafeString:
+    """Return any value as HTML, such as a dash for nothing or "2 hours ago" for a time."""
     match value:
         case None | "" | []:
             return NOTHING
@@ -43,7 +44,7 @@ def shown(value: Any) -> SafeString:
 
 
 def value_of(row: Model, field: "Field[Any, Any]") -> Any:
-    """A field's value as it reads best: a choice by its label, and an id without separators."""
+    """Return a field's value for display: a choice as its label, and an id without commas."""
     value = getattr(row, field.name)
     if field.name.endswith("uex_id") and value is not None:
         return str(value)
@@ -62,7 +63,7 @@ def moment(when: datetime) -> SafeString:
 
 
 def link(url: str, text: Any) -> SafeString:
-    """Just the text, if there is no address."""
+    """Return a link, or just its text if there is no address."""
     if not url:
         return conditional_escape(text)
     return format_html('<a href="{}" class="st-link">{}</a>', url, text)

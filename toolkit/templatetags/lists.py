@@ -1,4 +1,4 @@
-"""For the admin's lists."""
+"""The template filters and tags of the admin's lists."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -14,7 +14,7 @@ register = template.Library()
 
 @register.filter
 def chosen_filters(changelist: Any) -> Iterator[tuple[str, str, str]]:
-    """Each filter in use: its title, what is chosen, and the address of the list without it."""
+    """Yield each active filter's title, its choice, and the address of the list without it."""
     for spec in changelist.filter_specs:
         unchosen, *choices = spec.choices(changelist)
         for choice in choices:
@@ -24,7 +24,7 @@ def chosen_filters(changelist: Any) -> Iterator[tuple[str, str, str]]:
 
 
 def linked_filters(changelist: Any) -> Iterator[tuple[str, str, str]]:
-    """Those that only a link sets, such as an orbit's terminals. Every row has their value."""
+    """Yield the active filters that only a link can set, such as the orbit of terminals."""
     offered = {name for spec in changelist.filter_specs for name in spec.expected_parameters()}
     for field in changelist.opts.fields:
         if field.name in changelist.params and field.name not in offered:
@@ -36,13 +36,13 @@ def linked_filters(changelist: Any) -> Iterator[tuple[str, str, str]]:
 
 @register.simple_tag
 def sort_url(changelist: Any, number: int, header: dict[str, Any]) -> str:
-    """By that column alone: upwards, unless that is how the list is sorted now."""
+    """Return the address that sorts by this column alone: ascending, unless it already is."""
     is_upwards = header["sort_priority"] == 1 and header["ascending"]
     return str(changelist.get_query_string({ORDER_VAR: f"-{number}" if is_upwards else number}))
 
 
 @register.filter
 def filters_left_behind(request: HttpRequest) -> str:
-    """The query string of the list that this page was opened from."""
+    """Return the query string of the list that this page was opened from."""
     query = request.GET.get("_changelist_filters")
     return f"?{query}" if query else ""
