@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from django.db.models import Count, Q
+from django.db.models.functions import Lower
 
 from catalog.models import Category, Item
 from catalog.queries.cache import until_changed
@@ -27,7 +28,7 @@ class Categories:
         rows = Category.objects.browsable().annotate(count=counted).filter(count__gt=0)
         self.by_uex_id = {
             row.uex_id: ItemCategory(row.uex_id, row.name, row.section or "Other", row.count)
-            for row in rows.order_by("section", "name", "uex_id")
+            for row in rows.order_by(Lower("section"), Lower("name"), "uex_id")
         }
         self._index = NameIndex(
             (each, [each.name, f"{each.section} {each.name}"]) for each in self.by_uex_id.values()

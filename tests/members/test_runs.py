@@ -144,6 +144,6 @@ def test_pages_mark_an_offer_and_show_who_did(market, member, other):
     seen = words_of(signed_in(other).get(page))
     assert ("full, says wren" in seen, seen.count("60 SCU claimed by wren")) == (True, 2)
     board = words_of(signed_in(other).get("/runs/"))
-    assert ("Dock Office → Camp Store" in board, "End this run" in board) == (True, False)
+    assert ("Dock Office → Camp Store" in board, "End this claim" in board) == (True, False)
     browser.post(f"/runs/marks/{runs.current_marks()[0].pk}/remove/")
     assert runs.current_marks() == []
