@@ -3,15 +3,20 @@
 from typing import NamedTuple
 
 from django.contrib.auth.models import Group, User
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from members.models import DiscordAccount, Invitation, Token
 from members.models.accounts import MEMBERS, digest_of
-from toolkit.permissions import may_enter
+from toolkit.permissions import PERMISSION_NAMES, may_enter, remember_permissions
 
 MOST_TOKENS = 10
+USER_COLUMNS = [field.column for field in User._meta.concrete_fields]
+OWNER_OF_TOKEN = f"""
+SELECT last_used_on, {PERMISSION_NAMES}, {", ".join(f"auth_user.{each}" for each in USER_COLUMNS)}
+FROM station_tokens JOIN auth_user ON auth_user.id = owner_id WHERE digest = %s
+"""
 
 
 class LimitError(Exception):
@@ -116,9 +121,14 @@ def make_token(owner: User, name: str) -> str:
 
 
 def owner_of(secret: str) -> User | None:
-    token = Token.objects.select_related("owner").filter(digest=digest_of(secret)).first()
-    if token is None:
-        return None
-    if token.last_used_on != (today := timezone.localdate()):  # One write a day, not one a call.
-        Token.objects.filter(pk=token.pk).update(last_used_on=today)
-    return token.owner
+    """Return a token's owner with their permissions, in one query, since every call needs both."""
+    with connection.cursor() as cursor:
+        cursor.execute(OWNER_OF_TOKEN, [digest := digest_of(secret)])
+        if not (row := cursor.fetchone()):
+            return None
+    last_used_on, permissions, *values = row
+    if last_used_on != (today := timezone.localdate()):  # One write a day, not one a call.
+        Token.objects.filter(digest=digest).update(last_used_on=today)
+    owner = User.from_db(connection.alias, USER_COLUMNS, values)
+    remember_permissions(owner, permissions)
+    return owner

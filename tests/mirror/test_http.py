@@ -93,3 +93,10 @@ def test_gzip_is_sent_to_clients_that_accept_it(caller, accepted, is_gzipped):
     body = gzip.decompress(response.content) if is_gzipped else response.content
     assert body == caller.get(FACTIONS).content
     assert "Accept-Encoding" in response["Vary"]
+
+
+def test_a_cached_reply_to_a_member_takes_two_queries(client, django_assert_num_queries):
+    headers = bearer(make_token(account("pilot"), "bot"))
+    client.get(FACTIONS, headers=headers)
+    with django_assert_num_queries(2):  # Who is calling, and whether a sync has changed anything.
+        assert client.get(FACTIONS, headers=headers).status_code == 200
