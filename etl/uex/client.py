@@ -15,7 +15,7 @@ from etl.uex.envelope import MAX_BYTES, TOO_LARGE, OverQuotaError, records_in
 from etl.uex.quota import RUN_HAS_ENDED, Quota
 from etl.uex.source import Query, Request, SourceError
 
-USER_AGENT = "Station/0.3 (a PostgreSQL mirror of UEX)"
+USER_AGENT = "Station/0.4 (a PostgreSQL mirror of UEX)"
 CONNECT_SECONDS = 2.5
 SLOW_CONNECT_SECONDS = 10  # Once a TLS handshake has needed longer.
 SILENCE_SECONDS = 15
