@@ -210,4 +210,4 @@ def merged(lines: list[Cargo]) -> Cargo:
             f"{good.name} is given both with and without a price. Price all of it, or none. "
             "What was free is @0."
         )
-    return Cargo(good, scu, paid=sum(costs) / scu if costs else None)
+    return Cargo(good, scu, paid=sum(costs, Decimal()) / scu if costs else None)
