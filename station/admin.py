@@ -149,6 +149,8 @@ class GroupAdmin(auth_admin.GroupAdmin, AccessAdmin):
 class ScheduleForm(ModelForm[Schedule]):
     class Meta:
         help_texts = {
+            "name": "",
+            "func": "This is the code that the worker runs.",
             "cron": "The minute, hour, day, month and weekday, in UTC. 0 * * * * is every hour.",
             "repeats": "-1 runs it for ever, and 0 pauses it.",
         }

@@ -30,6 +30,10 @@ class Listing(Choice):
     title = parameter_name = "listing"
     unchosen = "Current"
     options = [("retired", "Retired"), ("unresolved", "Unresolved"), ("all", "All")]
+    help_text = (
+        "UEX has stopped listing a retired row. An unresolved row lacks something that it must "
+        "refer to, such as its terminal."
+    )
 
     def narrow(self, rows: Any, value: str | None) -> Any:
         match value:
@@ -61,6 +65,7 @@ class System(Choice):
 class Live(Choice):
     title = parameter_name = "live"
     options = [("yes", "Yes"), ("no", "No")]
+    help_text = "What is live is in the game now."
 
     def narrow(self, rows: QuerySet[Any], value: str | None) -> QuerySet[Any]:
         return Where(live=value == "yes").narrow(rows) if value else rows

@@ -26,6 +26,7 @@ from toolkit.pages.widgets import Chart, SideBySide, Table
 from toolkit.permissions import may_view, require_view
 
 CHARTED_RUNS, MOST_CAUSES = 48, 6
+KEY_NOTE = "The key is the part of UEX's records that is at fault."
 STEPS_NOTE = (
     "A step fills one table from UEX. It is fresh until its next sync is due. It is held when "
     "UEX's reply looks damaged, and Station then keeps the stored rows."
@@ -95,7 +96,15 @@ def attention_table() -> Table:
     ]
     columns: list[Column | str] = ["Cause", "Step", "Key", Column("Records", align="right")]
     more = list_url(DataWarning, state="new")
-    return Table("Needs attention", columns, rows, more, "No warning needs you.", total=len(causes))
+    return Table(
+        "Needs attention",
+        columns,
+        rows,
+        more,
+        "No warning needs you.",
+        notes=[KEY_NOTE] if rows else [],
+        total=len(causes),
+    )
 
 
 def run_charts(runs: list[Any]) -> SideBySide:

@@ -95,6 +95,7 @@ def causes_of(warnings: QuerySet[DataWarning]) -> list[Cause]:
 class State(Choice):
     title = parameter_name = "state"
     unchosen = "Open"
+    help_text = "A warning is open until UEX mends it, and needs attention until acknowledged."
     options = [
         ("new", "Needs attention"),
         *((n, n.title()) for n in ("acknowledged", "resolved", "all")),

@@ -187,8 +187,8 @@ def require_flyable(plan: WrittenPlan) -> None:
         carried[key.commodity] += ceil(line.scu) * (1 if key.side == "buy" else -1)
         brought[key.commodity] = max(brought[key.commodity], -carried[key.commodity])
     if any(scu + brought[good] for good, scu in carried.items()):
-        raise UnflyableError("This run buys cargo that it never sells.")
-    too_much = f"This run carries more than the largest ship's hold, which is {hold:,} SCU."
+        raise UnflyableError("This plan buys cargo that it never sells.")
+    too_much = f"This plan carries more than the largest ship's hold, which is {hold:,} SCU."
     if brought.total() > hold:
         raise UnflyableError(too_much)
 
@@ -200,4 +200,4 @@ def require_flyable(plan: WrittenPlan) -> None:
     if any(flown.traded.get(quotes[key]) != scu for key, scu in wanted.items()):
         raise UnflyableError(too_much)
     if LONGEST_MINUTES * 60 < flown.seconds < inf:
-        raise UnflyableError("No ship could fly this run in 8 hours.")
+        raise UnflyableError("No ship could fly this plan in 8 hours.")

@@ -16,6 +16,7 @@ class Choice(SimpleListFilter):
 
     options: Choices = []
     unchosen = "All"
+    help_text = ""  # Shown below the options.
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
         return self.options
