@@ -6,6 +6,7 @@ add rows to the database, and would store an invitation's secret there.
 """
 
 import secrets
+import time
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from typing import Self
@@ -22,6 +23,11 @@ MOST_VISITS = 4  # In one browser. Proxies refuse a request with too many cookie
 LONGEST_NEXT_PAGE = 1200  # Likewise, in characters.
 
 
+def new_state() -> str:
+    """Return a state that nobody can guess. It starts with the time, so that states sort by age."""
+    return f"{time.time_ns():x}{secrets.token_hex(16)}"
+
+
 @dataclass
 class Visit:
     """A visit to Discord: to join with `invitation`, to link `member_id`, or else to sign in."""
@@ -29,7 +35,7 @@ class Visit:
     invitation: str = ""
     member_id: int | None = None
     next_page: str = ""
-    state: str = field(default_factory=lambda: secrets.token_hex(16))
+    state: str = field(default_factory=new_state)
     verifier: str = field(default_factory=lambda: secrets.token_urlsafe(48))  # For PKCE.
     # These are set once Discord has confirmed a newcomer, who has yet to choose a username.
     discord_id: str = ""
@@ -56,7 +62,7 @@ class Visit:
 
     def remember(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         """Store the visit in the browser, in place of its oldest if it has too many."""
-        oldest_first = [name for name in request.COOKIES if name.startswith(COOKIE_PREFIX)]
+        oldest_first = sorted(name for name in request.COOKIES if name.startswith(COOKIE_PREFIX))
         if (name := COOKIE_PREFIX + self.state) not in oldest_first:
             for old in oldest_first[: 1 - MOST_VISITS]:
                 response.delete_cookie(old, COOKIE_PATH)
