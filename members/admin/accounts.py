@@ -145,6 +145,7 @@ class InvitationForm(ModelForm[Invitation]):
 @admin.register(Invitation)
 class InvitationAdmin(DeleteOnlyAdmin):
     icon = "person_add"
+    intro = "An invitation is a link that lets people join. Delete one to withdraw it."
     form = InvitationForm
     columns = ("note", "uses", "most_uses", "expires_at", "made_by")
     list_select_related = ("created_by",)
@@ -169,9 +170,8 @@ class InvitationAdmin(DeleteOnlyAdmin):
 
 @admin.register(DiscordAccount)
 class DiscordAccountAdmin(DeleteOnlyAdmin):
-    """Linked Discord accounts. Deleting one unlinks it, or lets a removed member join again."""
-
     icon = "link"
+    intro = "Delete a row to unlink a Discord account, or to let a removed member join again."
     columns = fields = ("name", "discord_id", "member")
     search_fields = ("name", "discord_id", "owner__username")
 
@@ -193,9 +193,8 @@ class DiscordAccountAdmin(DeleteOnlyAdmin):
 
 @admin.register(Token)
 class TokenAdmin(DeleteOnlyAdmin):
-    """Everyone's API tokens. Deleting one revokes it."""
-
     icon = "key"
+    intro = "Members make tokens so that their programs can use the API. Delete one to revoke it."
     columns = fields = ("name", "owned_by", "created_at", "last_used_on")
     list_select_related = ("owner",)
     search_fields = ("name", "owner__username")
@@ -207,9 +206,8 @@ class TokenAdmin(DeleteOnlyAdmin):
 
 @admin.register(AccessAttempt)
 class AttemptAdmin(DeleteOnlyAdmin):
-    """The failures that count towards a lockout. Deleting them lifts it."""
-
     icon = "lock_clock"
+    intro = "These recent wrong passwords count towards a lockout. Delete a row to lift it."
     columns = fields = ("username", "ip_address", "failures_since_start", "attempt_time")
     search_fields = ("username", "ip_address")
 
@@ -217,6 +215,7 @@ class AttemptAdmin(DeleteOnlyAdmin):
 @admin.register(AccessFailureLog)
 class FailureLogAdmin(DeleteOnlyAdmin):
     icon = "gpp_maybe"
+    intro = "This is the log of failed sign-ins. To lift a lockout, go to Access attempts."
     columns = fields = ("attempt_time", "username", "ip_address", "path_info", "locked_out")
     search_fields = ("username", "ip_address")
 

@@ -60,6 +60,7 @@ class ChannelForm(forms.ModelForm[Channel]):
 @admin.register(Channel)
 class ChannelAdmin(ListAdmin):
     menu, icon = "Members", "campaign"
+    intro = "A channel is a place to send alerts to, such as a channel on your Discord server."
     form = ChannelForm
     columns = ("name", "for_members", "for_operators", "last_delivery")
     search_fields = ("name",)
@@ -95,6 +96,7 @@ class ChannelAdmin(ListAdmin):
 @admin.register(Alert)
 class AlertAdmin(DeleteOnlyAdmin):
     icon = "notifications"
+    intro = "Each alert is one message for a channel. This list shows whether it arrived."
     columns = ("title", "channel", "created_at", "delivery", "attempts", "last_error")
     fields = (*columns, "body", "tried_at", "due_at", "delivered_at")
     search_fields = ("title",)
