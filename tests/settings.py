@@ -40,6 +40,7 @@ from station.settings import *  # noqa: E402, F403
 
 DATABASES["default"]["CONN_MAX_AGE"] = 0  # noqa: F405  A live server's threads must let go.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Or each test client would first list every static file.
 
 
 @atexit.register

@@ -46,14 +46,14 @@ def list_market(uex, pairs):
 
 
 @pytest.fixture(autouse=True)
-def market(fetch, uex, settings):
+def market(fetch, uex, settings, snapshots):
     settings.UEX_REQUESTS_PER_MINUTE = 1_000_000
     uex.world["game_versions_all"] = [
         {"id": n, "game_version": name, "date_added": at}
         for n, (name, at) in enumerate(RELEASES.items(), 1)
     ]
     list_market(uex, PAIRS)
-    fetch()
+    snapshots.load("a market to backfill", fetch)
 
 
 def command(*arguments):

@@ -53,9 +53,10 @@ def without(key, records):
 
 
 @pytest.fixture
-def prices(sync, time_machine):
-    time_machine.move_to(START)
-    sync(**world() | {"commodities": many(30), "commodities_prices_all": reports()})
+def prices(sync, preload, time_machine):
+    time_machine.move_to(START - 1, tick=False)
+    preload(**world() | {"commodities": many(30), "commodities_prices_all": reports()})
+    time_machine.move_to(START, tick=True)
 
     def run(records, options=None):
         return sync(options, commodities_prices_all=records)["commodity-prices"]

@@ -15,10 +15,10 @@ PRICES = [price(i, terminal=i, date_modified=NOW - 9 * HOUR) for i in range(1, 2
 
 
 @pytest.fixture
-def market(sync, time_machine):
+def market(sync, preload, time_machine):
     time_machine.move_to(NOW, tick=False)
     market = {"terminals": TERMINALS, "commodities_prices_all": PRICES, "game_versions_all": []}
-    sync(**world() | market)
+    preload(**world() | market)
     return sync
 
 

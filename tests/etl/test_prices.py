@@ -12,8 +12,8 @@ from tests.support.tables import current_ids, row, warnings
 
 
 @pytest.fixture
-def prices(sync):
-    sync(**{key: rows for key, rows in world().items() if key != "commodities_prices_all"})
+def prices(sync, preload):
+    preload(**{key: rows for key, rows in world().items() if key != "commodities_prices_all"})
     return lambda *records: sync(commodities_prices_all=list(records))["commodity-prices"]
 
 
