@@ -1,5 +1,6 @@
 import gc
 import json
+import os
 from importlib import import_module
 from itertools import count
 
@@ -21,6 +22,7 @@ from etl.sync.runner import Options
 from etl.uex.folder import FolderSource
 from station.postgres.lifetime import private_cluster
 from tests.support.processes import ROOT
+from tests.support.receiver import receiving
 from tests.support.snapshots import Snapshots
 
 hypothesis_settings.register_profile(
@@ -35,6 +37,23 @@ hypothesis_settings.load_profile("seeded")
 # The cluster is thrown away, so nothing need reach the disk. Each rollback leaves dead rows, which
 # slow every scan until they are vacuumed.
 CLUSTER_SETTINGS = {"fsync": "off", "full_page_writes": "off", "autovacuum_naptime": "10s"}
+# The folders with the longest tests, which start first so that all workers end together.
+FIRST_FOLDERS = ["station", "browser"]
+
+
+def pytest_xdist_auto_num_workers():
+    return os.cpu_count() + 1  # Many tests wait on a server, and meanwhile a core would be idle.
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Keep each folder's tests together, so that a worker starts one browser for all of them."""
+
+    def place(item):
+        folder = item.path.parent.name
+        return [folder != first for first in FIRST_FOLDERS], item.path.parent, item.path
+
+    items.sort(key=place)
 
 
 def pytest_collection_finish():
@@ -123,4 +142,10 @@ def recording():
 def uex(settings):
     with UexServer() as server:
         settings.UEX_API_URL = server.url
+        yield server
+
+
+@pytest.fixture
+def receiver():
+    with receiving() as server:
         yield server

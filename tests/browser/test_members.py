@@ -3,7 +3,6 @@
 import time
 
 import pytest
-from django.contrib.auth.hashers import PBKDF2PasswordHasher, make_password
 from django_q.models import Schedule
 from playwright.sync_api import expect
 
@@ -18,15 +17,12 @@ from members.models import Claim, Mark
 from tests.browser.checks import PHONE, out_of_view, serious_barriers
 from tests.members.rows import PASSWORD, account, add_channel, signed_in, words_of
 from tests.support.processes import wait_until
-from tests.support.receiver import receiving
 
 TRADE = "/plan/trade/?ship=pelican&budget=250k&at=Port+Larkspur"
 
 
 def sign_in(page, name, group="Members"):
-    user = account(name, group)
-    user.password = make_password(PASSWORD, hasher=PBKDF2PasswordHasher())  # As the server reads.
-    user.save()
+    account(name, group)
     page.get_by_label("Username").fill(name)
     page.keyboard.press("Tab")
     page.keyboard.type(PASSWORD)
@@ -43,12 +39,6 @@ def raise_prices_of(good, folder):
     source = SampleSource(write_world(folder, {"commodities_prices_all": records}))
     steps = [step_named("commodities_prices_all")]
     assert service.sync(source=source, steps=steps, options=Options(force=True)).failures() == []
-
-
-@pytest.fixture
-def receiver():
-    with receiving() as server:
-        yield server
 
 
 def test_from_an_invitation_to_a_claimed_run_and_a_delivered_alert(

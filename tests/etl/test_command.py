@@ -175,8 +175,8 @@ def edited_sample():
 
 
 @pytest.mark.parametrize("endpoints", [edited_sample(), ["commodities"], ["fuel_prices_all"]])
-def test_a_copy_of_the_sample_is_refused_over_real_data(command, sync, tmp_path, endpoints):
-    sync(**world())
+def test_a_copy_of_the_sample_is_refused_over_real_data(command, preload, tmp_path, endpoints):
+    preload(**world())
     copy = write_world(tmp_path / "copy", {name: edited_sample()[name] for name in endpoints})
     with pytest.raises(CommandError, match="holds real data"):
         command("--from", copy)

@@ -101,7 +101,7 @@ def killed_after(statements):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_one_good_sync_mends_any_history(fetch, uex, seed):
+def test_one_good_sync_mends_any_history(fetch, uex, snapshots, seed):
     def rows_after_good_sync():
         uex.world, uex.faults = good_world(), {}
         Mapping.objects.all().delete()
@@ -110,7 +110,7 @@ def test_one_good_sync_mends_any_history(fetch, uex, seed):
         return current_rows()
 
     with rolled_back():
-        alone = rows_after_good_sync()
+        alone = snapshots.load("one good sync", rows_after_good_sync)
 
     rng = random.Random(seed)
     for _ in range(rng.randint(1, 4)):

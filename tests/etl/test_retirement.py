@@ -98,15 +98,15 @@ def test_an_item_category_that_comes_back_empty_waits_by_its_size(
 
 
 @pytest.mark.parametrize("fault", [{"name": "x" * 300}, {"id_planet": 99}])
-def test_a_rejected_record_is_not_a_deletion(sync, fault):
-    sync(**world())
+def test_a_rejected_record_is_not_a_deletion(sync, preload, fault):
+    preload(**world())
     sync(ALLOW, cities=[world()["cities"][0] | fault])
     assert current_ids(City) == [1]
     assert row(City).name == "Tamar Town"
 
 
-def test_a_row_that_cannot_stand_without_its_retired_parent_follows_it(sync):
-    sync(**world())
+def test_a_row_that_cannot_stand_without_its_retired_parent_follows_it(sync, preload):
+    preload(**world())
     sync(**world() | {"orbits": world()["orbits"][1:]})
     assert (current_ids(Planet), current_ids(City)) == ([], [])
     sync(**world())

@@ -114,8 +114,8 @@ def test_a_missing_distance_is_never_stored_as_zero(sync):
 @pytest.mark.parametrize(
     "endpoint", ["terminals", "space_stations", "outposts", "planets", "moons"]
 )
-def test_an_orbit_in_another_system_warns_and_is_stored_as_sent(sync, endpoint):
-    sync(**world())
+def test_an_orbit_in_another_system_warns_and_is_stored_as_sent(sync, preload, endpoint):
+    preload(**world())
     sync(**{endpoint: [*world()[endpoint], named(7, id_star_system=1, id_orbit=20, id_city=1)]})
     stored = row(step_named(endpoint).model, 7)
     assert (stored.star_system.name, stored.orbit.name) == ("Aster", "Brume Gate")

@@ -4,7 +4,6 @@ import pytest
 
 from tests.etl.records import named, price, world
 from tests.members.rows import account
-from tests.support.receiver import receiving
 
 DOCK, TOWN, CAMP = 1, 2, 3
 
@@ -22,12 +21,6 @@ def other(db):
 @pytest.fixture
 def operator(db):
     return account("marshal", "Operators")
-
-
-@pytest.fixture
-def receiver():
-    with receiving() as server:
-        yield server
 
 
 class Market:

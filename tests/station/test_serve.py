@@ -23,7 +23,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def test_the_first_start_prints_a_password_and_later_ones_do_not(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.PBKDF2PasswordHasher"]
-    with serving("--no-worker") as first:
+    with serving("--no-worker", DJANGO_SETTINGS_MODULE="station.settings") as first:
         assert first.url.startswith("http://127.0.0.1:")
         assert requests.get(f"{first.url}static/station/admin.css").ok
         assert not worker.is_running()

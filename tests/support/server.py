@@ -8,10 +8,12 @@ import requests
 
 from tests.support.processes import finish, start
 
+QUICK_PASSWORDS = {"DJANGO_SETTINGS_MODULE": "tests.support.server_settings"}
+
 
 def serving(*arguments, **overrides):
     """Serve on a free port. Yield its process, url and password; `log` is set at the end."""
-    return running(start("serve", "--port", 0, *arguments, **overrides))
+    return running(start("serve", "--port", 0, *arguments, **QUICK_PASSWORDS | overrides))
 
 
 def serving_with(constant, value):
@@ -22,7 +24,7 @@ from django.core.management import call_command
 with patch({constant!r}, {value!r}):
     call_command("serve", port=0, no_worker=True)
 """
-    return running(start("shell", "-c", code, STATION_WEB_PROCESSES=1))
+    return running(start("shell", "-c", code, STATION_WEB_PROCESSES=1, **QUICK_PASSWORDS))
 
 
 @contextmanager
