@@ -92,7 +92,7 @@ def why_not(step: StepReport, style: Style) -> str:
 
 
 def preview(step: StepReport) -> Iterator[str]:
-    """What a dry run would have stored."""
+    """Yield the lines that show what a dry run of the step would have stored."""
     lines = [change_line(change) for change in step.changes]
     lines += [f"{each['severity']}, {each['outcome']}: {each['message']}" for each in step.warnings]
     if lines:

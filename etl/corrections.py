@@ -17,7 +17,7 @@ from etl.sync.lock import SyncLock
 
 
 def mappable_columns(step_name: str) -> dict[str, Column]:
-    """The keys of a step's records that a mapping can patch."""
+    """Return the columns that a mapping can patch in a step's records, by UEX's key."""
     step = STEPS.get(step_name)
     columns = step.columns_by_key if step and step.identity else {}
     return {key: column for key, column in columns.items() if key != "id"}
@@ -41,7 +41,7 @@ def check_mapping(*, step_name: str, key: str, value: str) -> None:
 
 
 def check_pads(sizes: list[str]) -> None:
-    """A sync stores any text as a pad, but filters and plans would take it for unknown."""
+    """Refuse an unknown pad size, which a sync would store but no filter or plan could use."""
     if not {size.upper() for size in sizes} <= set(PAD_SIZES):
         raise BadValueError(f"is not among {', '.join(PAD_SIZES)}")
 

@@ -33,7 +33,7 @@ WHERE datname = current_database() AND starts_with(application_name, %(notice)s)
 
 @contextmanager
 def own_connection() -> Iterator[CursorWrapper]:
-    """For what must last as long as a connection: django-q2 closes the shared one at will."""
+    """Open a connection for a lock or a notice, since django-q2 closes the shared one at will."""
     with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as own, own.cursor() as cursor:
         cursor.execute(KEEP_WATCH)
         yield cursor
@@ -44,7 +44,7 @@ def post(cursor: CursorWrapper, notice: str, seconds: float) -> None:
 
 
 def read(notice: str) -> tuple[datetime | None, bool]:
-    """The latest time that any process gives in this notice, and whether it is yet to come."""
+    """Return the latest time that any process gives in this notice, and whether it is to come."""
     with connection.cursor() as cursor:
         cursor.execute(READ, {"notice": notice})
         until, now = cursor.fetchone()

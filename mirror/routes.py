@@ -47,7 +47,7 @@ class Route:
 
     @property
     def id(self) -> int:
-        """A number made of the three ids, so that it is the same in every reply and every Station.
+        """Return a number made of the three ids, which is the same in every reply and Station.
 
         Their low bits fill 31 bits, since some clients hold an id in 32. The rest go above those,
         which tells routes apart up to commodity 65,535 and terminal 262,143.

@@ -26,7 +26,7 @@ ERROR_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 405: {"Allow": ", ".join(R
 
 
 class TokenAsPassword(HttpBasicAuth):
-    """Lets a client that sends no header carry its token in the base address."""
+    """This admits a token as the password of HTTP Basic, so a base address can carry it."""
 
     def authenticate(self, request: HttpRequest, username: str, password: str) -> User | str | None:
         return BearerToken().authenticate(request, password or username)

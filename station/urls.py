@@ -6,7 +6,6 @@ admin.autodiscover()
 urlpatterns = [
     path("2.0/", include("mirror.urls")),
     path("", include("members.urls")),
-    path("", include("etl.urls")),
     path("admin/", admin.site.urls),
     path("api/", include("station.api")),
 ]

@@ -134,7 +134,10 @@ def remember_unknown(parsed: Parsed, result: StepResult, *, is_first_load: bool)
 
 
 def note_nothing_usable(reply: Reply, result: StepResult, *, is_accepted: bool) -> None:
-    """With no stored row at stake there is nothing to hold, but this is no success either."""
+    """Mark as empty a step that has no stored row and got no usable record.
+
+    With no row at stake there is nothing to hold, but this is no success either.
+    """
     if result.skipped:  # Each record's own warning says why.
         result.is_empty = not is_accepted
         return

@@ -27,7 +27,7 @@ MOST_WITHOUT_ID = 10_000
 
 
 def answered(reply: Reply) -> list[Query]:
-    """The calls that have records in the reply. A folder's reply does not say, so look."""
+    """Return the calls that have records in the reply, going by the ids in those records."""
     keys = list(reply.queries[0]) if reply.queries else []
     if not keys:
         return []
@@ -107,7 +107,7 @@ class KeyChanges:
             self.held = [column for column in step.columns if self.sent.isdisjoint(column.keys)]
 
     def give_up(self) -> list[Column]:
-        """Accept that the lost keys have gone, and give the columns that now go without."""
+        """Accept that the lost keys have gone, and return the columns that now stay empty."""
         required = [column for column in self.lost if column.required]
         given_up = [column for column in self.held if column not in required]
         self.lost = self.held = required
@@ -119,7 +119,7 @@ class KeyChanges:
 
     @property
     def known_keys(self) -> list[str]:
-        """What the next run compares with. A lost key stays known, so its values stay held."""
+        """Return the keys for the next run to compare with. A lost one stays, to keep its hold."""
         return sorted(self.sent | self.lost_keys)
 
     def findings(self) -> list[Finding]:
@@ -235,7 +235,7 @@ class Parser:
         return row
 
     def drop_bad_value(self, row: Draft, key: str, problem: str, parsed: Parsed) -> None:
-        """It costs only itself, and the stored value stands, unless the row is no use without."""
+        """Keep the stored value in place of a bad one, or skip a record that is useless without."""
         column = self.step.columns_by_key[key]
         if column.required or column.name in ("uex_id", "name", *self.step.prices):
             row.error(Code.BAD_VALUE, problem, key, skip=True)
@@ -261,7 +261,7 @@ class Parser:
                 row[column.name] = before[column.name]
 
     def was_mapped(self, row: Draft, column: Column) -> bool:
-        """Whether the stored value came from a mapping that has since been deleted."""
+        """Return whether the stored value came from a mapping that has since been deleted."""
         return any((row.values.get("uex_id"), key) in self.unmapped for key in column.keys)
 
     def resolve(self, row: Draft, parsed: Parsed) -> None:

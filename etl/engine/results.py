@@ -155,7 +155,7 @@ class StepResult:
 
     @property
     def holds(self) -> list[Doubt]:
-        """A rejected reply keeps the doubts that were let through too, for its next try."""
+        """Return the doubts that stand. If the reply is rejected, all are kept for its next try."""
         return [doubt for doubt in self.doubts if doubt.stands or self.is_rejected]
 
     def is_held_for(self, *reasons: Reason) -> bool:
@@ -176,7 +176,7 @@ class StepResult:
 
 
 def quoted(value: Any) -> str:
-    """A sent value, short and safe enough to quote in a message."""
+    """Return a sent value as text that is short and safe enough to quote in a message."""
     text = storable(json.dumps(public(value), ensure_ascii=False))
     return text if len(text) <= 80 else f"{text[:77]}..."
 
@@ -186,7 +186,7 @@ def storable(text: str) -> str:
 
 
 def payload(record: Any) -> str:
-    """The record as JSON that PostgreSQL accepts, less what is private."""
+    """Return the record as JSON that PostgreSQL accepts, without its private keys."""
     return json.dumps(as_jsonb(public(record)))
 
 

@@ -34,26 +34,26 @@ class Column:
 
     @property
     def target(self) -> Any:
-        """The table that a reference points at."""
+        """Return the model that a reference points at."""
         return self.field.related_model
 
     @property
     def keeps_zero(self) -> bool:
-        """Whether 0 is stored as such, and does not mean "none"."""
+        """Return whether 0 is stored as such, and does not mean "none"."""
         return bool(self.read(0) == 0)
 
     @property
     def is_average(self) -> bool:
-        """Whether UEX works the value out from the reports of a period."""
+        """Return whether UEX works the value out from the reports of a period."""
         return self.name.endswith(("_avg", "_week", "_month"))
 
     def key_in(self, record: dict[str, Any]) -> str:
-        """The spelling that this record uses."""
+        """Return the spelling of the column's key that this record uses."""
         return next((key for key in self.keys if record.get(key) is not None), self.keys[0])
 
 
 def column_for(field: "models.Field[Any, Any]", keys: dict[str, str]) -> Column:
-    """Field `x` reads key `x`, and foreign key `x` reads `id_x`, unless `keys` says otherwise."""
+    """Return a field's column. Field `x` reads key `x`, or `id_x`, unless `keys` names others."""
     usual_key = f"id_{field.name}" if field.is_relation else field.name
     return Column(
         field=field,
@@ -119,17 +119,17 @@ class Step:
 
     @cached_property
     def references(self) -> list[Column]:
-        """The foreign keys to other tables."""
+        """Return the foreign keys to other tables."""
         return [c for c in self.columns if c.is_reference and c.target is not self.model]
 
     @cached_property
     def parents(self) -> list[Column]:
-        """The references that say where a row belongs, and do not merely describe it."""
+        """Return the references that say where a row belongs, and do not merely describe it."""
         return [c for c in self.references if c.required or not c.target.ONLY_DESCRIBES]
 
     @cached_property
     def dependants(self) -> dict[Any, list[str]]:
-        """The other synced tables that refer to this one, each with its foreign keys."""
+        """Return the other synced models that refer to this one, each with its foreign keys."""
         found = defaultdict(list)
         for relation in self.model._meta.get_fields(include_hidden=True):
             other = relation.related_model
@@ -139,13 +139,13 @@ class Step:
 
     @cached_property
     def time_column(self) -> str | None:
-        """The column that says how recent a record is."""
+        """Return the name of the column that says how recent a record is, if there is one."""
         names = {column.name for column in self.columns}
         return next((name for name in ("reported_at", "date_modified") if name in names), None)
 
     @property
     def has_reports(self) -> bool:
-        """Whether each row is a player's report, whose figures belong with its date."""
+        """Return whether each row is a player's report, whose figures belong with its date."""
         return self.time_column == "reported_at"
 
     def tells_zero_from_null(self, column: Column) -> bool:

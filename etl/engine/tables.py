@@ -33,7 +33,7 @@ FROM pg_index WHERE indrelid = %(table)s::regclass AND NOT (indisunique OR indis
 
 
 def select(rows: "models.QuerySet[Any]", columns: Sequence[str]) -> Iterator[tuple[Any, ...]]:
-    """Like `values_list`, with UUIDs as text, which is far cheaper to make, hash and compare."""
+    """Return the rows' values with UUIDs as text, which is far cheaper to make and compare."""
     return tuples(rows.values_list(*columns))
 
 
@@ -46,14 +46,14 @@ class StoredRows:
 
     @cached_property
     def rows(self) -> dict[Identity, tuple[Any, ...]]:
-        """By identity. Synthetic rows have none, and are left out."""
+        """Return the rows by identity. Synthetic rows have none, and are left out."""
         identified = {f"{name}__isnull": False for name in self.step.identity}
         identify = picker([self.names.index(name) for name in self.step.identity])
         rows = select(self.step.model.objects.filter(**identified), self.names)
         return {identify(row): row for row in rows}
 
     def version_of(self, values: Values) -> Values | None:
-        """The stored row with the same identity."""
+        """Return the stored row that has the same identity as these values, if there is one."""
         row = self.rows.get(self.step.identify(values))
         return self.named(row) if row else None
 
@@ -79,11 +79,11 @@ class Lookup:
         self._results = {key: found for key, found in self._results.items() if model not in key}
 
     def ids(self, model: Any) -> dict[int, str]:
-        """The UUID of each current row, by UEX id."""
+        """Return the UUID of each current row, by UEX id."""
         return self.once(current_ids, model)
 
     def rows(self, model: Any) -> dict[str, Values]:
-        """Each row's name and references, by UUID, retired rows included."""
+        """Return each row's name and references by UUID, retired rows included."""
         return self.once(summaries, model)
 
     def label(self, model: Any, row_id: str) -> str:
@@ -128,8 +128,10 @@ def claim(model: type[models.Model]) -> datetime:
 
 @contextmanager
 def filling(model: type[models.Model]) -> Iterator[None]:
-    """For a first load of many rows. Foreign keys and indexes are made again after it, within the
-    transaction, since one join checks a key many times faster than a probe for each row."""
+    """Drop a table's foreign keys and indexes for a large first load, and make them again after.
+
+    One join checks a key many times faster than a probe for each row.
+    """
     parts = []
     with connection.cursor() as cursor:
         # This shuts readers out of the tables until the commit, so it never waits for one. If they

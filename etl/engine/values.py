@@ -29,8 +29,11 @@ class BadValueError(Exception):
 
 
 def reader_for(field: "models.Field[Any, Any]") -> Reader:
-    """A function from a sent value to a column value. It gives None for blank text and, where
-    the column is nullable and not signed, for 0, which is how UEX says "none"."""
+    """Return a function that turns a sent value into one for this field's column.
+
+    It gives None for blank text. Where the column is nullable and not signed, it also gives None
+    for 0, which is how UEX says "none".
+    """
     match field:
         case models.ForeignKey():
             return read_id
@@ -152,7 +155,7 @@ def text_reader(longest: int) -> Reader:
 
 
 def decode_entity(match: re.Match[str]) -> str:
-    """Only whole entities: `unescape` alone would also turn "Salt&notes" into "Salt¬es"."""
+    """Decode a whole HTML entity. `unescape` alone would turn "Salt&notes" into "Salt¬es"."""
     return unescape(match[0]) if match[1].startswith("#") else html5.get(match[1], match[0])
 
 

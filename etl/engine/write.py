@@ -83,7 +83,7 @@ def give_ids(rows: dict[Identity, Values], stored: StoredRows) -> None:
 def staying_unlisted(
     stored: StoredRows, listed: dict[Identity, Values], retiring: list[Values]
 ) -> dict[Identity, Values]:
-    """Current rows whose record was refused or whose retirement is held. They can be parents."""
+    """Return the current rows that stay although the reply gave none, since they can be parents."""
     going = {row["id"] for row in retiring}
     return {
         identity: stored.named(row)
@@ -138,7 +138,7 @@ def cycles(parents: dict[int, int]) -> list[list[int]]:
 
 
 def describe(step: Step, lookup: Lookup, before: Values | None, after: Values) -> Values:
-    """What happened to a row, for the change log."""
+    """Return the change log's entry for a row that was written."""
     if before is None:
         action = "created"
         changed = [column for column in step.columns if after[column.name] != column.default]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 from django_q.models import Schedule
 
@@ -17,12 +17,11 @@ from etl.history.fetcher import Fetcher, OutageError
 from etl.history.quota import StoppedError, SyncIsRunningError
 from etl.models import Backfill, BackfillCall
 from etl.notices import own_connection
-from etl.sync.lock import HOLDER, NAMESPACE, sync_holder, unlock
+from etl.sync.lock import BACKFILL, NAMESPACE, holding_pid, is_syncing, unlock
 from etl.uex.api import checked_host
 from etl.uex.source import RefusedError
 
 Status = Backfill.Status
-LOCK = 12
 USUAL_VERSIONS = 2  # The live version alone may be only days old.
 TASK = "etl.history.backfill.work_a_turn"
 SECONDS_A_TURN = 50  # The worker takes a turn each minute.
@@ -56,7 +55,7 @@ def run(versions: Sequence[str], *, started_by: str, watch: Callable[[Backfill],
         backfill = create(versions, started_by)
         try:
             while not advance(backfill, watch):
-                while sync_holder():
+                while is_syncing():
                     watch(backfill)
                     time.sleep(0.2)
         except OutageError as error:
@@ -107,16 +106,14 @@ def is_queued() -> bool:
 
 def is_active() -> bool:
     """Return whether a backfill is in a process's hands, or is queued for the worker."""
-    with connection.cursor() as cursor:
-        cursor.execute(HOLDER, [NAMESPACE, LOCK])
-        return bool(cursor.rowcount) or is_queued()
+    return holding_pid(BACKFILL) is not None or is_queued()
 
 
 @contextmanager
 def locked() -> Iterator[None]:
     """Hold the backfill's lock, which a killed process gives up with its connection."""
     with own_connection() as cursor:
-        cursor.execute("SELECT pg_try_advisory_lock(%s, %s)", [NAMESPACE, LOCK])
+        cursor.execute("SELECT pg_try_advisory_lock(%s, %s)", [NAMESPACE, BACKFILL])
         if not cursor.fetchone()[0]:
             raise BackfillInProgressError
         try:

@@ -24,7 +24,7 @@ class OutageError(Exception):
 
 
 class Fetcher:
-    """Works on a backfill from wherever it was left. The caller holds the backfill's lock."""
+    """A fetcher resumes a backfill wherever it was left. Its caller holds the backfill's lock."""
 
     def __init__(self, backfill: Backfill) -> None:
         self.backfill = backfill

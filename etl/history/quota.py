@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.conf import settings
 
 from etl.models import Backfill, Run
-from etl.sync.lock import sync_holder
+from etl.sync.lock import is_syncing
 from etl.uex.api import checked_host, last_requests
 from etl.uex.quota import WINDOW_MS, Quota
 
@@ -29,7 +29,7 @@ def time_for(calls: int) -> timedelta:
 
 
 class BackfillQuota(Quota):
-    """Counts requests together with the syncs of every process, through the database.
+    """This quota counts its requests together with every process's syncs, through the database.
 
     A backfill stores each request and then looks for a sync. A sync takes its lock and then reads
     the stored requests. So whichever comes first, one of them sees the other.
@@ -49,7 +49,7 @@ class BackfillQuota(Quota):
             super().take()
             if not self._running.update(recent_requests={self._host: self.recent()}):
                 raise StoppedError
-            if sync_holder():
+            if is_syncing():
                 raise SyncIsRunningError
             if not self._count_last_sync():  # A whole sync may have run during the wait.
                 break

@@ -10,10 +10,10 @@ from catalog.models import CommodityPriceHistory
 from catalog.repricing import rebuild_from_history
 from etl.engine.results import StepResult
 from etl.engine.tables import LEEWAY
-from etl.sync.lock import NAMESPACE
+from etl.sync.lock import NAMESPACE, PRICE_HISTORY
 
 # A sync and a backfill take turns, so that they cannot both add the same report.
-TAKE_TURN = f"SELECT pg_advisory_xact_lock({NAMESPACE}, 11)"
+TAKE_TURN = f"SELECT pg_advisory_xact_lock({NAMESPACE}, {PRICE_HISTORY})"
 FIGURES = "price_buy, price_sell, scu_buy, scu_sell, scu_sell_stock, status_buy, status_sell"
 # A pair gains a report that is no older than its last, differs from it, and is not there already.
 ADD_CURRENT = f"""

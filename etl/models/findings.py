@@ -17,8 +17,8 @@ class WarningQuerySet(models.QuerySet["DataWarning"]):
         return self.open().filter(acknowledged_at=None)
 
     def last_raised_in(self) -> int:
-        """Return a mark that every warning which arises or changes from now on will exceed."""
-        return int(self.aggregate(mark=models.Max("raised_in", default=0))["mark"])
+        """Return a `raised_in` that every warning which arises or changes later will exceed."""
+        return int(self.aggregate(last=models.Max("raised_in", default=0))["last"])
 
 
 class DataWarning(models.Model):

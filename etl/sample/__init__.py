@@ -88,7 +88,7 @@ def holds_sample() -> bool:
 
 
 def kept_apart(source: Source) -> Source:
-    """The source to sync from. Raises `RefusedError` if the sample and real data would mix."""
+    """Return the source to sync from, or raise `RefusedError` if sample and real data would mix."""
     if source.kind == Run.Source.FOLDER and isinstance(source, FolderSource):
         source = SampleSource(source.folder) if is_copy(source.folder, WORLD) else source
     if source.kind == Run.Source.SAMPLE:

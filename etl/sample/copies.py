@@ -10,7 +10,7 @@ LARGEST_GROWTH = 8  # Indented and saved as UTF-16, a file grows less. A real on
 
 
 def is_copy(folder: Path, sample: Path) -> bool:
-    """Raises `RefusedError` for a folder of other data with some of the sample's files in it."""
+    """Return whether the folder is a copy of the sample. Raise `RefusedError` if only part is."""
     names = [path.name for path in sorted(sample.glob("*.json")) if (folder / path.name).is_file()]
     copied = [name for name in names if has_same_records(folder / name, sample / name)]
     if copied and len(copied) <= len(names) / 2:
@@ -24,19 +24,19 @@ def is_copy(folder: Path, sample: Path) -> bool:
 def has_same_records(path: Path, original: Path) -> bool:
     if path.stat().st_size > original.stat().st_size * LARGEST_GROWTH:
         return False
-    invented = marks_in(original)
-    return len(invented & marks_in(path)) > max(1, len(invented) / 2)
+    invented = fingerprints_in(original)
+    return len(invented & fingerprints_in(path)) > max(1, len(invented) / 2)
 
 
-def marks_in(path: Path) -> set[str]:
+def fingerprints_in(path: Path) -> set[str]:
     try:
         records = records_in(path.read_bytes(), Request(path.stem))
     except (OSError, SourceError):
         return set()  # Its step will say what is wrong with it.
-    return {mark_of(record) for record in records if isinstance(record, dict)}
+    return {fingerprint_of(record) for record in records if isinstance(record, dict)}
 
 
-def mark_of(record: dict[str, Any]) -> str:
-    """A record's id and name or, if it has no name, all but the date that the sample moves."""
+def fingerprint_of(record: dict[str, Any]) -> str:
+    """Return a record's id and name or, with no name, all but the date that the sample moves."""
     keys = {"id", "name"} if "name" in record else record.keys() - {"date_modified"}
     return " ".join(f"{key}={record.get(key)}" for key in sorted(keys))

@@ -36,13 +36,13 @@ STEP_OF_MODEL = {step.model: step for step in IN_ORDER}
 
 
 def sources_of(step: Step) -> list[Step]:
-    """The steps whose tables this one reads."""
+    """Return the steps whose tables this one reads."""
     models = [*(column.target for column in step.references), *step.needs]
     return [STEP_OF_MODEL[model] for model in dict.fromkeys(models)]
 
 
 def prerequisites_of(step: Step) -> list[Step]:
-    """Those of its sources without whose data it cannot run."""
+    """Return the steps without whose data this one cannot run."""
     needed = {column.target for column in step.parents}.union(step.needs)
     return [source for source in sources_of(step) if source.model in needed]
 
@@ -52,7 +52,7 @@ class UnknownStepError(ValueError):
 
 
 def step_named(typed: str) -> Step:
-    """The step with this name, table, endpoint or noun, however it is spaced or capitalised."""
+    """Return the step with this name, table, endpoint or noun, in any spacing or case."""
     spellings = {
         simplified(spelling): step
         for step in STEPS.values()

@@ -34,7 +34,7 @@ def take_newest_credible_date(row: Draft, lookup: Lookup) -> None:
 
 
 def reports(model: Any, endpoint: str, fresh_for: timedelta, **options: Any) -> Step:
-    """A step whose rows are players' reports."""
+    """Return a step whose rows are players' reports."""
     return Step(
         model,
         endpoint,

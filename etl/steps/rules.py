@@ -16,7 +16,7 @@ def skip_if_unknown(*columns: str) -> RecordRule:
 
 
 def inherit_star_system(row: Draft, lookup: Lookup) -> None:
-    """A record with no key for its system is in that of its parents."""
+    """Give a record that has no key for its system the system of its parents."""
     if "id_star_system" not in row.record:
         for column in row.step.parents:
             if row[column.name] and not row["star_system_id"]:
@@ -25,7 +25,7 @@ def inherit_star_system(row: Draft, lookup: Lookup) -> None:
 
 
 def warn_of_orbit_in_other_system(row: Draft, lookup: Lookup) -> None:
-    """The record contradicts itself. Nothing says which half is right, so both are stored."""
+    """Warn if a record's orbit is in another system. Either may be right, so both are stored."""
     own, orbit = row["star_system_id"], lookup.rows(Orbit).get(row["orbit_id"])
     if own and orbit and orbit["star_system_id"] not in (None, own):
         theirs = lookup.label(StarSystem, orbit["star_system_id"])

@@ -22,7 +22,7 @@ def orbits_by_name() -> dict[str, list[tuple[str, str, bool]]]:
 
 
 def orbit_named(name: str, row: Draft, lookup: Lookup) -> str | None:
-    """The one orbit of that name, within the record's system if it gives one."""
+    """Return the id of the only orbit of that name, within the record's system if it gives one."""
     matches = [
         (orbit_id, is_planet)
         for orbit_id, system_id, is_planet in lookup.once(orbits_by_name)[name.casefold()]

@@ -29,6 +29,7 @@ SELECT (
 
 
 def latest_of_each_step(statuses: list[Status]) -> dict[str, RunState]:
+    """Return each step's latest state that has one of these statuses, by the step's name."""
     ids = RawSQL(LATEST, [[status.value for status in statuses], list(STEPS)])
     states = RunState.objects.filter(id__in=ids).select_related("run")
     return {state.step_name: state for state in states.defer("run__recent_requests")}
@@ -55,7 +56,7 @@ class SyncHistory:
         self.successes, self.commits, self.attempts, self.reply_digests = {}, {}, {}, {}
 
     def runs_needed(self) -> set[UUID]:
-        """However old they are, pruning must leave these."""
+        """Return the ids of the runs with each step's latest state, which pruning must leave."""
         states = chain(self.successes.values(), self.commits.values(), self.attempts.values())
         return {state.run_id for state in states}
 
@@ -67,7 +68,7 @@ class SyncHistory:
         return Memory(known_keys=commit.known_keys, **commit.memory) if commit else Memory()
 
     def due_at(self, step: Step) -> datetime | None:
-        """When a sync from UEX next has cause to run the step. None means at once."""
+        """Return when a sync from UEX should next run the step, or None for at once."""
         last = self.attempts.get(step.name)
         if not (last and last.completed_at and last.run.source == Run.Source.API):
             return None  # It did not succeed, or not against UEX.
@@ -94,9 +95,11 @@ class SyncHistory:
         return awaited
 
     def basis(self, step: Step) -> str:
-        """A digest of what the step's result rests on besides UEX's reply. A new mapping, a
-        source's first data, or a row that returns or was awaited changes it, and so makes all
-        below it due."""
+        """Return a digest of what the step's result rests on besides UEX's reply.
+
+        A new mapping, a source's first data, or a row that returns or was awaited changes it, and
+        so makes the step and those that read its table due.
+        """
         parts: list[Any] = [(m.uex_id, m.key, m.value) for m in self.mappings[step.name]]
         for source in sources_of(step):
             if not self.has_data(source):
@@ -110,7 +113,7 @@ class SyncHistory:
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
     def _awaits_sources(self, step: Step) -> bool:
-        """Whether a source has yet to run on its present basis."""
+        """Return whether any step that this one reads has yet to run on its present basis."""
         if step not in self._outdated:
             self._outdated[step] = any(
                 self.commits[source.name].basis != self.basis(source)

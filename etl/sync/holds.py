@@ -21,7 +21,7 @@ MOST_IDS_IN_A_WARNING = 1000
 
 
 def rows_of(hold: Hold) -> QuerySet[Any]:
-    """The catalog's rows that the hold protects, with what their names are made of."""
+    """Return the catalog's rows that the hold protects, with the rows that their names need."""
     step = STEPS[hold.step_name]
     required = [column.field.name for column in step.references if column.required]
     rows: QuerySet[Any] = step.model.objects.filter(pk__in=hold.row_ids)
@@ -116,7 +116,7 @@ def message_for(doubt: Doubt, result: StepResult) -> str:
 
 
 def with_way_out(held: list[Hold], source: Source) -> str:
-    """One step's holds, and what an operator can do about them."""
+    """Return the messages of one step's holds, followed by how to let them through."""
     arguments = shlex.join([held[0].step_name, *source.arguments, "--allow-retire"])
     way_out = f"run `{settings.STATION_COMMAND} sync_uex {arguments}`"
     if source.kind == Run.Source.API:  # The dashboard and the schedule read UEX.

@@ -13,25 +13,16 @@ from django.db.backends.utils import CursorWrapper
 from etl.notices import own_connection
 
 NAMESPACE = 0x5354  # "ST"
-SYNC, MIGRATE, WRITE = 1, 2, 3
+SYNC, MIGRATE, WRITE, PRICE_HISTORY, BACKFILL = 1, 2, 3, 11, 12
 SECONDS_FOR_A_LAST_WRITE = 10
 
 # Not through pg_stat_activity, which stays as a transaction first saw it.
-IS_HELD_BY = """
-SELECT FROM pg_locks
-WHERE locktype = 'advisory' AND granted AND classid = %s AND objid = %s AND objsubid = 2
-  AND pid = %s
-"""
-IS_HELD = """
-SELECT FROM pg_locks JOIN pg_database ON pg_database.oid = database
-WHERE locktype = 'advisory' AND granted AND classid = %s AND objid = %s AND objsubid = 2
+HOLDING_PID = f"""
+SELECT pid FROM pg_locks JOIN pg_database ON pg_database.oid = database
+WHERE locktype = 'advisory' AND granted AND classid = {NAMESPACE} AND objid = %s AND objsubid = 2
   AND datname = current_database()
 """
-HOLDER = """
-SELECT pid, application_name, backend_start FROM pg_locks JOIN pg_stat_activity USING (pid)
-WHERE locktype = 'advisory' AND granted AND classid = %s AND objid = %s AND objsubid = 2
-  AND datname = current_database()
-"""
+HOLDER = f"SELECT application_name, backend_start FROM pg_stat_activity WHERE pid = ({HOLDING_PID})"
 
 
 class SyncInProgressError(Exception):
@@ -75,10 +66,8 @@ class SyncLock:
     def confirm(self) -> None:
         """Call this first in each transaction that writes. No sync starts until that one ends."""
         with connection.cursor() as cursor:
-            if take_write(cursor):
-                cursor.execute(IS_HELD_BY, [NAMESPACE, SYNC, self._backend])
-                if cursor.rowcount:
-                    return
+            if take_write(cursor) and holding_pid(SYNC) == self._backend:
+                return
         raise LockLostError("This sync lost its lock, so it stopped before writing any more.")
 
 
@@ -105,18 +94,22 @@ def unlock(cursor: CursorWrapper) -> None:
         cursor.execute("SELECT pg_advisory_unlock_all()")
 
 
-def is_syncing() -> bool:
-    """Tell whether anyone holds the sync lock now, even late in a long transaction."""
+def holding_pid(lock: int) -> int | None:
+    """Return the server process that holds the lock now, even late in a long transaction."""
     with connection.cursor() as cursor:
-        cursor.execute(IS_HELD, [NAMESPACE, SYNC])
-        return bool(cursor.rowcount)
+        cursor.execute(HOLDING_PID, [lock])
+        return next((pid for (pid,) in cursor), None)
+
+
+def is_syncing() -> bool:
+    return holding_pid(SYNC) is not None
 
 
 def sync_holder() -> str | None:
     """Return who is syncing now, if anyone."""
     with connection.cursor() as cursor:
-        cursor.execute(HOLDER, [NAMESPACE, SYNC])
-        for _, name, since in cursor:
+        cursor.execute(HOLDER, [SYNC])
+        for name, since in cursor:
             return f"{name}, since {since:%Y-%m-%d %H:%M:%S} UTC" if since else str(name)
     return None
 

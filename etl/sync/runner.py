@@ -89,7 +89,7 @@ class Runner:
                 end(report.state, Status.INTERRUPTED, "the sync lost its lock")
 
     def _with_sources(self, steps: list[Step]) -> list[Step]:
-        """The steps in running order, with those that they read and that have never run."""
+        """Return the steps in running order, with any that they read and that have never run."""
         wanted = set(steps)
         for step in reversed(STEPS.values()):
             if step in wanted:

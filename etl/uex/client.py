@@ -87,7 +87,7 @@ class Client:
         return attempt.attempt_number >= most or self.outage is not None
 
     def _back_off(self, attempt: tenacity.RetryCallState) -> float:
-        """How long this call waits. The quota is shared, so for that all calls wait."""
+        """Return how long this call waits. If the quota is used up, make every call wait."""
         doubling = 2.0 ** (attempt.attempt_number - 1)
         if is_over_quota(attempt):
             self._quota.pause(QUOTA_BACKOFF_SECONDS * doubling)
@@ -107,8 +107,10 @@ class Client:
             raise
 
     def _download_in_time(self, request: Request, query: Query) -> Download:
-        """A socket's timeout restarts with each byte, and nothing times out a DNS look-up. So the
-        download has a thread that can be left behind, at the deadline or when the run ends."""
+        """Download a reply in a thread that is abandoned at the deadline, or when the run ends.
+
+        A socket's timeout restarts with each byte, and nothing times out a DNS look-up.
+        """
         deadline = time.monotonic() + REPLY_SECONDS
         download: Future[Download] = Future()
 
@@ -157,7 +159,7 @@ class Client:
         return self._without_token(bytes(body))
 
     def _without_token(self, text: bytes) -> bytes:
-        """A server may echo the token; nothing downstream gets to see it."""
+        """Return the body with the token masked, since a server may echo it."""
         if len(self._token) >= SHORTEST_SECRET:
             for spelling in (self._token, self._token.replace("/", "\\/")):
                 text = text.replace(spelling.encode(), b"[token]")

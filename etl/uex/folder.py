@@ -39,8 +39,10 @@ class FolderSource(Source):
 
 
 class Recorder:
-    """Saves replies. One takes the place of an earlier file only once its step has accepted it,
-    and a note in the folder says what the recording lacks, even if the run is killed."""
+    """A recorder saves replies, and each replaces an earlier file only once its step completes.
+
+    A note in the folder says what the recording lacks, even if the run is killed.
+    """
 
     def __init__(self, folder: Path, endpoints: Iterable[str], *, has_mappings: bool) -> None:
         self.folder, self.awaited, self.has_mappings = folder, list(endpoints), has_mappings

@@ -48,7 +48,7 @@ class Source:
 
     @property
     def arguments(self) -> list[str]:
-        """What makes `sync_uex` read this source."""
+        """Return the arguments that make `sync_uex` read this source."""
         return []
 
     def prefetch(self, request: Request) -> None:
@@ -58,10 +58,10 @@ class Source:
         raise NotImplementedError
 
     def before_write(self, run: "Run", reply: Reply | None) -> None:
-        """Called in a step's transaction, before its table is read."""
+        """Do any work that belongs in a step's transaction, before its table is read."""
 
     def after_write(self, state: "RunState") -> None:
-        """Called in a step's transaction, once its table is written."""
+        """Do any work that belongs in a step's transaction, after its table is written."""
 
     def close(self, run: "Run") -> None:
         """Stop any work, and leave on `run` what the next one must know."""

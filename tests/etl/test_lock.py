@@ -19,8 +19,8 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 def break_lock():
     with connection.cursor() as cursor:
-        holder = f"SELECT pg_terminate_backend(pid, 5000) FROM ({lock.HOLDER}) holder"
-        assert cursor.execute(holder, [lock.NAMESPACE, lock.SYNC]).fetchall() == [(True,)]
+        holder = f"SELECT pg_terminate_backend(pid, 5000) FROM ({lock.HOLDING_PID}) holder"
+        assert cursor.execute(holder, [lock.SYNC]).fetchall() == [(True,)]
 
 
 def take_lock_elsewhere():

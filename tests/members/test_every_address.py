@@ -11,7 +11,7 @@ from tests.members.rows import account, add_member_rows, signed_in
 
 EXAMPLES = {"kind": "commodity", "app_label": "catalog"}
 OPEN = (
-    "/(login/|logout/|join/|reset/|sheet/|discord/(sign-in|join|return|name)/|health|metrics"
+    "/(login/|logout/|join/|reset/|sheet/|discord/(sign-in|join|return|name)/"
     "|admin/log(in|out)/|api/(docs|openapi.json)?$)"
 )
 # Of the rest, what each group may not have.
@@ -55,7 +55,7 @@ def is_let_in(client, address):
     for send in (client.get, client.post, client.delete):
         if (response := send(address)).status_code != 405:
             break
-    assert response.status_code < 500 or address == "/health", address
+    assert response.status_code < 500, address
     sent_to = response.get("Location", "")
     if sent_to == f"{address}change/":
         return is_let_in(client, sent_to)
