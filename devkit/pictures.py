@@ -25,7 +25,7 @@ ROOT = Path(__file__).parents[1]
 IMAGES, SAMPLE = ROOT / "docs/images", ROOT / "etl/sample/world"
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 PHONE, DESK = (390, 780), (1100, 800)
-GAP, BACKGROUND = 20, "#e2e8f0"  # Between and behind screens that stand side by side.
+GAP, BACKGROUND = 20, "#cbd5e1"  # Between and behind screens that stand side by side.
 PASSWORD = secrets.token_urlsafe(12)
 # What an operator does before a member can join and watch. It prints the invitation's secret.
 WELCOME = f"""
@@ -89,7 +89,9 @@ def save(name: str, *screens: Image.Image) -> None:
     for each in screens:
         picture.paste(each, (left, GAP))
         left += each.width + GAP
-    picture.quantize().save(IMAGES / f"{name}.png", optimize=True)
+    # The default method spends the palette on greys, and turns small amber labels red.
+    small = picture.quantize(method=Image.Quantize.MAXCOVERAGE)
+    small.save(IMAGES / f"{name}.png", optimize=True)
     print(f"docs/images/{name}.png")
 
 
@@ -187,7 +189,7 @@ def look_up_and_watch(page: Page) -> None:
 
 
 def operate(page: Page, scratch: Path) -> None:
-    """Show the dashboard, and then the hold after a sync that lacks five of the ships."""
+    """Show the dashboard, and then the hold after a sync that lacks four of the ships."""
     page.context.clear_cookies()
     resize(page, 1280, 800)
     page.goto("/login/?next=/admin/")
@@ -196,12 +198,13 @@ def operate(page: Page, scratch: Path) -> None:
     save("admin-dashboard", screen(page))
 
     world = read_world(SAMPLE)
-    world["vehicles"] = world["vehicles"][5:]
+    del world["vehicles"][3:7]
     folder = write_world(scratch / "fewer-ships", world)
     manage("sync_uex", "vehicles", "--from", str(folder), check=False)  # A hold exits with 1.
     page.reload()
-    page.locator("a[href*='/hold/'][href$='/change/']").first.click()
+    page.locator("a[href*='/hold/'][href$='/change/']").last.click()
     page.wait_for_url("**/hold/**")
+    resize(page, 1280, 560)
     save("admin-hold", screen(page))
 
 
