@@ -1,5 +1,6 @@
 """Where to buy, sell and rent: all offers as one list, and the best for one good."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import islice
@@ -175,13 +176,15 @@ def offer_filter(parameters: Any, goods: list[Named]) -> Callable[[Offer], bool]
     )
 
 
-def offers_of(kinds: list[str], goods: list[Named]) -> Iterator[Offer]:
+def offers_after(key: list[Any], kinds: list[str], goods: list[Named]) -> Iterator[Offer]:
     """Yield the offers for these goods, or else for these kinds, in the order of `key_of`."""
     for kind in kinds:
-        if not goods:
-            yield from shelf_of(kind).everything
-        elif ids := {good.uex_id: good.id for good in goods if good.kind == kind}:
-            yield from shelf_of(kind).of([ids[uex_id] for uex_id in sorted(ids)])
+        if [kind] < key[:1]:
+            continue
+        ids = {good.uex_id: good.id for good in goods if good.kind == kind}
+        shelf = shelf_of(kind)
+        offers = shelf.of([ids[each] for each in sorted(ids)]) if goods else shelf.everything
+        yield from islice(offers, bisect_right(offers, key, key=key_of), None)
 
 
 @router.get(
@@ -202,12 +205,11 @@ def list_offers(request: HttpRequest, parameters: Any) -> Any:
     require_offers(request, *kinds)
     goods, max_age = goods_in(parameters, kinds), parameters.max_age
     is_wanted = offer_filter(parameters, goods)
-    start = parameters.start(OFFER_KEY) if parameters.after else None
+    start = parameters.start(OFFER_KEY) if parameters.after else []
     offers = (
         offer
-        for offer in offers_of([kind for kind in kinds if not start or kind >= start[0]], goods)
-        if (not start or key_of(offer) > start)
-        and offer.market in markets
+        for offer in offers_after(start, kinds, goods)
+        if offer.market in markets
         and is_wanted(offer)
         and (parameters.include_left_out or not offer.left_out(max_age))
     )

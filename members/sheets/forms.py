@@ -1,5 +1,6 @@
 """The lists that the page for spreadsheet links offers, and the form for one list's filters."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
@@ -115,8 +116,8 @@ class FiltersForm(forms.Form):
     """This form reads one list's filters, and gives the list's address and a name for it."""
 
     def __init__(self, chosen: SheetList, *args: Any, **options: Any) -> None:
-        self.chosen, self.base_fields = chosen, chosen.fields
         super().__init__(*args, **options)
+        self.chosen, self.fields = chosen, deepcopy(chosen.fields)
 
     def clean_address(self) -> str:
         try:

@@ -57,7 +57,7 @@ def read_list(owner: User, address: str) -> HttpResponseBase:
     request = HttpRequest()
     request.method, request.user = "GET", owner
     request.path = request.path_info = unquote(path)
-    request.GET = QueryDict(f"{filters}&format=csv")  # type: ignore[assignment]
+    request.GET = QueryDict(f"{filters}&format=csv")
     try:
         match = resolve(request.path)
     except Resolver404:

@@ -49,6 +49,8 @@ def test_filters_are_read_by_everyday_names_and_told_back(sample, browser, clien
     assert {(row["good"], row["side"], row["terminal.star_system"]) for row in rows} == {
         (good, "sell", "Halcyon") for good in ("Sunsteel", "Moonglass")
     }
+    headings = dict(zip("ABCDEFGHIJKL", rows[0], strict=False))  # The guide's formula needs these.
+    assert [headings[letter] for letter in "ADL"] == ["good", "side", "price"]
     assert "Sunsteel, Moonglass. Within: Halcyon" in words_of(browser.get("/account/sheets/"))
     assert table_in(browser.post(page, filters | {"download": ""}, follow=True)) == rows
     assert "xyzzy" in words_of(browser.post(page, {"good": "xyzzy"}))

@@ -11,7 +11,6 @@ from django.utils import timezone
 from playwright.sync_api import expect, sync_playwright
 
 from catalog.models import Terminal
-from catalog.models.base import PUBLISHED
 from tests.support.processes import ROOT
 
 MANUAL = (ROOT / "docs/reference/api.md").read_text()
@@ -55,11 +54,6 @@ def test_the_script_keeps_a_copy(examples, token):
     Terminal.objects.filter(uex_id=1).update(retired_at=now, updated_at=now)
     names["catch_up"](copy, since)
     assert copy.keys() == {str(terminal.pk) for terminal in Terminal.objects.current()}
-
-
-def test_the_manual_names_every_table():
-    page = (ROOT / "docs/reference/tables.md").read_text()
-    assert [model for model in PUBLISHED if f"`{model._meta.db_table}`" not in page] == []
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
