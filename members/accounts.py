@@ -12,7 +12,7 @@ from members.models.accounts import MEMBERS, digest_of
 from toolkit.permissions import PERMISSION_NAMES, may_enter, remember_permissions
 
 MOST_TOKENS = 10
-USER_COLUMNS = [field.column for field in User._meta.concrete_fields]
+USER_COLUMNS = [field.attname for field in User._meta.concrete_fields]
 OWNER_OF_TOKEN = f"""
 SELECT last_used_on, {PERMISSION_NAMES}, {", ".join(f"auth_user.{each}" for each in USER_COLUMNS)}
 FROM station_tokens JOIN auth_user ON auth_user.id = owner_id WHERE digest = %s

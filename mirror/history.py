@@ -81,7 +81,7 @@ def reports_of(pairs: Iterable[Pair], start: float, end: float) -> dict[Pair, li
     # An id that PostgreSQL cannot hold is not in the catalog.
     stored = [pair for pair in set(pairs) if all(type(n) is int and n < 2**31 for n in pair)]
     terminals, commodities = ([pair[side] for pair in stored] for side in (0, 1))
-    arguments = {"terminals": terminals, "commodities": commodities, "most": MOST_REPORTS}
+    arguments: Record = {"terminals": terminals, "commodities": commodities, "most": MOST_REPORTS}
     found = defaultdict(list)
     with connection.cursor() as cursor:
         cursor.cursor.row_factory = dict_row

@@ -82,10 +82,9 @@ def respond(request: HttpRequest, reply: Reply) -> HttpResponse:
         "Vary": "Accept-Encoding",
     }
     response = HttpResponse(content_type="application/json", headers=headers)
-    if (
-        unmodified := get_conditional_response(request, reply.etag, None, response)
-    ) is not response:
-        return unmodified
+    conditional = get_conditional_response(request, reply.etag, response=response)
+    if conditional and conditional is not response:
+        return conditional
     if ACCEPTS_GZIP.search(request.META.get("HTTP_ACCEPT_ENCODING", "")):
         response.content, response["Content-Encoding"] = reply.gzipped, "gzip"
     else:
