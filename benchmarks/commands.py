@@ -1,12 +1,37 @@
-"""Time the other commands on a folder's data: `python -m benchmarks.commands FOLDER`."""
+"""Timing every command as a whole process. `python -m benchmarks` runs this at each size."""
 
-import argparse
+import json
+import time
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
+from typing import Any
 
-from benchmarks.bench import SYNC_UEX, scratch_bench, shell
+import psycopg
+import requests
 
-RUNS = 3
+from benchmarks.bench import TOKEN, Bench, shell, source_options
+from devkit.uex_server import Answer, Call, UexServer, envelope
+
+RUNS, SLOW_SECONDS = 3, 2  # A command that is slower than this is not repeated.
+SECONDS_TO_WARM = 5
+EXAMPLES = "import json; from benchmarks.examples import examples; print(json.dumps(examples()))"
+# `benchmarks.examples` fills in each {name}.
+COMMANDS = [
+    "sync_uex --list",
+    "sync_uex {source}",
+    "sync_uex {source} --dry-run",
+    "plan_route {at} terminal:{shop}",
+    "nearest {at} --pad=L",
+    "plan_trade --scu=696 --budget=2m --top=20",
+    "plan_sell --at={at} commodity:{commodity}=200",
+    "plan_session --at={at} --scu=696 --budget=2m",
+    "plan_refine --at={at} {four_ores}",
+    "plan_shop --at={at} {fifteen_items}",
+    "send_alerts",
+    "db status",
+]
+PRUNE = "import etl.tasks, members.tasks; etl.tasks.prune(); members.tasks.prune()"
 # A year of hourly runs, each with the steps of the one real run and ten changes.
 YEAR_OF_RUNS = """
 CREATE TEMP TABLE past AS
@@ -29,34 +54,61 @@ ANALYZE
 """
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    replay = [*SYNC_UEX, "--from", str(parser.parse_args().folder.resolve())]
-    prune = shell("from etl.tasks import prune; prune()")
+def time_commands(
+    bench: Bench, folder: Path | None, match: str, *, in_cpu_time: bool
+) -> Iterator[tuple[str, float]]:
+    """Yield the name and the seconds of each command that has `match` in its name."""
 
-    with scratch_bench() as bench:
+    def seconds(arguments: list[str], runs: int = 1, **settings: str) -> float:
+        times: list[float] = []
+        while len(times) < runs and max(times, default=0) < SLOW_SECONDS:
+            timing = bench.time(arguments, **settings)
+            times.append(timing.cpu_seconds if in_cpu_time else timing.seconds)
+        return median(times)
 
-        def show(work: str, arguments: list[str], runs: int = RUNS) -> None:
-            seconds = median(bench.time(arguments).seconds for _ in range(runs))
-            print(f"{seconds:6.2f} s  {work}", flush=True)
+    examples = json.loads(bench.output(shell(EXAMPLES)))
+    examples["source"] = "=".join(source_options(folder))
+    for command in (each for each in COMMANDS if match in each):
+        arguments = ["manage.py", *(word.format(**examples) for word in command.split())]
+        if command == "db status":  # It is about the private cluster, which DATABASE_URL hides.
+            yield command, seconds(arguments, RUNS, DATABASE_URL="")
+        elif examples["ore"] or "refine" not in command:
+            yield command, seconds(arguments, RUNS)
+    if match in "serve":
+        started = time.perf_counter()
+        with bench.server("manage.py", "serve", "--no-worker") as (url, _):
+            yield "serve, until it answers", time.perf_counter() - started
+            time.sleep(SECONDS_TO_WARM)
+            reply = requests.get(f"{url}/api/search?q=port", headers=TOKEN, timeout=60)
+            reply.raise_for_status()
+            yield (
+                f"serve, its first search {SECONDS_TO_WARM} s later",
+                reply.elapsed.total_seconds(),
+            )
+    if match not in "db backup, db restore, make_admin, backfill_history, prune":
+        return
+    # What follows changes the data for good, so it works on the restored copy.
+    backup, copy = bench.scratch / "backup", bench.new_database("copy")
+    yield "db backup", seconds(["manage.py", "db", "backup", str(backup)])
+    yield "db restore", seconds(["manage.py", "db", "restore", str(backup)], DATABASE_URL=copy)
+    yield "make_admin", seconds(["manage.py", "make_admin", "pilot-1"], DATABASE_URL=copy)
+    if folder:  # The sample takes no backfill.
+        with UexServer() as uex:
+            uex.faults["commodities_prices_history"] = past_reports
+            unlimited = {"UEX_API_URL": uex.url, "UEX_REQUESTS_PER_MINUTE": "1000000"}
+            backfill = ["manage.py", "backfill_history", "--last=1"]
+            yield "backfill_history, one version", seconds(backfill, DATABASE_URL=copy, **unlimited)
+    with psycopg.connect(copy, autocommit=True) as database:
+        database.execute(YEAR_OF_RUNS)
+    yield "Pruning nine months of hourly runs", seconds(shell(PRUNE), DATABASE_URL=copy)
+    bench.new_database("copy")
+    backup.unlink()
 
-        bench.start_afresh()
-        bench.time(["manage.py", "migrate"])
-        show("dry run into empty tables", [*replay, "--dry-run"])
-        show("first load of every step", replay, runs=1)
-        bench.time(shell("from benchmarks.world import fill_history; fill_history()"))
-        show("dry run, unchanged", [*replay, "--dry-run"])
-        show("plan_trade", ["manage.py", "plan_trade", "--scu=696", "--budget=1m", "--top=20"])
-        flight = ["--at=terminal:1", "--scu=696", "--budget=2m"]
-        show("plan_session, two hours", ["manage.py", "plan_session", *flight])
-        show("plan_sell", ["manage.py", "plan_sell", "--at=terminal:1", "commodity:1=200"])
-        show("plan_route", ["manage.py", "plan_route", "terminal:1", "terminal:20"])
-        show("nearest", ["manage.py", "nearest", "terminal:1", "--pad=L"])
-        bench.execute(YEAR_OF_RUNS)
-        show("prune nine months of hourly runs", prune, runs=1)
-        show("prune again", prune)
 
-
-if __name__ == "__main__":
-    main()
+def past_reports(call: Call) -> Answer:
+    """Return three old reports of the price that a backfill asks for."""
+    reports: list[dict[str, Any]] = [
+        call.query | {"id": day, "price_buy": 100 + day, "date_added": 1_700_000_000 + 86_400 * day}
+        for day in (1, 2, 3)
+    ]
+    return Answer(envelope(reports))

@@ -1,111 +1,125 @@
-"""Time the members' site and the planners on the current database, with 500 busy members added
-for the while: `python -m benchmarks.members`."""
+"""Filling a benchmark's database with members, and with their watches, marks and flights."""
 
-import os
 import random
-import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-import django
+from django.conf import settings
+from django.contrib.auth.models import Group, User
 from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
-from benchmarks.api import RUNS, busiest, milliseconds
+from catalog.queries.offers import Offer, shelf_of
+from members import runs
+from members.flights import service
+from members.flights.situation import asked
+from members.flights.written import WrittenPlan
+from members.models import Channel, Claim, ClaimedCargo, Flight, Mark, Token, Watch
+from members.models.accounts import MEMBERS, digest_of
+from members.models.runs import MARK_LASTS
 
-MEMBERS, FLYING, WATCHES_EACH = 500, 100, 10
+PREFIX = "pilot-"
+MOST_MEMBERS, WATCHES_EACH, MARKS_EACH, FLIGHTS_LOGGED = 500, 10, 2, 200
+SHIP = {"scu": "696", "budget": "2m"}
 
 
-def add_members() -> Any:
-    """Each watches some goods, and some have claimed a run and marked an offer. Gives the first."""
-    from django.contrib.auth.models import Group, User
+@transaction.atomic
+def add_members() -> User:
+    """Add members in place of those added before, and return the busiest.
 
-    from catalog.queries.offers import shelf_of
-    from members.models import Channel, Claim, Mark, Watch
-
-    chance, now = random.Random(0), timezone.now()
-    offers = [offer for offer in shelf_of("commodity").everything if not offer.left_out()]
-    members = User.objects.bulk_create(User(username=f"pilot{n}") for n in range(MEMBERS))
-    Group.objects.get(name="Members").user_set.add(*members)
-    channel = Channel.objects.create(name="Benchmark", address="json://127.0.0.1:9/")
-    Watch.objects.bulk_create(
-        Watch(owner=member, channel=channel, commodity_id=o.good.id, kind="above", price=o.price)
+    There are 500, or one for every five offers in a small world. A fifth of them are flying. The
+    busiest has a long log, and one mark fewer than a member may have.
+    """
+    User.objects.filter(username__startswith=PREFIX).delete()
+    chance = random.Random(0)
+    offers = [o for o in shelf_of("commodity").everything if o.market == "commodity"]
+    count = min(len(offers) // 5, MOST_MEMBERS)
+    members = User.objects.bulk_create(User(username=f"{PREFIX}{n}") for n in range(count))
+    Group.objects.get(shipped__role=MEMBERS).user_set.add(*members)
+    Token.objects.bulk_create(
+        Token(owner=member, name="Benchmark", digest=digest_of(token_of(member)))
         for member in members
-        for o in chance.sample(offers, WATCHES_EACH)
     )
-    for member in members[:FLYING]:
-        mine = {"owner": member, "ends_at": now + timedelta(hours=1)}
-        marked, *cargo = (
-            {"terminal_id": o.terminal.id, "commodity_id": o.good.id, "side": o.side}
-            for o in chance.sample(offers, 7)
-        )
-        stops = {"first_stop_id": cargo[0]["terminal_id"], "last_stop_id": cargo[-1]["terminal_id"]}
-        claim = Claim.objects.create(**mine, **stops)
-        for line in cargo:
-            claim.cargo.create(scu=20, **line)
-        Mark.objects.create(known_at=now, **mine, **marked)
+    flight = start_flight(members[0], offers)
+    for member in members[1 : count // 5]:
+        add_flight_like(flight, member, chance.sample(offers, 6))
+    ended = {"ended_at": timezone.now(), "outcome": "finished"}
+    Flight.objects.bulk_create(copy_of(flight, **ended) for _ in range(FLIGHTS_LOGGED))
+    add_watches(members, offers, chance)
+    add_marks(members[0], chance.sample(offers, min(runs.MOST_MARKS - 1, count)))
+    for member in members[1:]:
+        add_marks(member, chance.sample(offers, MARKS_EACH))
     with connection.cursor() as cursor:  # As autovacuum would have by now.
-        cursor.execute("ANALYZE auth_user, auth_user_groups, auth_group_permissions, auth_group")
         cursor.execute(
-            "ANALYZE station_claims, station_claimed_cargo, station_marks, station_watches"
+            "ANALYZE auth_user, auth_user_groups, station_tokens, station_watches, station_marks, "
+            "station_flights, station_claims, station_claimed_cargo"
         )
     return members[0]
 
 
-def addresses() -> Iterator[str]:
-    from catalog.models import CommodityPrice, Item, ItemPrice, Terminal, Vehicle
-
-    good, at = busiest(CommodityPrice, "commodity"), busiest(CommodityPrice, "terminal")
-    yield from ("/", "/?q=port", "/?q=a", "/moves/", "/runs/", "/alerts/", "/account/")
-    yield from (f"/goods/commodity/{good}/", f"/goods/item/{busiest(ItemPrice, 'item')}/")
-    category = f"/browse/items/{busiest(Item, 'category')}/"
-    yield from ("/browse/", category, f"{category}?sort=-price&max-price=20k", "/browse/ships/")
-    yield "/compare/item/?id=1&id=2&id=3&id=4"
-    haulers = Vehicle.objects.filter(scu__gte=46, is_ground_vehicle=False, is_mining=False)
-    ships = "&".join(f"id={ship.uex_id}" for ship in haulers.order_by("uex_id")[:4])
-    comparison = f"/compare/vehicle/?{ships}&at=terminal:{at}&budget=2m"
-    yield from (comparison, f"{comparison}&earnings")
-    yield from (f"/places/terminal/{n}/" for n in (at, busiest(ItemPrice, "terminal")))
-    yield f"/places/star_system/{busiest(Terminal, 'star_system')}/"
-    yield from ("/api/claims", "/api/marks", f"/api/commodities/{good}/daily-prices")
-    yield "/plan/trade/suggest/?field=at&q=po"
-    hold = f"at=terminal:{at}&scu=696&budget=2m"
-    for question, query in [
-        ("route", f"from=terminal:{at}&to=terminal:1"),
-        ("nearest", f"from=terminal:{at}&sell=commodity:{good}"),
-        ("trade", hold),
-        ("trade", "scu=696&budget=2m&rank=profit&top=20"),
-        ("sell", f"at=terminal:{at}&cargo=commodity:{good}=200"),
-        ("session", f"{hold}&minutes=120"),
-        ("session", f"{hold}&minutes=480"),
-    ]:
-        yield from (f"/plan/{question}/?{query}", f"/api/plan/{question}?{query}")
+def token_of(member: User) -> str:
+    return f"{Token.PREFIX}{member.username}"
 
 
-def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "station.settings")
-    os.environ["STATION_ALLOWED_HOSTS"] = "testserver"
-    django.setup()
-    from catalog.models import CommodityPrice
-    from members.alerts import watches
-
-    with transaction.atomic():  # Rolled back, so that nothing is left behind.
-        client = Client()
-        client.force_login(add_members())
-        print("   first    again")
-        for address in addresses():
-            first, reply = milliseconds(client, address), client.get(address)
-            assert reply.status_code == 200, (address, reply.content)
-            again = min(milliseconds(client, address) for _ in range(RUNS if first < 500 else 1))
-            print(f"{first:8.0f} {again:8.1f} ms  {address}", flush=True)
-        for when in ("first", "again"):
-            started = time.perf_counter()
-            watches.check(CommodityPrice)
-            print(f"{1000 * (time.perf_counter() - started):8.0f} ms  checking the watches, {when}")
-        transaction.set_rollback(True)
+def session_of(user: User) -> str:
+    """Sign the user in, and return the value of their session's cookie."""
+    client = Client()
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    return client.cookies[settings.SESSION_COOKIE_NAME].value
 
 
-if __name__ == "__main__":
-    main()
+def start_flight(member: User, offers: Sequence[Offer]) -> Flight:
+    """Start the best two hours from the terminal that sells the most goods."""
+    sellers = [o.terminal.reference for o in offers if o.side == "buy" and not o.left_out()]
+    parameters = SHIP | {"at": Counter(sellers).most_common(1)[0][0]}
+    [best, *_] = asked("session", parameters, member).work_out()["sessions"]
+    return service.start(member, "session", parameters, WrittenPlan.model_validate(best))
+
+
+def copy_of(flight: Flight, **changes: Any) -> Flight:
+    columns = {field.attname: getattr(flight, field.attname) for field in Flight._meta.fields}
+    return Flight(**columns | {"id": None} | changes)
+
+
+def add_flight_like(flight: Flight, member: User, claimed: Sequence[Offer]) -> None:
+    """Give a member a copy of a flight, as planning each takes too long, and claims of its own."""
+    (copy := copy_of(flight, owner_id=member.pk)).save()
+    claim = Claim.objects.create(
+        owner=member,
+        flight=copy,
+        first_stop_id=claimed[0].terminal.id,
+        last_stop_id=claimed[-1].terminal.id,
+        ends_at=timezone.now() + timedelta(hours=2),
+    )
+    ClaimedCargo.objects.bulk_create(
+        ClaimedCargo(claim=claim, scu=20, **runs.columns_for(offer)) for offer in claimed
+    )
+
+
+def add_watches(members: Sequence[User], offers: Sequence[Offer], chance: random.Random) -> None:
+    """Give each member watches for a price that no buyer pays, so that no alert is sent."""
+    channel, _ = Channel.objects.get_or_create(name="Benchmark", address="json://127.0.0.1:9/")
+    unmet = {"kind": Watch.Kind.SELLS_ABOVE, "price": max(offer.price for offer in offers) + 1}
+    Watch.objects.bulk_create(
+        Watch(owner=member, channel=channel, commodity_id=offer.good.id, **unmet)
+        for member in members
+        for offer in chance.sample(offers, WATCHES_EACH)
+    )
+
+
+def add_marks(member: User, offers: Sequence[Offer]) -> None:
+    """Mark each offer with the price that it has, so that plans stay as they were."""
+    now = timezone.now()
+    Mark.objects.bulk_create(
+        Mark(
+            owner=member,
+            price=offer.price,
+            known_at=runs.known_at(offer, now),
+            ends_at=now + MARK_LASTS,
+            **runs.columns_for(offer),
+        )
+        for offer in offers
+    )

@@ -14,8 +14,8 @@ from typing import Any
 
 import requests
 
-from benchmarks.bench import SYNC_UEX, scratch_bench, shell
-from benchmarks.serving import load, server
+from benchmarks.bench import scratch_bench, shell
+from benchmarks.serving import load
 from devkit.folders import read_world
 
 PAIRS, AT_A_TIME = 18_090, 8  # UEX has prices at 135 terminals.
@@ -80,11 +80,9 @@ def main() -> None:
     by_commodity = [f"commodities_prices?id_commodity={good}" for good in goods]
 
     with scratch_bench() as bench:
-        bench.start_afresh()
-        bench.output([*SYNC_UEX, "--from", str(folder)])
-        bench.execute("VACUUM ANALYZE")
+        bench.load(folder)
         member = {"Authorization": f"Bearer {bench.output(shell(MEMBERS_TOKEN)).strip()}"}
-        with server(bench, "manage.py", "serve") as (url, _):
+        with bench.server("manage.py", "serve") as (url, _):
             for work, paths in [
                 ("all commodity prices", ["commodities_prices_all"] * 100),
                 ("all item prices", ["items_prices_all"] * 20),
@@ -103,7 +101,7 @@ def main() -> None:
         for rows in (in_full, prices):
             (bench.scratch / str(len(rows[0]))).mkdir()
             copy_to_sqlite(rows, copy := bench.scratch / str(len(rows[0])) / "uex.db")
-            with server(bench, "-m", "datasette", "-i", str(copy)) as (url, _):
+            with bench.server("-m", "datasette", "-i", str(copy)) as (url, _):
                 paths = [f"{page}&id_commodity={good}" for good in goods]
                 load(bench, f"Datasette, the same prices with {len(rows[0])} keys", url, paths, {})
 

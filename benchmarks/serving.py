@@ -6,10 +6,8 @@ import re
 import socket
 import sqlite3
 import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -19,10 +17,9 @@ import psutil
 import psycopg
 import requests
 
-from benchmarks.bench import ROOT, SYNC_UEX, Bench, scratch_bench, shell
+from benchmarks.bench import TOKEN, Bench, scratch_bench, shell
 
 CLIENTS, SECONDS, IDLE_CONNECTIONS = 32, 8, 1000
-TOKEN = {"Authorization": "Bearer benchmark"}
 CHEAP = "/api/commodity-prices?limit=10"
 COSTLY = [
     "/api/plan/session?at=terminal:{terminal}&scu=696&budget=5m&minutes=480",
@@ -34,40 +31,7 @@ local paths, turn = {}, 0
 function init(arguments) for line in io.lines(arguments[1]) do paths[#paths + 1] = line end end
 function request() turn = turn % #paths + 1; return wrk.format(nil, paths[turn]) end
 """
-SIGN_IN = """
-from django.conf import settings
-from django.contrib.auth.models import Group, User
-from django.test import Client
-member = User.objects.create_user("benchmark")
-member.groups.add(Group.objects.get(name="Members"))
-client = Client()
-client.force_login(member, settings.AUTHENTICATION_BACKENDS[-1])
-print(client.cookies["sessionid"].value)
-"""
-
-
-@contextmanager
-def server(bench: Bench, *arguments: str) -> Iterator[tuple[str, int]]:
-    """Python with these arguments and a free port, once it answers: its address and pid."""
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    process = subprocess.Popen(
-        [sys.executable, *arguments, "--port", str(port)],
-        cwd=ROOT,
-        env=bench.environment_with(STATION_API_TOKEN="benchmark"),
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    try:
-        for _ in range(300):
-            with suppress(requests.ConnectionError):
-                requests.get(f"http://127.0.0.1:{port}/", timeout=30)
-                break
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}", process.pid
-    finally:
-        process.terminate()
-        process.wait()
+SIGN_IN = "from benchmarks.members import add_members, session_of; print(session_of(add_members()))"
 
 
 def start_wrk(
@@ -98,7 +62,7 @@ def load(bench: Bench, work: str, url: str, paths: list[str], headers: dict[str,
 
 
 def cheap_call(url: str) -> float:
-    """The median, in milliseconds."""
+    """Return the median time of a cheap call, in milliseconds."""
     times = []
     with requests.Session() as client:
         for _ in range(200):
@@ -137,7 +101,7 @@ def copy_prices_to_sqlite(database: psycopg.Connection[Any], path: Path) -> None
 
 
 def megabytes(pid: int) -> float:
-    """Of it and all that it started. A page that several share is counted once."""
+    """Return the memory of a process and all that it started, counting shared pages once."""
     first = psutil.Process(pid)
     return sum(p.memory_full_info().pss for p in [first, *first.children(recursive=True)]) / 2**20
 
@@ -147,9 +111,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     folder, chance = parser.parse_args().folder.resolve(), random.Random(0)
     with scratch_bench() as bench:
-        bench.start_afresh()
-        bench.output([*SYNC_UEX, "--from", str(folder)])
-        bench.execute("VACUUM ANALYZE")
+        bench.load(folder)
         member = {"Cookie": f"sessionid={bench.output(shell(SIGN_IN)).strip()}"}
         with psycopg.connect(bench.url) as database:
 
@@ -162,10 +124,10 @@ def main() -> None:
             names = some(f"SELECT left(good, 6) {offers} UNION SELECT left(terminal, 12) {offers}")
             copy_prices_to_sqlite(database, copy := bench.scratch / "uex.db")
 
-        with server(bench, "-m", "datasette", "-i", str(copy)) as (url, _):
+        with bench.server("-m", "datasette", "-i", str(copy)) as (url, _):
             page = "/uex/prices.json?_size=100&_shape=objects&_nocount=1&_nofacet=1&_nosuggest=1"
             load(bench, "Datasette, 100 prices", url, [f"{page}&_next={n}" for n in starts], {})
-        with server(bench, "manage.py", "serve") as (url, pid):
+        with bench.server("manage.py", "serve") as (url, pid):
             for work, paths, headers in [
                 ("100 prices", [f"/api/commodity-prices?after={n}" for n in starts], TOKEN),
                 ("best prices", [f"/api/commodities/{n}/best-prices" for n in goods], TOKEN),

@@ -1,4 +1,4 @@
-"""Times shopping lists on an invented world of the live size, against their goal."""
+"""Time shopping lists on an invented world of the live size: `python -m benchmarks.shop`."""
 
 import argparse
 import random

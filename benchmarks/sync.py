@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
-from benchmarks.bench import SYNC_UEX, Bench, Timing, scratch_bench
+from benchmarks.bench import SYNC_UEX, Bench, Timing, print_heading, print_row, scratch_bench
 from benchmarks.world import changed
 from devkit.folders import read_world, write_world
 from devkit.uex_server import UexServer
@@ -38,8 +38,7 @@ def side_by_side(bench: Bench, title: str, world: World, runs: int, peers: list[
             timings["5% changed"][name].append(bench.time([*command, differing]))
 
     print(f"\n### {title}, {rows:,} records\n")
-    print_row("Work", *commands)
-    print_row(*["---"] * (len(commands) + 1))
+    print_heading("Work", *commands)
     for work, by_name in timings.items():
         ours, *others = (median(t.seconds for t in each) for each in by_name.values())
         print_row(work, f"{ours:.2f} s", *(f"{s:.2f} s ({s / ours:.1f}x)" for s in others))
@@ -68,10 +67,6 @@ def over_http(bench: Bench, title: str, world: World, runs: int) -> None:
         f"step {median(every_step):.2f} s ({calls} calls); "
         f"nothing due {median(nothing_due):.2f} s ({len(uex.calls) - calls} calls)."
     )
-
-
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:

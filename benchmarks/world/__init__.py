@@ -1,4 +1,4 @@
-"""What the benchmarks add to the invented world: a round of changes, and a year of history."""
+"""What the benchmarks add to the invented world: a round of changes, and a history of prices."""
 
 import random
 from datetime import timedelta
@@ -7,7 +7,7 @@ from devkit.world.inventor import Record, World
 
 
 def changed(world: World, *, share: float = 0.05, seed: int = 0) -> World:
-    """A copy in which about that share of each endpoint's records has a new value."""
+    """Return a copy in which about that share of each endpoint's records has a new value."""
     chance = random.Random(seed)
     return world | {
         endpoint: [revised(record) if chance.random() < share else record for record in records]
@@ -23,12 +23,12 @@ def revised(record: Record) -> Record:
     return record | prices | distance | {"date_modified": modified}
 
 
-def fill_history(*, reports: int = 120) -> None:
-    """Replace the database's price history with an invented year of that many reports a price."""
-    from django.db import connection
+def fill_history(reports: int) -> None:
+    """Replace the price history with that many invented reports of each price, three days apart."""
+    from django.db import connection, transaction
 
     from etl.sample.history import invent_history
 
-    invent_history(reports=reports, span=timedelta(days=365))
-    with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL session_replication_role = replica")  # Checks no foreign keys.
+        invent_history(reports=reports, span=timedelta(days=3 * reports))
