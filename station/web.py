@@ -19,7 +19,7 @@ from granian.http import HTTP1Settings
 from granian.log import LogLevels
 from granian.server.mp import MPServer, WorkerProcess
 
-from station import limits
+from station import limits, warming
 from station.supervisor import TICK, Service
 from toolkit import costly
 
@@ -95,6 +95,7 @@ def load_application() -> WSGIApplication:
     """Return what a web process serves. This runs in that process, before it has any thread."""
     costly.start_background_process()
     gc.set_threshold(20_000)  # At a command's threshold, old requests would keep tens of megabytes.
+    warming.keep_caches_warm()
     return limits.LimitedApplication()
 
 
