@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
@@ -222,8 +223,12 @@ class AtTerminal(OneRow):
         return self.value() or ""
 
     def suggestions(self) -> list[str]:
-        known = atlas()
-        return [spelling_of(terminal, known) for terminal in known.by_kind["terminal"].values()]
+        return terminal_spellings(atlas())
+
+
+@lru_cache(maxsize=1)
+def terminal_spellings(known: Atlas) -> list[str]:
+    return [spelling_of(terminal, known) for terminal in known.by_kind["terminal"].values()]
 
 
 def spelling_of(terminal: Named, known: Atlas) -> str:

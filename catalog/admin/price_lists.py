@@ -17,7 +17,7 @@ from catalog.pages.history import history_widgets
 from catalog.pages.offers import volume
 from catalog.queries.kinds import GOODS
 from catalog.queries.offers import MARKETS, Market, Side, best_prices
-from catalog.queries.price_lists import of_offer, offered, verdicts_on
+from catalog.queries.price_lists import is_offered, of_offer, verdicts_on
 from toolkit.admin.filters import Choice, Choices
 from toolkit.admin.pages import ListColumn, named_column
 from toolkit.pages.display import NOTHING, badge, joined, shown
@@ -44,7 +44,7 @@ class OnSide(Choice):
             good = row_meant(GOODS[market.goods], self.request.GET.get(market.goods, ""))
         except ValueError:
             return rows  # The good's own filter says what is wrong.
-        rows = rows.filter(pk__in=offered(market, value, good.id if good else None))
+        rows = rows.filter(is_offered(market, value, good.id if good else None))
         if good is None:
             return rows.order_by(f"-price_{value}" if value == "sell" else f"price_{value}")
         terminals = [offer.terminal.id for offer in best_prices(good)[value]]

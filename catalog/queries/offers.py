@@ -57,6 +57,11 @@ MARKETS = (
 )
 
 
+def price_tables(kind: str) -> list[type[models.Price]]:
+    """Return the tables that hold the prices of one kind of good."""
+    return [market.model for market in MARKETS if market.goods == kind]
+
+
 @dataclass(eq=False, slots=True)
 class Offer:
     """An offer is one good at one terminal on one side. Callers share it, so never change it."""
@@ -141,7 +146,7 @@ SHELVES = {
     kind: until_changed(
         partial(OfferShelf, kind),
         model,
-        *(market.model for market in MARKETS if market.goods == kind),
+        *price_tables(kind),
         *ALSO_READ,
         *([models.CommodityPriceHistory] if kind == "commodity" else []),
     )

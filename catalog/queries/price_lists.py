@@ -1,49 +1,84 @@
 """What `station_offers` makes of the rows of a price table, for lists to show, sort and export."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import BigIntegerField, Expression, TextField
+from django.db.models import BigIntegerField, Expression, Q, TextField
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 
-from catalog.queries.offers import Basis, LeftOut, Market, Side
-
-OFFERS = "FROM station_offers WHERE market = %s"
+from catalog.queries.cache import until_changed
+from catalog.queries.kinds import GOODS
+from catalog.queries.offers import Basis, LeftOut, Market, Side, price_tables
 
 
 class Verdict(NamedTuple):
+    """A verdict is what the view makes of one side of a price."""
+
     scu: int | None
     basis: Basis
     left_out: LeftOut | None
 
 
+def offers_in(market: Market) -> str:
+    """Return the FROM and WHERE clauses of a market's offers. PostgreSQL narrows the view by the
+    kind of good before it works anything out, but by the market only afterwards."""
+    return f"FROM station_offers WHERE good_kind = '{market.goods}' AND market = '{market.name}'"
+
+
 def verdicts_on(market: Market, prices: Sequence[Any]) -> dict[tuple[UUID, Side], Verdict]:
-    """By price and side. A row that a newer one has replaced has none."""
+    """Return the verdicts by price and side. A price that a newer one has replaced has none."""
     goods = list({getattr(price, f"{market.goods}_id") for price in prices})
     with connection.cursor() as cursor:
         cursor.execute(
-            f"SELECT price_id, side, scu, basis, left_out {OFFERS} AND good_id = ANY(%s)",
-            [market.name, goods],
+            f"SELECT price_id, side, scu, basis, left_out {offers_in(market)} "
+            "AND good_id = ANY(%s)",
+            [goods],
         )
         return {(price, side): Verdict(*verdict) for price, side, *verdict in cursor.fetchall()}
 
 
-def offered(market: Market, side: Side, good: UUID | None) -> RawSQL:
-    """The ids of the prices that are offers on this side."""
-    if good is None:
-        return RawSQL(f"SELECT price_id {OFFERS} AND side = %s", [market.name, side])
-    return RawSQL(
-        f"SELECT price_id {OFFERS} AND side = %s AND good_id = %s", [market.name, side, good]
+def is_offered(market: Market, side: Side, good: UUID | None) -> Q:
+    """Return the condition that a price is an offer on this side, of the good if one is given.
+
+    A good's only price at a terminal is its offer, so the view is asked only about other goods.
+    """
+    goods = [good] if good else GOODS_WITH_RIVAL_PRICES[market.goods]()
+    sql = f"SELECT price_id {offers_in(market)} AND side = %s AND good_id = ANY(%s)"
+    in_view = Q(pk__in=RawSQL(sql, [side, goods]))
+    if good:
+        return in_view
+    is_traded = Q((f"price_{side}__gt", 0), retired_at=None) & market.model.BROWSABLE
+    return is_traded & (~Q((f"{market.goods}__in", goods)) | in_view)
+
+
+def goods_with_rival_prices(kind: str) -> list[UUID]:
+    """Return the goods that have several current prices at one terminal, in whichever markets."""
+    pairs = " UNION ALL ".join(
+        f"SELECT {kind}_id, terminal_id FROM {model._meta.db_table} WHERE retired_at IS NULL"
+        for model in price_tables(kind)
     )
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT DISTINCT good FROM ({pairs}) AS pair (good, terminal) "
+            "GROUP BY good, terminal HAVING count(*) > 1"
+        )
+        return [good for (good,) in cursor.fetchall()]
+
+
+GOODS_WITH_RIVAL_PRICES = {
+    kind: until_changed(partial(goods_with_rival_prices, kind), *price_tables(kind))
+    for kind in GOODS
+}
 
 
 def of_offer(market: Market, side: Side, column: Literal["scu", "basis"]) -> Expression:
-    """A column of each price's offer. Through one JSON object, the view is worked out once,
-    where a subquery would work it out for each row."""
-    by_price = f"SELECT jsonb_object_agg(price_id, {column}) {OFFERS} AND side = %s"
+    """Return an expression for a column of each price's offer. It goes through one JSON object so
+    that the view is worked out once, where a subquery would work it out for each row."""
+    by_price = f"SELECT jsonb_object_agg(price_id, {column}) {offers_in(market)} AND side = %s"
     sql = f"({by_price}) ->> {market.model._meta.db_table}.id::text"
-    text = RawSQL(sql, [market.name, side], TextField())
+    text = RawSQL(sql, [side], TextField())
     return Cast(text, BigIntegerField()) if column == "scu" else text
