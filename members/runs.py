@@ -1,9 +1,9 @@
 """What members tell each other: claims on stock and room, what they traded, and marks."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from catalog.models import Commodity, CommodityPrice
 from catalog.queries.atlas import LocationNode, atlas
-from catalog.queries.offers import Offer, Side, shelf_of
+from catalog.queries.offers import Offer, shelf_of
 from members.accounts import LimitError, lock_account
 from members.models import Claim, ClaimedCargo, Mark, TradedCargo, participants
 from members.models.runs import MARK_LASTS
@@ -67,18 +67,25 @@ def unended_marks(about: Q | None) -> QuerySet[Mark]:
 
 def current_marks(about: Q | None = None) -> list[Mark]:
     """Return the marks that have not ended and that UEX has no later report for, oldest first."""
-    marks = list(naming(unended_marks(about).select_related("owner"), "terminal", "commodity"))
-    offers = offers_of({mark.commodity.uex_id for mark in marks})
-    return [mark for mark in marks if is_news(offers.get(key_of_mark(mark)), mark.known_at)]
+    return marks_in_full(current_mark_ids(about))
+
+
+def current_mark_ids(about: Q | None = None) -> list[int]:
+    rows = unended_marks(about).values_list("pk", "known_at", *KEY)
+    marks = [(pk, known_at, OfferKey(*key)) for pk, known_at, *key in rows]
+    offers = offers_of({key for *_, key in marks})
+    return [pk for pk, known_at, key in marks if is_news(offers.get(key), known_at)]
+
+
+def marks_in_full(ids: Collection[int]) -> list[Mark]:
+    """Return these marks with their owners, terminals and commodities, in the order given."""
+    marks = naming(Mark.objects.select_related("owner"), "terminal", "commodity").in_bulk(ids)
+    return [marks[pk] for pk in ids if pk in marks]
 
 
 def is_news(offer: Offer | None, known_at: datetime) -> bool:
     """Return whether what a member knew at this time is later than UEX's report of the offer."""
     return offer is not None and (offer.reported_at or known_at) <= known_at
-
-
-def key_of_mark(mark: Mark) -> OfferKey:
-    return OfferKey(mark.terminal.uex_id, mark.commodity.uex_id, cast(Side, mark.side))
 
 
 def scu_seen(price: Decimal | None, scu: int | None) -> int | None:
@@ -93,7 +100,7 @@ def reservations(about: Q | None = None, *, except_claims: Q | None = None) -> l
     rows = cargo.values_list(*KEY, "scu", "claim__owner__username", "claim__ends_at")
     claimed = [Reservation(OfferKey(*row[:3]), *row[3:]) for row in rows]
     dated = [*past_trades(about), *sightings(about)]
-    offers = offers_of({each.key.commodity for each, _ in dated})
+    offers = offers_of({each.key for each, _ in dated})
     return claimed + [each for each, known_at in dated if is_news(offers.get(each.key), known_at)]
 
 
@@ -141,14 +148,18 @@ def may_see_runs(user: User | AnonymousUser) -> bool:
     return may_enter(user) and user.has_perm(permission("view", CommodityPrice))
 
 
-def offers_of(commodities: Collection[int]) -> dict[OfferKey, Offer]:
+def offers_of(keys: Iterable[OfferKey]) -> dict[OfferKey, Offer]:
+    """Return the offers with these keys, leaving out those that the catalog lacks."""
+    wanted = set(keys)
+    commodities = {key.commodity for key in wanted}
     ids = list(Commodity.objects.filter(uex_id__in=commodities).values_list("id", flat=True))
     offers = shelf_of("commodity").of(ids) if ids else []
-    return {key: offer for offer in offers if (key := key_of(offer))}
+    found = (o for o in offers if (o.terminal.uex_id, o.good.uex_id, o.side) in wanted)
+    return {key: offer for offer in found if (key := key_of(offer))}
 
 
 def offers_for(keys: Collection[OfferKey]) -> dict[OfferKey, Offer]:
-    offers = offers_of({key.commodity for key in keys})
+    offers = offers_of(keys)
     for key in keys:
         if key not in offers:
             raise NoSuchOfferError(
@@ -256,7 +267,7 @@ def mark(
     lock_account(owner)
     marks_replaced(owner, offer, price, scu).delete()
     own = Q(owner=owner)
-    if unended_marks(own).count() >= MOST_MARKS and len(current_marks(own)) >= MOST_MARKS:
+    if unended_marks(own).count() >= MOST_MARKS and len(current_mark_ids(own)) >= MOST_MARKS:
         raise LimitError(f"You may have {MOST_MARKS} marks at once. Take one back first.")
     times = {"known_at": known_at(offer, now), "ends_at": now + MARK_LASTS}
     return owner.marks.create(price=price, scu=scu, **times, **columns_for(offer))

@@ -44,7 +44,7 @@ def lapses_at(progress: Progress, now: datetime) -> datetime:
 def hold_rest(flight: Flight, progress: Progress, now: datetime) -> None:
     """Make the flight's claim that of its stops ahead, less whatever others have claimed first."""
     wanted = quantities(progress.stops)
-    offers = runs.offers_of({key.commodity for key in wanted})
+    offers = runs.offers_of(wanted)
     reserved = Reservations(runs.reservations(except_claims=Q(flight=flight)))
     held = {}
     for key in filter(offers.__contains__, wanted):
@@ -61,7 +61,7 @@ def hold_rest(flight: Flight, progress: Progress, now: datetime) -> None:
 
 def use_up(flight: Flight, traded: Sequence[tuple[OfferKey, int]], now: datetime) -> None:
     """Record a step's trades. All of a flight's count for as long after its last step as a mark."""
-    offers, ends_at = runs.offers_of({key.commodity for key, _ in traded}), now + MARK_LASTS
+    offers, ends_at = runs.offers_of(key for key, _ in traded), now + MARK_LASTS
     flight.traded.filter(ends_at__gt=now).update(ends_at=ends_at)
     TradedCargo.objects.bulk_create(
         TradedCargo(

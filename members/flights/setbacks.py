@@ -45,7 +45,7 @@ def causes(situation: Situation) -> Iterator[str]:
     """Yield a sentence for each line ahead that has become worse, and for who is behind that."""
     stops, reserved = situation.progress.stops, situation.reserved
     wanted = quantities(stops)
-    offers = runs.offers_of({key.commodity for key in wanted})
+    offers = runs.offers_of(wanted)
     lines = {key: (stop, line) for stop in stops for key, line in stop.lines_by_offer().items()}
     for key, (stop, line) in lines.items():
         subject, is_buying = f"{line.name} at {stop.name}", key.side == "buy"
@@ -72,7 +72,7 @@ def causes(situation: Situation) -> Iterator[str]:
 def at_todays_figures(stops: Sequence[Stop], reservations: list[Reservation]) -> list[Stop]:
     """Return copies of the stops whose lines have today's price, and today's stock or room."""
     copies, reserved = [stop.model_copy(deep=True) for stop in stops], Reservations(reservations)
-    offers = runs.offers_of({key.commodity for key in quantities(stops)})
+    offers = runs.offers_of(quantities(stops))
     for stop in copies:
         for key, line in stop.lines_by_offer().items():
             if key in offers:

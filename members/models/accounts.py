@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from axes.models import AccessAttempt
-from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import Group, Permission, User, UserManager
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -40,7 +39,12 @@ class ShippedGroup(models.Model):
 
 def participants() -> QuerySet[User]:
     """Return the active accounts that may take part. Only their claims, marks and watches count."""
-    return ModelBackend().with_perm(TAKE_PART)
+    # Django's `with_perm` gives the same, but runs a subquery for each account.
+    app, codename = TAKE_PART.split(".")
+    granted = Permission.objects.filter(content_type__app_label=app, codename=codename)
+    by_group, by_name = granted.values("group__user"), granted.values("user")
+    may_take_part = Q(is_superuser=True) | Q(pk__in=by_group) | Q(pk__in=by_name)
+    return User.objects.filter(may_take_part, is_active=True)
 
 
 class MemberManager(UserManager["Member"]):

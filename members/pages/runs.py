@@ -1,5 +1,7 @@
 """Who is flying what, and the buttons and the form that mark an offer."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
@@ -38,7 +40,9 @@ def board(request: HttpRequest) -> HttpResponse:
     require_view(request, CommodityPrice)
     flights = sorted(service.current_flights(), key=lambda each: each.owner != request.user)
     claims = runs.claims_in_full().filter(flight=None).order_by("-pk")
-    marks = Paginator(runs.current_marks()[::-1], MARKS_A_PAGE).get_page(request.GET.get("page"))
+    newest_first: list[Any] = runs.current_mark_ids()[::-1]
+    marks = Paginator(newest_first, MARKS_A_PAGE).get_page(request.GET.get("page"))
+    marks.object_list = runs.marks_in_full(list(marks))
     return show(
         request,
         "runs",
