@@ -9,6 +9,7 @@ from pydantic import Field
 
 from catalog.api import offers
 from catalog.api.filters import parameters_for, querying
+from catalog.api.selection import OFFER_FILTERS, Selection
 from catalog.models import CommodityPrice, CommodityPriceHistory
 from members.moves import Move, biggest_moves
 from toolkit.api.formats import ListQuery, csv_of_values
@@ -45,15 +46,15 @@ def move_row(move: Move) -> dict[str, Any]:
 
 
 @router.get("/moves", response=list[MoveRow], operation_id="list_moves", summary="Price moves")
-@querying(parameters_for("MoveFilters", offers.OFFER_FILTERS, MovesQuery))
+@querying(parameters_for("MoveFilters", OFFER_FILTERS, MovesQuery))
 def list_moves(request: HttpRequest, parameters: Any) -> Any:
     """The commodity prices that have changed in the last 24 hours, largest move first."""
     require_view(request, CommodityPrice, CommodityPriceHistory)
-    is_wanted = offers.offer_filter(parameters, offers.goods_in(parameters, ["commodity"]))
+    selection = Selection(parameters, ["commodity"])
     rows = [
         move_row(move)
         for move in biggest_moves()
-        if is_wanted(move.offer) and float(abs(move.change)) >= parameters.min_change
+        if selection.admits(move.offer) and float(abs(move.change)) >= parameters.min_change
     ][: parameters.limit]
     if parameters.is_csv:
         return csv_of_values(parameters, "moves", MoveRow, rows)

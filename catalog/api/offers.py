@@ -1,7 +1,5 @@
 """Where to buy, sell and rent: all offers as one list, and the best for one good."""
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -11,10 +9,11 @@ from ninja import Path, Router
 from pydantic import BaseModel, Field
 
 from catalog.api.filters import WHERE_FILTERS, Filter, parameters_for, querying, where_in
-from catalog.api.lookup import find, find_among
+from catalog.api.lookup import find
 from catalog.api.resources import path_of
-from catalog.queries.atlas import LocationNode, atlas
-from catalog.queries.kinds import GOODS, LOCATIONS, Named, named
+from catalog.api.selection import OFFER_FILTERS, OFFER_KEY, Selection, key_of
+from catalog.queries.atlas import LocationNode
+from catalog.queries.kinds import GOODS, Named, named
 from catalog.queries.offers import (
     MARKETS,
     SIDES,
@@ -25,31 +24,22 @@ from catalog.queries.offers import (
     age_in_days,
     best_prices,
     missing_prices,
-    shelf_of,
 )
 from toolkit.api.formats import ListQuery, csv_of_values
 from toolkit.api.paging import Paging, page_reply
-from toolkit.api.parameters import DEFAULT_PAGE, Key, Limit, one_of, repeated, several
+from toolkit.api.parameters import DEFAULT_PAGE, Key, Limit, one_of, several
 from toolkit.api.replies import unchecked
 from toolkit.api.rows import Reference, page_schema
 from toolkit.permissions import require_view
 
 router = Router(tags=["prices"])
 
-# The filters of any list whose rows are offers, as `offer_filter` applies them.
-OFFER_FILTERS = {
-    "good": Filter(repeated(Key), "Of this good: a UUID or a name. Repeat it for several."),
-    "place": Filter(Key, "Within this system, planet, moon, place or terminal: a UUID or a name."),
-    "side": Filter(several(one_of(SIDES)), "What the player does."),
-    **WHERE_FILTERS,
-}
 LIST_FILTERS = {
     "kind": Filter(several(one_of(GOODS)), "Of these kinds of good."),
     "market": Filter(several(one_of(market.name for market in MARKETS)), "In these markets."),
     **OFFER_FILTERS,
     "include_left_out": Filter(bool, "Also the offers that plans leave out."),
 }
-OFFER_KEY: dict[str, type] = {"kind": str, "good": int, "terminal": int, "side": str}
 
 
 class Shop(Reference):
@@ -144,47 +134,10 @@ def offer_row(offer: Offer, max_age: float | None) -> dict[str, Any]:
     return good_and_side(offer) | offer_json(offer, max_age)
 
 
-def key_of(offer: Offer) -> list[Any]:
-    return [offer.good.kind, offer.good.uex_id, offer.terminal.uex_id, offer.side]
-
-
 def require_offers(request: HttpRequest, *kinds: str) -> None:
     """Refuse a caller who may not view these kinds of good, or any of their prices."""
     prices = (market.model for market in MARKETS if market.goods in kinds)
     require_view(request, *(GOODS[kind] for kind in kinds), *prices)
-
-
-def goods_in(parameters: Any, kinds: list[str]) -> list[Named]:
-    tables = [GOODS[kind] for kind in kinds]
-    noun = " or ".join(kinds)
-    return [find_among(tables, noun, key, "good") for key in dict.fromkeys(parameters.good or ())]
-
-
-def offer_filter(parameters: Any, goods: list[Named]) -> Callable[[Offer], bool]:
-    """Return the test of whether an offer meets the OFFER_FILTERS that were given."""
-    known, where = atlas(), where_in(parameters)
-    terminals = set(known.by_kind["terminal"].values())
-    if parameters.place:
-        place = find_among(list(LOCATIONS.values()), "place", parameters.place, "place")
-        terminals = known.terminals_in(known.nodes[place.id]) if place.id in known.nodes else set()
-    at = {terminal.uex_id for terminal in terminals if where.admits(terminal)}
-    sides, good_ids = parameters.side or SIDES, {good.id for good in goods}
-    return lambda offer: (
-        offer.terminal.uex_id in at
-        and offer.side in sides
-        and (not good_ids or offer.good.id in good_ids)
-    )
-
-
-def offers_after(key: list[Any], kinds: list[str], goods: list[Named]) -> Iterator[Offer]:
-    """Yield the offers for these goods, or else for these kinds, in the order of `key_of`."""
-    for kind in kinds:
-        if [kind] < key[:1]:
-            continue
-        ids = {good.uex_id: good.id for good in goods if good.kind == kind}
-        shelf = shelf_of(kind)
-        offers = shelf.of([ids[each] for each in sorted(ids)]) if goods else shelf.everything
-        yield from islice(offers, bisect_right(offers, key, key=key_of), None)
 
 
 @router.get(
@@ -203,15 +156,11 @@ def list_offers(request: HttpRequest, parameters: Any) -> Any:
     markets = {name: markets[name] for name in parameters.market or markets}
     kinds = sorted(set(markets.values()).intersection(parameters.kind or GOODS))
     require_offers(request, *kinds)
-    goods, max_age = goods_in(parameters, kinds), parameters.max_age
-    is_wanted = offer_filter(parameters, goods)
-    start = parameters.start(OFFER_KEY) if parameters.after else []
+    start, max_age = parameters.start(OFFER_KEY) if parameters.after else [], parameters.max_age
     offers = (
         offer
-        for offer in offers_after(start, kinds, goods)
-        if offer.market in markets
-        and is_wanted(offer)
-        and (parameters.include_left_out or not offer.left_out(max_age))
+        for offer in Selection(parameters, kinds).offers_after(start)
+        if offer.market in markets and (parameters.include_left_out or not offer.left_out(max_age))
     )
     if parameters.is_csv:
         rows = (offer_row(offer, max_age) for offer in islice(offers, parameters.limit))

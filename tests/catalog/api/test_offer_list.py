@@ -2,6 +2,7 @@
 
 from django.db import connection
 
+from catalog.api import selection
 from catalog.models import Commodity
 from catalog.queries.kinds import named
 from catalog.queries.offers import best_prices
@@ -20,7 +21,9 @@ def in_the_view(condition):
         return cursor.fetchall()
 
 
-def test_its_pages_hold_the_offers_that_plans_use(sample, walk):
+def test_its_pages_hold_the_offers_that_plans_use(sample, walk, monkeypatch):
+    monkeypatch.setattr(selection, "FIRST_BATCH", 2)
+    monkeypatch.setattr(selection, "LATER_BATCH", 3)
     usable, everything = in_the_view("left_out IS NULL"), in_the_view("true")
     assert len(usable) < len(everything)
     assert keys(walk("offers", limit=17)) == usable
@@ -36,8 +39,9 @@ def test_filters_take_everyday_names(sample, walk):
         ("Port Larkspur", "commodity")
     }
     assert {row["kind"] for row in walk("offers", kind="item")} == {"item"}
-    systems = {row["terminal"]["star_system"]["name"] for row in walk("offers", system="gloaming")}
-    assert systems == {"Gloaming"}
+    there = [row for row in walk("offers") if row["terminal"]["star_system"]["name"] == "Halcyon"]
+    assert keys(walk("offers", system="halcyon")) == keys(there)
+    assert "item" in {row["kind"] for row in there}
 
 
 def test_max_age_replaces_the_usual_limit(sample, walk):
