@@ -32,8 +32,8 @@ class Listing(Choice):
     unchosen = "Current"
     options = [("retired", "Retired"), ("unresolved", "Unresolved"), ("all", "All")]
     help_text = (
-        "UEX has stopped listing a retired row. An unresolved row lacks something that it must "
-        "refer to, such as its terminal."
+        "UEX has stopped listing a retired row. An unresolved row depends on one that is "
+        "retired or missing, such as a price on its terminal."
     )
 
     def narrow(self, rows: Any, value: str | None) -> Any:

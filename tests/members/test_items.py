@@ -104,7 +104,7 @@ def test_items_are_compared_in_the_order_given(site):
     assert "No item matches" in words_of(site.get("/compare/item/?id=17&add=zzzz"))
     words = words_of(site.get("/compare/item/?id=1&id=x&id=999&id=2&id=3&id=4"))
     assert "the last one is left out" in words
-    assert "UEX does not list 1" in words
+    assert "names 1 that UEX does not list" in words
 
 
 def test_ships_earn_what_the_planner_gives_for_the_usual_place_and_budget(site, member):

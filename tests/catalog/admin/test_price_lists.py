@@ -54,7 +54,7 @@ def test_offers_from_two_markets_link_to_both_lists_and_all_show_in_place(sunste
             uex_id=900 + number, commodity=sunsteel, terminal=terminal, price_buy=5
         )
     cut, _ = offer_tables(admin_client.get(url_of(sunsteel)))
-    assert plain(cut.notes[0]) == "As lists: fuel prices , commodity prices"
+    assert plain(cut.notes[-1]) == "As lists: fuel prices , commodity prices"
     whole, _ = offer_tables(admin_client.get(url_of(sunsteel) + cut.more_url))
     assert len(cut.rows) < 30 < len(whole.rows)
 
