@@ -33,7 +33,10 @@ BEAT = "beat"
 
 
 class Pulse(Structure):
-    """Shared by all of the worker's processes, with no lock that a dying one could keep."""
+    """The pulse holds the worker's last signs of life, in memory that all its processes share.
+
+    It has no lock, since a dying process could keep one.
+    """
 
     _fields_ = (
         ("scheduler_at", c_double),  # When the schedules were last looked at.
@@ -61,9 +64,9 @@ class Worker(Service):
             self.reporter.start()
 
     def run(self) -> None:
-        work = WorkInHand(self.pulse)
-        pre_execute.connect(work.begin)
-        post_execute_in_worker.connect(work.end)
+        renewer = LeaseRenewer(self.pulse)
+        pre_execute.connect(renewer.begin)
+        post_execute_in_worker.connect(renewer.end)
         Sentinel(self.finishing, Event(), uuid.uuid4(), BeatingBroker(self.pulse))
 
     def finish(self) -> None:
@@ -75,14 +78,14 @@ class Worker(Service):
         super().ask_to_finish()
 
     def must_not_be_killed(self) -> bool:
-        """An alert that was cut off on its way would be sent again at the next start."""
+        """Return whether an alert is on its way, which would be sent again if it were cut off."""
         return shutdown.is_delivering()
 
     def is_stuck(self) -> bool:
         return bool(min(self.pulse.silence(), time.monotonic() - self.started_at) > PATIENCE)
 
     def _report(self) -> None:
-        """Tell dashboards. On a thread, since supervision must not wait for the database."""
+        """Post the worker's state for dashboards, on a thread that may wait for the database."""
         while not self.finishing.is_set():
             with suppress(Error), notices.own_connection() as cursor:
                 while not self.finishing.is_set():
@@ -130,7 +133,7 @@ class BeatingBroker(ORM):  # type: ignore[misc]
             super().acknowledge(task_id)
 
     def set_stat(self, key: str, value: str, timeout: int) -> None:
-        """django-q2's sentinel calls this twice a second. Its beat is to run the schedules."""
+        """Run the schedules once a beat. django-q2's sentinel calls this twice a second."""
         if self.pulse.scheduler_at + BEAT_SECONDS <= time.monotonic():
             scheduler(self)
             self.pulse.scheduler_at = time.monotonic()
@@ -142,8 +145,8 @@ class BeatingBroker(ORM):  # type: ignore[misc]
         return [(BEAT, SignedPackage.dumps(task))]
 
 
-class WorkInHand:
-    """A pool that is busy answers no beat, so each running task shows for itself that it lives."""
+class LeaseRenewer:
+    """This renews a running task's lease and the pulse, since a busy pool answers no beat."""
 
     def __init__(self, pulse: Pulse) -> None:
         self.pulse = pulse
@@ -152,12 +155,12 @@ class WorkInHand:
     def begin(self, task: dict[str, Any], **signal: Any) -> None:
         if task["ack_id"] != BEAT:
             self.done = Event()
-            Thread(target=self._hold, args=[task["ack_id"], self.done], daemon=True).start()
+            Thread(target=self._renew, args=[task["ack_id"], self.done], daemon=True).start()
 
     def end(self, **signal: Any) -> None:
         self.done.set()
 
-    def _hold(self, queued_id: int, done: Event) -> None:
+    def _renew(self, queued_id: int, done: Event) -> None:
         while not done.is_set():
             self.pulse.pool_at = time.monotonic()
             with suppress(Error), closing(connection):

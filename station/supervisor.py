@@ -22,7 +22,7 @@ forking = multiprocessing.get_context("fork")  # So that all processes share the
 
 
 class Service(ABC):
-    """Some processes, in a group of their own so that they can be ended together."""
+    """A service is some processes in a group of their own, so that they can be ended together."""
 
     name: str
 
@@ -87,7 +87,7 @@ def kill_own_group() -> None:
 
 
 def on_stop_signals(action: Callable[[], object]) -> None:
-    """One that is ignored, as under nohup, stays so."""
+    """Call `action` on each signal that asks for a stop, unless it is ignored, as under nohup."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: action())

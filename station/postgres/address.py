@@ -21,7 +21,7 @@ def server_dir(data_dir: Path) -> Path:
 
 
 def socket_dir(data_dir: Path) -> Path:
-    """The server's folder, or a link to it where libpq could not use the path itself."""
+    """Return the server's folder, or a link to it where libpq could not use the path itself."""
     target = server_dir(data_dir)
     socket = os.fsencode(target / f".s.PGSQL.{PORT}")
     if len(socket) <= LONGEST_SOCKET_PATH and b"," not in socket:

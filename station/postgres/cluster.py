@@ -61,7 +61,9 @@ class Cluster:
         with self._turn() as home:
             if self._claim(home):
                 return False
-            self._run(home, "pg_ctl", "stop", "--mode=fast", "-D", self._seen(home, "cluster"))
+            self._run(
+                home, "pg_ctl", "stop", "--mode=fast", "-D", self._server_path(home, "cluster")
+            )
             return True
 
     @contextmanager
@@ -81,8 +83,10 @@ class Cluster:
                 os.close(home)
 
     def _claim(self, home: int) -> bool:
-        """Whether no server lives. A server inherits this lock, which outlasts no process,
-        whereas a pid file can name a stranger."""
+        """Take the server's lock, and return whether it was free, which shows that none is running.
+
+        A server inherits this lock, which ends with its process. A pid file could name a stranger.
+        """
         try:
             fcntl.flock(home, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -94,24 +98,38 @@ class Cluster:
             self._create(home)
         (self.files / "postmaster.pid").unlink(missing_ok=True)
         (self.home / f".s.PGSQL.{PORT}.lock").unlink(missing_ok=True)
-        where = ["-D", self._seen(home, "cluster"), "--log", self._seen(home, self.log.name)]
+        where = [
+            "-D",
+            self._server_path(home, "cluster"),
+            "--log",
+            self._server_path(home, self.log.name),
+        ]
         self._run(home, "pg_ctl", "start", f"--timeout={PATIENCE_SECONDS}", *where)
 
     def _create(self, home: int) -> None:
-        draft, seen = self.home / "draft", self._seen(home, "draft")
+        draft, server_path = self.home / "draft", self._server_path(home, "draft")
         shutil.rmtree(draft, ignore_errors=True)
         options = [f"--username={NAME}", "--auth=trust", "--encoding=UTF8", f"--locale={LOCALE}"]
-        self._run(home, "initdb", *options, "-D", seen)
+        self._run(home, "initdb", *options, "-D", server_path)
         with (draft / "postgresql.conf").open("a") as configuration:
             configuration.write(CONFIGURATION)
         self._run(
-            home, "postgres", "--single", "-D", seen, "postgres", sql=f"CREATE DATABASE {NAME}"
+            home,
+            "postgres",
+            "--single",
+            "-D",
+            server_path,
+            "postgres",
+            sql=f"CREATE DATABASE {NAME}",
         )
         draft.rename(self.files)
 
-    def _seen(self, home: int, name: str) -> str:
-        """A path for the server. Root's server runs as another user, and reaches its home through
-        the descriptor, so the folders above it can stay closed."""
+    def _server_path(self, home: int, name: str) -> str:
+        """Return the path by which the server reaches a file in its home.
+
+        Root's server runs as another user. It goes through the descriptor, so that the folders
+        above its home can stay closed.
+        """
         by_descriptor = os.geteuid() == 0 and sys.platform == "linux"
         return f"/proc/self/fd/{home}/{name}" if by_descriptor else str(self.home / name)
 
@@ -139,7 +157,7 @@ class Cluster:
 
 
 def service_account() -> pwd.struct_passwd:
-    """Who runs the server for root, since PostgreSQL refuses to run as root."""
+    """Return the account that runs the server for root, since PostgreSQL refuses to run as root."""
     try:
         return pwd.getpwnam("postgres")
     except KeyError:
