@@ -34,4 +34,4 @@ def test_the_search_leads_to_the_methods(sample, admin_client, typed):
     results = admin_client.get("/", {"q": typed}).text
     assert '<a href="/refining/methods/" class="st-link">Ferrule Steeping</a>' in results
     methods = admin_client.get("/refining/methods/").text
-    assert all(shown in methods for shown in ("0.3825", "\u00d70.25", "low cost"))
+    assert all(shown in methods for shown in ("0.3825", "\u00d70.25", ">long<"))
