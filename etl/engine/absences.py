@@ -131,5 +131,5 @@ class MissingRows:
             )
             if is_too_many(**counts):
                 table = model._meta.verbose_name_plural
-                return f"{counts['part']:,} of {counts['whole']:,} {table} hang on what is missing"
+                return f"{counts['part']:,} of {counts['whole']:,} {table} refer to what is missing"
         return ""

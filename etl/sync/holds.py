@@ -103,16 +103,16 @@ def save_unlisted(step: Step, absent_ids: set[str] | None) -> None:
 
 def message_for(doubt: Doubt, result: StepResult) -> str:
     count = len(doubt.row_ids)
-    rows = "1 stored row" if count == 1 else f"{count:,} stored rows"
+    rows = "1 row" if count == 1 else f"{count:,} rows"
     if doubt.reason == Reason.REFUSED:
-        effect = f"the values of {rows} are kept. Each record's warning says why"
+        effect = f"keeps its old values for {rows}. Each record's warning says why"
     elif doubt.reason in ABOUT_RETIREMENT:
-        effect = f"the retirement of {rows} is held"
+        effect = f"keeps {rows} that UEX did not list"
     elif result.is_rejected:
-        effect = f"the reply is held. It would change {rows}"
+        effect = f"has not stored the reply, which would change {rows}"
     else:
-        effect = f"the values of {rows} are kept"
-    return f"{doubt.cause}, so {effect}."
+        effect = f"keeps its old values for {rows}"
+    return f"{doubt.cause}, so Station {effect}."
 
 
 def with_way_out(held: list[Hold], source: Source) -> str:

@@ -279,7 +279,7 @@ def test_rows_that_hang_on_a_missing_one_count_and_are_due_when_it_returns(fetch
     uex.world["terminals"] = many(9, id_star_system=1, id_city=1)
     fetch()
     uex.world["star_systems"] = systems[1:]
-    assert "9 of 9 terminals hang on" in fetch(force=True)["star-systems"].detail
+    assert "9 of 9 terminals refer to" in fetch(force=True)["star-systems"].detail
     assert list(rows_of(Hold.objects.get())) == [row(StarSystem)]
     assert not Terminal.objects.filter(star_system=None).exists()
 

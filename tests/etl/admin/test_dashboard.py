@@ -59,7 +59,7 @@ def test_it_says_why_a_step_is_held_and_does_not_count_it_as_fresh(fetch, uex, a
     fetch(force=True)
     text = dashboard(admin_client)
     assert "1 step is held" in text
-    assert "the retirement of 1 stored row is held" in text
+    assert "Station keeps 1 row that UEX did not list" in text
     assert f"Fresh steps {len(STEPS) - 1} of {len(STEPS)}" in text
 
 
@@ -239,4 +239,4 @@ def test_steps_held_for_one_reason_are_one_message(sync, admin_client):
     sync(factions=[], companies=[], vehicles=[])
     notes = dashboard(admin_client).partition("Last run")[0]
     assert "3 steps are held for the same reason, “Empty reply”" in notes
-    assert "retirement" not in notes
+    assert "Station keeps" not in notes
