@@ -7,7 +7,15 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks.bench import Bench, print_heading, print_row, scratch_bench, shell
+from benchmarks.bench import (
+    SYNC_UEX,
+    Bench,
+    print_heading,
+    print_row,
+    scratch_bench,
+    shell,
+    source_options,
+)
 from benchmarks.commands import time_commands
 from devkit.folders import write_world
 from devkit.world import invent_world
@@ -29,8 +37,9 @@ def prepare(bench: Bench, size: str, options: argparse.Namespace) -> Path | None
             bench.output(shell(fill))
             bench.execute("VACUUM ANALYZE")
         is_loaded.touch()
-    # Claims and marks last two hours, so a kept database needs new ones, and perhaps migrations.
-    bench.output(shell("from etl.schema import migrate_if_needed; migrate_if_needed()"))
+    else:  # This applies the migrations since, and fills what they added.
+        bench.output([*SYNC_UEX, *source_options(folder)])
+    # Claims and marks last two hours, so a kept database needs new ones too.
     bench.output(shell("from benchmarks.members import add_members; add_members()"))
     return folder
 

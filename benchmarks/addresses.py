@@ -48,7 +48,8 @@ PAGES = [
         /runs/ /runs/flights/{flight}/ /runs/flights/{flight}/news/?version=0
         /runs/log/ /runs/log.csv /runs/marks/new/?offer={first_stop}+{bought}+buy
         /alerts/ /alerts/suggest/?field=good&q=ar /account/ /account/password/ /login/
-        /account/sheets/ /sheet/{sheet_secret}.csv /join/{invitation}/ /reset/{reset}/ /health /metrics
+        /account/sheets/ /sheet/{sheet_secret}.csv
+        /join/{invitation}/ /reset/{reset}/ /health /metrics
     """),
     *(Request(f"/plan/{name}/?{query}") for name, query in QUESTIONS),
     *posts(
@@ -159,7 +160,8 @@ def admin_tables(examples: dict[str, Any]) -> Iterator[str]:
 
 
 def exports() -> Iterator[str]:
-    return (f"{list_url(model)}export.csv" for model in PUBLISHED)
+    listed = filter(admin.site.is_registered, PUBLISHED)
+    return (f"{list_url(model)}export.csv" for model in listed)
 
 
 def families(examples: dict[str, Any]) -> dict[str, list[Request]]:

@@ -1,4 +1,4 @@
-"""Makes sessions on one day's prices and flies them on a later day's, with and without replanning.
+"""Make sessions on one day's prices and fly them on a later day's, with and without replanning.
 
 The pilot looks only at the goods that the current stop lists, and corrects those that differ.
 A room that the later day only estimates was not observed, so it is taken to be as first planned.

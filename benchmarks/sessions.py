@@ -1,4 +1,4 @@
-"""Sets the session planner beside two simpler ways to plan, and beside itself with more work."""
+"""Compare the session planner with two simpler ways to plan, and with itself given more work."""
 
 import argparse
 import random

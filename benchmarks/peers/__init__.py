@@ -8,7 +8,7 @@ from typing import Any
 
 
 def replies() -> Iterator[tuple[str, list[dict[str, Any]]]]:
-    """Each endpoint of the folder on the command line, with its records."""
+    """Yield each endpoint of the folder on the command line, with its records."""
     for path in sorted(Path(sys.argv[1]).glob("*.json")):
         data = json.loads(path.read_bytes())["data"]
         yield path.stem, data if isinstance(data, list) else [data | {"id": 1}]

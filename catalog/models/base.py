@@ -17,13 +17,13 @@ PUBLISHED: list[type[models.Model]] = []
 
 
 def published(model: type[Target]) -> type[Target]:
-    """Serve this table in the API, which is to everyone when that is public."""
+    """Serve this table in the API. If the API is public, anyone can then read it."""
     PUBLISHED.append(model)
     return model
 
 
 def link(to: type[Target] | str, **options: Any) -> "models.ForeignKey[Any, Any]":
-    """An optional reference to another catalog row."""
+    """Return a field for an optional reference to another catalog row."""
     return models.ForeignKey(to, models.PROTECT, null=True, blank=True, **options)
 
 
@@ -36,7 +36,7 @@ def text(length: int, label: str | None = None) -> "models.CharField[str | None,
 
 
 def url(label: str | None = None) -> "models.TextField[str | None, str | None]":
-    """An address as UEX sent it, which may be anything: check it before linking to it."""
+    """Return a field for an address as UEX sent it. Check its value before linking to it."""
     return models.TextField(label, null=True, blank=True)
 
 
@@ -49,7 +49,7 @@ def numbers(label: str | None = None) -> "ArrayField[list[int], list[int]]":
 
 
 def amount(label: str | None = None, *, digits: int = 18) -> "models.DecimalField[Any, Any]":
-    """A price or a measure; NULL where there is none or it is unknown."""
+    """Return a field for a price or a measure, which is NULL if there is none or it is unknown."""
     return models.DecimalField(label, max_digits=digits, decimal_places=4, null=True, blank=True)
 
 
@@ -58,11 +58,11 @@ Row = TypeVar("Row", bound="CatalogRow", covariant=True)
 
 class CatalogQuerySet(models.QuerySet[Row]):
     def current(self) -> Self:
-        """The rows that UEX still lists."""
+        """Return the rows that UEX still lists."""
         return self.filter(retired_at=None)
 
     def browsable(self) -> Self:
-        """The current rows that are fit to show."""
+        """Return the current rows that meet the table's `BROWSABLE`, and so are shown."""
         return self.current().filter(self.model.BROWSABLE)
 
 
@@ -132,7 +132,7 @@ class Available(models.Model):
 
 
 class Family(models.Model):
-    """A row in a forest of its own kind."""
+    """A row that may have a parent in its own table, as a ship's variant has."""
 
     # The initial migration adds the constraint, as DEFERRABLE INITIALLY DEFERRED.
     parent = link("self", related_name="children", db_constraint=False)

@@ -26,7 +26,7 @@ class Faction(Entity):
 
     @property
     def star_systems(self) -> "models.QuerySet[StarSystem]":
-        """The systems where this faction is present."""
+        """Return the systems where this faction is present."""
         systems: type[StarSystem] = apps.get_model("catalog", "StarSystem")
         return systems.objects.current().filter(uex_id__in=self.ids_star_systems)
 

@@ -13,7 +13,7 @@ class Terminal(Entity, Available):
     SEARCHED = True
 
     class LocationType(models.TextChoices):
-        """Each names a foreign key. A terminal with several is at the first."""
+        """The kinds of place, named as the foreign keys are. The first that is set counts."""
 
         SPACE_STATION = "space_station"
         OUTPOST = "outpost"

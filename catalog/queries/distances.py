@@ -1,4 +1,4 @@
-"""What lies near an orbit."""
+"""Finding the orbits that lie nearest to another."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -16,7 +16,7 @@ class Neighbour:
 
 
 def nearest_orbits(orbit_id: UUID, *, limit: int = 10) -> list[Neighbour]:
-    """By the distance reported from this orbit or, failing that, to it."""
+    """Return the nearest orbits, by the distance reported from this one or else to it."""
     rows = OrbitDistance.objects.browsable().filter(
         Q(orbit_origin=orbit_id) | Q(orbit_destination=orbit_id)
     )

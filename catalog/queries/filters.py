@@ -15,7 +15,7 @@ Rows = TypeVar("Rows", bound=QuerySet[Any])
 
 @dataclass(frozen=True)
 class Where:
-    """A condition that means nothing for a table leaves that table's rows alone."""
+    """The conditions on a location. One that a table has no column for leaves its rows alone."""
 
     system: UUID | None = None
     live: bool | None = None
@@ -23,6 +23,7 @@ class Where:
     facilities: tuple[str, ...] = ()  # Of FACILITIES, and all are needed.
 
     def admits(self, node: LocationNode) -> bool:
+        """Return whether the location meets every condition."""
         return (
             self.system in (None, node.system and node.system.id)
             and self.live in (None, node.is_live)
@@ -34,6 +35,7 @@ class Where:
         return rows if self == ANYWHERE else rows.filter(self.condition(rows.model))
 
     def condition(self, model: type[Model]) -> Q:
+        """Return the conditions as a filter of this table."""
         if issubclass(model, Price | RefineryYield):
             at_terminal = self.condition(Terminal)
             return Q(terminal__in=Terminal.objects.filter(at_terminal)) if at_terminal else Q()
@@ -66,7 +68,7 @@ ANYWHERE = Where()
 
 
 def conditions_for(model: type[Model]) -> list[str]:
-    """The parts of a `Where` that mean something for this table."""
+    """Return the names of the conditions of a `Where` that can narrow this table."""
     if issubclass(model, Price | RefineryYield | Place | Terminal):
         return ["system", "live", "pad", "facility"]
     alone = {"system": Where(system=UUID(int=0)), "live": Where(live=True)}
@@ -76,8 +78,11 @@ def conditions_for(model: type[Model]) -> list[str]:
 def location_tree(
     where: Where = ANYWHERE, *, text: str = "", within: UUID | None = None
 ) -> list[LocationNode]:
-    """The locations that meet `where`, and their ancestors. With `text`, only those that match it
-    or lie inside one that does. With `within`, only that location's branch, from its children."""
+    """Return the roots of a tree of the locations that meet `where`, with their ancestors.
+
+    `text` keeps only those that match it or lie inside one that does. With `within`, the roots are
+    that location's children.
+    """
     known = atlas()
     named = set(known.names.meant_by(text) if text else ())
 

@@ -29,7 +29,7 @@ KINDS |= by_kind(*(table for table in PUBLISHED if issubclass(table, Entity) and
 
 @dataclass(eq=False, slots=True)
 class Named:
-    """This holds as much of a row as it takes to name it and link to it."""
+    """The part of a catalog row that it takes to name the row and link to it."""
 
     kind: str
     id: UUID

@@ -37,6 +37,8 @@ REASONS: dict[LeftOut, str] = {
 
 @dataclass(frozen=True)
 class Market:
+    """A market is one table of prices, such as that of fuel or of rentals."""
+
     name: str
     model: type[models.Price]
     goods: str  # The kind that is traded, and the foreign key to it.
@@ -111,6 +113,7 @@ class OfferShelf:
         return [market for market in markets if not market.model.objects.current().exists()]
 
     def of(self, goods: list[UUID]) -> list[Offer]:
+        """Return the offers of these goods, each good's by terminal and then by side."""
         if unread := [good for good in goods if good not in self._by_good]:
             found = self._read("good_id = ANY(%s)", unread)
             self._by_good |= {good: found.get(good, []) for good in unread}
@@ -118,6 +121,7 @@ class OfferShelf:
 
     @cached_property
     def everything(self) -> list[Offer]:
+        """Return every offer, ordered by the UEX ids of its good and its terminal, then by side."""
         found = self._read("true")
         self._by_good |= found
         return [offer for offers in found.values() for offer in offers]
@@ -155,6 +159,7 @@ SHELVES = {
 
 
 def shelf_of(kind: str) -> OfferShelf:
+    """Return the cached offers of one kind of good, as the catalog has them now."""
     return SHELVES[kind](atlas())
 
 

@@ -93,6 +93,7 @@ def without_repeats(changes: Iterable[PriceChange]) -> Series:
 
 
 def periods_of(series: Series) -> list[Period]:
+    """Return the series split at each jump of its price, and at each time that it had none."""
     prices = [change.price for change in series if change.price]
     if series and len(prices) == len(series) and not is_jump(min(prices), max(prices)):
         return [Period(series, FOR_EVER)]  # As nearly all are.
@@ -108,7 +109,7 @@ def periods_of(series: Series) -> list[Period]:
 
 
 class SlipFinder:
-    """Takes slipped digits out of a commodity's series, so that the price before each holds on."""
+    """A slip finder removes mistyped prices from a series, so that the price before holds on."""
 
     def __init__(self, past: PastPrices, releases: Sequence[datetime]) -> None:
         self.releases = releases
@@ -164,4 +165,5 @@ class SlipFinder:
 
 
 def is_outvoted(votes: list[bool]) -> bool:
+    """Return whether most of two or more other terminals had a very different price."""
     return len(votes) > 1 and sum(votes) < len(votes) / 2

@@ -64,7 +64,7 @@ methods = until_changed(load_methods, RefineryMethod)
 
 
 def load_refineries() -> dict[UUID, Bonuses]:
-    """Return the bonuses of every terminal that is of the refinery type or has one reported."""
+    """Return each refinery's bonuses. A terminal with a reported bonus counts as a refinery."""
     desks = Terminal.objects.browsable().filter(terminal_type="refinery")
     found: dict[UUID, Bonuses] = {pk: {} for pk in desks.values_list("id", flat=True)}
     reports = RefineryYield.objects.browsable().select_related("commodity")

@@ -4,6 +4,7 @@ from catalog.models import PAD_SIZES, Vehicle
 
 
 def why_no_haul(ship: Vehicle, *, is_hold_given: bool) -> str | None:
+    """Return a sentence that says why the ship cannot haul boxes, or None if it can."""
     if ship.is_ground_vehicle:
         return f"The {ship} is a ground vehicle, so it cannot travel between terminals."
     if has_ore_hold(ship) and not is_hold_given:

@@ -26,7 +26,7 @@ def invent_goods(make: Inventor, terminals: list[Record]) -> None:
 def pairs(
     make: Inventor, goods: list[Record], terminals: list[Record], count: int
 ) -> Iterator[tuple[Record, Record]]:
-    """That many different ones. As in the game, some goods are traded far more widely."""
+    """Yield `count` different pairs of a good and a terminal. Some goods are in far more."""
     found: dict[tuple[int, int], tuple[Record, Record]] = {}
     while len(found) < count:
         good, terminal = goods[int(len(goods) * make.random() ** 1.5)], make.choice(terminals)

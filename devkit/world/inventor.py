@@ -22,7 +22,10 @@ class Inventor(random.Random):
         self.today = int(time.time()) // DAY * DAY  # Prices are as old as real ones on any day.
 
     def add(self, endpoint: str, **values: Any) -> Record:
-        """A record given as a value becomes a reference: `orbit=` sets id_orbit and orbit_name."""
+        """Add a record and return it.
+
+        A value that is a record becomes a reference, so `orbit=` sets id_orbit and orbit_name.
+        """
         records = self.world[endpoint]
         record = BLANKS[endpoint] | {"id": len(records) + 1, "date_added": 1_700_000_000}
         for key, value in values.items():
@@ -39,7 +42,7 @@ class Inventor(random.Random):
         return " ".join(made).title()
 
     def named(self, endpoint: str, words: int = 1, /, **values: Any) -> Record:
-        """A record with a name, what follows from one, and a fifth of its flags set."""
+        """Add and return a record with a name, the keys made from it, and some flags set."""
         name = values.pop("name", None) or self.name(words)
         slug = name.lower().replace(" ", "-")
         made: Record = {

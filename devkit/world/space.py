@@ -26,7 +26,7 @@ Site = dict[str, Any]  # The records that something there refers to.
 
 
 def invent_space(make: Inventor) -> list[Record]:
-    """Returns the terminals."""
+    """Add one region's systems, places and terminals, and return the terminals."""
     factions = [make.named("factions", 2) for _ in range(40)]
     for faction in factions[:12]:
         make.named("jurisdictions", 2, faction=faction)

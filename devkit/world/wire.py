@@ -8,7 +8,7 @@ def each(pattern: str, words: str) -> str:
 
 
 def refs(words: str) -> tuple[str, str]:
-    """References, each with a copy of its target's name."""
+    """Return the keys of these references' ids, and those of their targets' names."""
     return each("id_{}", words), each("{}_name", words)
 
 
