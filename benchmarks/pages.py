@@ -30,6 +30,8 @@ from members.flights.written import WrittenPlan
 from members.models import Invitation, SheetLink
 
 RUNS, SLOW_SECONDS = 3, 0.3  # A request that is slower than this is not repeated.
+# One of a family is asked once, and again if it takes so long that it may have built a cache.
+SUSPECT_SECONDS = 0.1
 STRANGERS_ASK = ("/login/", "/join/", "/reset/", "/sheet/")
 
 
@@ -101,7 +103,7 @@ class Visitor:
         results = [self.send(request)]
         while len(results) < RUNS and results[-1].seconds < SLOW_SECONDS:
             results.append(self.send(request))
-        return min(results)
+        return min(results, key=lambda result: result.seconds)
 
 
 def add_more_examples(member: User, operator: User, known: dict[str, Any]) -> dict[str, Any]:
@@ -157,5 +159,7 @@ def time_requests(match: str, *, in_cpu_time: bool) -> None:
             print(json.dumps(row | visitor.best_of_several(request)._asdict()))
         for family, requests in families(visitor.examples).items():
             for request in (each for each in requests if match in f"{family} {each}"):
-                result = visitor.best_of_several(request)._asdict()
-                print(json.dumps({"name": str(request), "family": family} | result))
+                result = visitor.send(request)
+                if result.seconds > SUSPECT_SECONDS:
+                    result = visitor.send(request)
+                print(json.dumps({"name": str(request), "family": family} | result._asdict()))
