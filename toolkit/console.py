@@ -1,11 +1,13 @@
 """What commands share about what they print and how they end."""
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+from rich.cells import cell_len
 
 from toolkit.columns import Column, as_columns
 
 BAD_USAGE = 2
-WIDEST = 10_000  # No line is wrapped or cut: a terminal does that, and a pipe should not.
 
 
 def printable(line: str) -> str:
@@ -17,14 +19,13 @@ def table_lines(
     columns: Sequence[Column | str], rows: Iterable[Sequence[str]], gap: int = 2
 ) -> list[str]:
     """Return the lines of a plain table whose columns are `gap` spaces apart."""
-    # Slow to import, and --json has no need of it.
-    from rich.console import Console
-    from rich.table import Table
+    # rich's own tables take 40 ms to import and draw, which every sync would pay.
+    declared = as_columns(columns)
+    lines = [[column.heading for column in declared], *(list(map(printable, row)) for row in rows)]
+    widths = [max(1, *map(cell_len, cells)) for cells in zip_longest(*lines, fillvalue="")]
+    return [(" " * gap).join(map(padded, line, widths, declared)).rstrip() for line in lines]
 
-    table = Table(box=None, padding=(0, 0, 0, gap), pad_edge=False)
-    for column in as_columns(columns):
-        table.add_column(column.heading, justify=column.align)
-    for row in rows:
-        table.add_row(*map(printable, row))
-    console = Console(width=WIDEST, markup=False, emoji=False, highlight=False)
-    return ["".join(part.text for part in line).rstrip() for line in console.render_lines(table)]
+
+def padded(cell: str, width: int, column: Column) -> str:
+    spaces = " " * (width - cell_len(cell))
+    return spaces + cell if column.align == "right" else cell + spaces
