@@ -3,6 +3,7 @@
 import re
 import uuid
 from datetime import timedelta
+from functools import cache
 
 import pytest
 from django.contrib import admin
@@ -104,11 +105,11 @@ def test_every_synced_table_is_registered():
 
 
 def test_each_page_takes_a_login_and_its_own_permissions(world, client, admin_user):
-    nobody = staff()
+    nobody, staff_with = staff(), cache(staff)
     for url, permissions in every_page().items():
         assert "/login/?next=" in client.get(url).url, url
         assert nobody.get(url).status_code == (403 if permissions else 200), url
-        fetch(staff(*permissions), url)
+        fetch(staff_with(*permissions), url)
 
 
 def test_each_page_of_the_sample_says_so_and_needs_no_other_host(world, admin_client):
