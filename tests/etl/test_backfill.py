@@ -2,11 +2,10 @@
 
 import re
 from datetime import timedelta
-from io import StringIO
 from itertools import count
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.utils import timezone
 from django_q.models import Schedule
 
@@ -18,6 +17,7 @@ from etl.sync.lock import SyncLock
 from etl.uex import api, quota
 from tests.etl.records import many, price
 from tests.support.admin import staff, text_of
+from tests.support.commands import printed
 from tests.support.processes import finish, start, wait_until
 from toolkit.pages.display import list_url
 
@@ -57,9 +57,7 @@ def market(fetch, uex, settings, snapshots):
 
 
 def command(*arguments):
-    out = StringIO()
-    call_command("backfill_history", *arguments, stdout=out)
-    return out.getvalue()
+    return printed("backfill_history", *arguments)
 
 
 def stored(good=1, terminal=1):

@@ -6,7 +6,7 @@ from html import unescape
 
 from tests.etl.records import named, price
 from tests.members.conftest import CAMP, DOCK, TOWN
-from tests.members.test_runs import post, program
+from tests.members.programs import post, program
 
 YARD, BRIGHTORE, SALT = 4, 1, 9
 # Every stop takes 5 minutes, and the terminals are no distance apart.

@@ -11,8 +11,7 @@ from members.flights import service
 from members.models import Claim, Flight, Mark
 from tests.members.conftest import CAMP, DOCK, TOWN
 from tests.members.flying import BRIGHTORE, SALT, SESSION, TRADE, YARD, Pilot, widen
-from tests.members.test_plans import planned
-from tests.members.test_runs import mark, post, program, trade
+from tests.members.programs import mark, planned, post, program, trade
 
 FIRST_PLAN = [(DOCK, {BRIGHTORE: 100}), (TOWN, {BRIGHTORE: -100, SALT: 100}), (CAMP, {SALT: -100})]
 

@@ -12,29 +12,17 @@ from cryptography.fernet import Fernet, InvalidToken
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.db import connection
-from django.test import Client
 from django.test.client import encode_multipart
 
 from members import accounts, submissions
 from members.models import Invitation, Mark, Submission, Token, Watch
 from tests.members.conftest import TOWN
+from tests.members.forms import browser_of, form_on
 from tests.members.rows import PASSWORD, add_channel, invitation, words_of
 
 GOOD, FULL = "/goods/commodity/1/", {"offer": f"{TOWN} 1 sell"}
 INVITE = {"note": "Crow", "most_uses": 1, "expires_at_0": "2999-01-01", "expires_at_1": "0:00"}
 JOIN = {"username": "crow", "password1": PASSWORD, "password2": PASSWORD}
-
-
-def browser_of(user=None):
-    browser = Client(enforce_csrf_checks=True)
-    if user:
-        browser.force_login(user)
-    return browser
-
-
-def form_on(browser, page, **fields):
-    token = re.search('name="csrfmiddlewaretoken" value="(.*?)"', browser.get(page).text)[1]
-    return fields | {"csrfmiddlewaretoken": token}
 
 
 def copy_of(browser):

@@ -6,9 +6,8 @@ from members import runs
 from members.models import ClaimedCargo, Mark
 from tests.members.conftest import CAMP, DOCK, TOWN
 from tests.members.flying import TRADE, Pilot
+from tests.members.programs import planned, post, program, trade
 from tests.members.rows import signed_in, words_of
-from tests.members.test_plans import planned
-from tests.members.test_runs import post, program, trade
 
 
 def see(client, terminal=DOCK, side="buy", **figures):

@@ -8,8 +8,8 @@ import pytest
 from catalog.models import StarSystem, Terminal
 from members.models import Preferences
 from tests.members.conftest import TOWN
+from tests.members.programs import TRADE
 from tests.members.rows import signed_in, words_of
-from tests.members.test_plans import TRADE
 
 
 def submit(user, question, typed):

@@ -1,31 +1,18 @@
 """What claims and marks do to plans, and what the planners' pages remember."""
 
 import json
-from io import StringIO
 
 import pytest
-from django.core.management import call_command
 from django.test import Client
 
 from members.models import Claim
 from tests.members.conftest import CAMP, DOCK, TOWN
 from tests.members.flying import fly_button
+from tests.members.programs import TRADE, mark, planned, post, program, trade
 from tests.members.rows import account, signed_in, words_of
-from tests.members.test_runs import mark, post, program, trade
+from tests.support.commands import printed
 
-TRADE = {"scu": 500, "budget": "1m", "loading": "ignore"}
 SESSION = TRADE | {"at": f"terminal:{DOCK}"}
-
-
-def planned(client, question="trade", asked=TRADE):
-    response = client.get(f"/api/plan/{question}", asked)
-    assert response.status_code == 200, response.text
-    return response.json()
-
-
-def printed(*arguments):
-    call_command(*arguments, stdout=(out := StringIO()))
-    return out.getvalue()
 
 
 def test_a_claim_is_out_of_everyone_elses_plans_however_they_ask(market, member, other):

@@ -5,8 +5,8 @@ from axes.models import AccessAttempt
 
 from members import accounts
 from members.models import Submission, Token
+from tests.members.forms import browser_of, form_on
 from tests.members.rows import PASSWORD, signed_in, words_of
-from tests.members.test_forms import browser_of, form_on
 
 
 @pytest.mark.parametrize("address", ["/login/", "/admin/login/"])

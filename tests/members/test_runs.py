@@ -11,27 +11,11 @@ from django.db import connection
 from django.test import Client
 
 from catalog.models import CommodityPrice
-from members import accounts, runs
+from members import runs
 from members.models import Claim
 from tests.members.conftest import CAMP, DOCK, TOWN
+from tests.members.programs import mark, post, program, trade
 from tests.members.rows import account, signed_in, words_of
-
-
-def program(user):
-    return Client(headers={"Authorization": f"Bearer {accounts.make_token(user, 'bot')}"})
-
-
-def post(client, address, body):
-    return client.post(address, body, content_type="application/json")
-
-
-def trade(scu, **changes):
-    cargo = [{"commodity": 1, "scu": scu}]
-    return {"trade": {"from": DOCK, "to": TOWN, "minutes": 30, "cargo": cargo} | changes}
-
-
-def mark(client, terminal=DOCK, side="buy"):
-    return post(client, "/api/marks", {"terminal": terminal, "commodity": 1, "side": side})
 
 
 def test_a_claim_takes_only_what_is_left(market, member, other):

@@ -1,10 +1,9 @@
 import json
-from io import StringIO
 
 import pytest
-from django.core.management import call_command
 
 from planner.signals import reservations_wanted
+from tests.support import commands
 from tests.support.factories import (
     CommodityFactory,
     CommodityPriceFactory,
@@ -16,12 +15,7 @@ from tests.support.factories import (
 @pytest.fixture
 def printed(db):
     """Return a function that runs a command and returns what it printed."""
-
-    def run(*arguments):
-        call_command(*map(str, arguments), stdout=(out := StringIO()))
-        return out.getvalue()
-
-    return run
+    return commands.printed
 
 
 @pytest.fixture
