@@ -51,7 +51,7 @@ def flag_in(parameters: Parameters, name: str) -> int:
 
 def plain(value: str) -> str:
     """Return text as it is compared. Some of UEX's names hold HTML entities or end in a space."""
-    return unescape(value).strip().casefold()
+    return unescape(value).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").strip().casefold()
 
 
 def select(records: Records, parameters: Parameters) -> list[Record]:

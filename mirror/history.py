@@ -14,7 +14,7 @@ from catalog.queries.past_prices import latest_credible
 from catalog.queries.ratios import is_jump
 from catalog.queries.versions import live_version, release_dates
 from etl.engine.values import json_number
-from mirror.records import Record, number, reported_at
+from mirror.records import Record, newest_of_each, number, reported_at
 from mirror.snapshot import Snapshot
 
 Pair = tuple[int, int]  # The UEX ids of a terminal and of a commodity.
@@ -98,20 +98,44 @@ def newest_report(snapshot: Snapshot) -> int:
     return max((time for time in times if time <= credible), default=0)
 
 
+def up_to(price: Record, stored: list[Record]) -> list[Record]:
+    """Return the report that a current price stands for, and then the stored ones before it.
+
+    The history omits a report that repeats the last. It can also have a later one from a held
+    reply, or several of one time if a mapping was changed, of which the last stored counts.
+    """
+    by_time = {report["date_added"]: report for report in reversed(stored)}
+    time = reported_at(price)
+    current = {key: number(price, key) for keys in FIGURES.values() for key in keys}
+    current |= {"id": by_time.get(time, {}).get("id", 0), "date_added": time}
+    return [current, *(by_time[each] for each in reversed(by_time) if each < time)]
+
+
+def reports_in_version(snapshot: Snapshot, pair: Pair, version: str) -> list[Record]:
+    """Return the reports of one commodity at one terminal in one game version, newest first."""
+    start, end = snapshot.once(Versions).period_of(version)
+    reports = reports_of([pair], start, min(end, snapshot.once(newest_report) + 1))[pair]
+    at_terminal = snapshot.records("commodities_prices_all").having("id_terminal", [pair[0]])
+    price = newest_of_each(at_terminal, "id_terminal", "id_commodity").get(pair)
+    if price and reported_at(price):
+        reports = [each for each in up_to(price, reports) if start <= each["date_added"] < end]
+    return reports[:MOST_REPORTS]
+
+
 def statistics_of(snapshot: Snapshot, prices: list[Record]) -> Iterable[Record]:
-    """Yield, for each commodity price, the statistics that its history gives."""
+    """Yield, for each commodity price, the statistics of its reports in its game version."""
     now, versions = snapshot.once(newest_report), snapshot.once(Versions)
-    past = reports_of(map(pair_of, prices), now - max(PERIODS.values()), now + 1)
+    # Further back than the longest period, for the report that stood when that began.
+    stored = reports_of(map(pair_of, prices), now - 2 * max(PERIODS.values()), now + 1)
     for price in prices:
-        # The history omits a report that repeats the last, so the current one is added here.
-        time, version = reported_at(price), versions.at(reported_at(price))
-        current = {key: number(price, key) for keys in FIGURES.values() for key in keys}
-        earlier = [
-            report
-            for report in past[pair_of(price)]
-            if report["date_added"] < time and versions.at(report["date_added"]) == version
-        ]
-        yield summarise([current | {"date_added": time}, *earlier], now)
+        version, reports = versions.at(reported_at(price)), up_to(price, stored[pair_of(price)])
+        yield summarise([r for r in reports if versions.at(r["date_added"]) == version], now)
+
+
+def standing_since(start: int, reports: list[Record]) -> list[Record]:
+    """Return the reports made since a time and, if there are any, the one that stood before."""
+    count = sum(report["date_added"] >= start for report in reports)
+    return reports[: count + 1] if count else []
 
 
 def summarise(reports: list[Record], now: int) -> Record:
@@ -128,7 +152,7 @@ def summarise(reports: list[Record], now: int) -> Record:
         usual = {r[price] for r in reports if r[price]}
         usual = {each for each in usual if not is_jump(Decimal(each), latest)}
         for ending, seconds in PERIODS.items():
-            counted = [r for r in reports if r[price] in usual and r["date_added"] >= now - seconds]
+            counted = [r for r in standing_since(now - seconds, reports) if r[price] in usual]
             for figure in figures:
                 # Only a seller's stock can really be 0. Elsewhere it means that nothing is known.
                 values = [r[figure] for r in counted if r[figure] or figure == "scu_buy"]

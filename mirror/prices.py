@@ -81,7 +81,9 @@ def searchable(snapshot: Snapshot, kind: str) -> Records:
     """Return the terminals or goods with just the keys that a price can be asked for by."""
     return Records(
         [
-            {key: record.get(key) for key in ("id", "name", "code", "uuid")}
+            {key: record.get(key) for key in ("id", "code", "uuid")}
+            # The complete lists call a terminal by its nickname.
+            | {"name": f"{text(record, 'name')}\n{text(record, 'nickname')}"}
             | {"slug": slug_of(record)}
             for record in snapshot.records(LISTS[kind]).all
         ]
@@ -189,10 +191,10 @@ RENTALS = PriceList(
 def commodities_prices_history(snapshot: Snapshot, parameters: Parameters) -> bytes:
     """Return one commodity's reports at one terminal in one game version, newest first."""
     pair = id_in(parameters, "id_terminal"), id_in(parameters, "id_commodity")
-    versions = snapshot.once(history.Versions)
-    version = parameters.get("game_version", versions.live)
-    reports = history.reports_of([pair], *versions.period_of(version))[pair]
+    version = parameters.get("game_version", snapshot.once(history.Versions).live)
+    reports = history.reports_in_version(snapshot, pair, version)
     names = terminal_keys(snapshot, pair[0]) | commodity_keys(snapshot, pair[1])
     blank = filled(PAST_REPORT, names, {"game_version": version})
+    blank |= {"id_terminal": pair[0], "id_commodity": pair[1]}
     figures = ({key: json_number(value) for key, value in report.items()} for report in reports)
     return to_json([blank | each for each in figures])

@@ -67,7 +67,10 @@ def distance_between(snapshot: Snapshot, origin: int, destination: int) -> float
 def read_distances(snapshot: Snapshot) -> dict[tuple[int, ...], float]:
     records = snapshot.records("orbits_distances").all
     newest = newest_of_each(records, "id_orbit_origin", "id_orbit_destination")
-    return {pair: gm for pair, each in newest.items() if (gm := number(each, "distance"))}
+    distances = {pair: number(each, "distance") for pair, each in newest.items()}
+    return {
+        pair: gm for pair, gm in distances.items() if gm or text(newest[pair], "distance") == "0"
+    }
 
 
 def terminals_distances(snapshot: Snapshot, parameters: Parameters) -> bytes:

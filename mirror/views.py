@@ -37,7 +37,8 @@ WAYS_IN = (*READERS, TokenAsPassword())
 
 @csrf_exempt  # Nothing here writes, and a client that tries to is told so in UEX's form.
 def call(request: HttpRequest, address: str = "") -> HttpResponse:
-    name, *segments = address.strip("/").split("/")
+    name, _, rest = address.strip("/").partition("/")
+    segments = rest.lstrip("/").replace("+", " ").split("/")
     sent = dict(zip(segments[::2], segments[1::2], strict=False)) | request.GET.dict()
     try:
         check_access(request, name)

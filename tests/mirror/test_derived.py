@@ -47,6 +47,9 @@ def past(preload, report):
         ("commodities_prices?commodity_slug=brightore-raw&terminal_slug=miners-market", [2]),
         ("commodities_prices?terminal_slug=dock", []),
         ("commodities_prices?terminal_code=DOCK", [4]),
+        ("commodities_prices?terminal_name=miner\N{RIGHT SINGLE QUOTATION MARK}s", [2, 1]),
+        ("commodities_prices?terminal_name=the+wreck", [3]),
+        ("commodities_prices//commodity_name/Bright+Salt/", [1, 5]),
         ("commodities_prices?id_commodity=99999999999", []),
         ("commodities_raw_prices?id_commodity=1", [1]),
         ("fuel_prices?terminal_name=dock", [1]),
@@ -105,9 +108,9 @@ def test_statistics_leave_out_slips_and_earlier_versions(past, call):
     week, month = (
         f"price_sell_min_{p} price_sell_max_{p} price_sell_avg_{p}" for p in ("week", "month")
     )
-    assert part(found, week) == [120, 130, 125]
+    assert part(found, week) == [110, 130, 120]  # 110 still stood when the week began.
     assert part(found, month) == [90, 130, 112.5]
-    assert part(found, "price_sell_min price_sell_max price_sell_avg") == [110, 130, 117]
+    assert part(found, "price_sell_min price_sell_max price_sell_avg") == [90, 130, 117]
     assert part(found, "volatility_sell volatility_price_sell") == [14.79, 14.79]
     assert part(found, "scu_sell_min_month scu_sell_avg_month status_sell_max_week") == [10, 20, 6]
     assert part(found, "price_buy_avg_week scu_buy_max") == [0, 0]
@@ -122,6 +125,22 @@ def test_an_old_price_has_its_own_version_and_no_weekly_figure(market, sync, cal
     sync(commodities_prices_all=[*prices(), price(9, 2, 3, at=NOW - 26 * DAY, price_sell=13)])
     [found] = call("commodities_prices?id_terminal=3&id_commodity=2")
     assert part(found, "game_version price_sell_avg_week price_sell_avg_month") == ["9.0", 0, 13]
+
+
+def test_history_has_a_report_that_repeats_the_last(past, call):
+    [repeated] = call("commodities_prices_history?id_terminal=1&id_commodity=1")
+    assert part(repeated, "id id_terminal price_buy date_added") == [0, 1, 80, NOW]
+
+
+@pytest.mark.parametrize("seconds_later", [0, 60])
+def test_history_has_nothing_of_a_held_reply(market, sync, call, seconds_later):
+    elsewhere = [price(n, 2, 3, price_sell=12) for n in range(10, 20)]
+    sync(commodities_prices_all=[*prices(), *elsewhere])
+    dearer = prices()[0] | {"date_modified": NOW + seconds_later, "price_buy": 95}
+    held = sync(commodities_prices_all=[dearer, *prices()[1:]])["commodity-prices"]
+    assert (held.status, held.updated) == ("held", 1)
+    reports = call("commodities_prices_history?id_terminal=1&id_commodity=1")
+    assert [each["price_buy"] for each in reports] == [80]
 
 
 def test_history_is_given_for_one_version(past, call):
@@ -151,6 +170,12 @@ def test_terminals_are_as_far_apart_as_their_orbits(market, call, origin, destin
         f"terminals_distances/id_terminal_origin/{origin}/id_terminal_destination/{destination}"
     )
     assert (found and found["distance"]) == expected
+
+
+def test_a_distance_that_is_reported_as_0_is_known(market, sync, call):
+    sync(orbits_distances=[distance(10, 11, 8), distance(11, 20, 0), distance(10, 20, "far")])
+    address = "terminals_distances?id_terminal_destination=3&id_terminal_origin="
+    assert (call(f"{address}1")["distance"], call(f"{address}2")) == ("0", False)
 
 
 def test_a_distance_is_the_newest_in_its_own_direction(market, sync, call):

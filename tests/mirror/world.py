@@ -42,7 +42,7 @@ def world():
         "terminals": [
             terminal(1, "Dock Office", "DOCK", 11, id_space_station=1, has_loading_dock=1),
             terminal(2, "Miner&apos;s Market", "MINE", 10, id_city=1, screenshot_author="a handle"),
-            terminal(3, "Wreck Stall", "WRECK", 20, system=2, id_poi=1),
+            terminal(3, "Wreck Stall", "WRECK", 20, system=2, id_poi=1, nickname="The Wreck"),
             terminal(4, "Camp Store", "CAMP", 0, id_outpost=1, type="item"),
         ],
         "orbits_distances": [distance(10, 11, 8)],
