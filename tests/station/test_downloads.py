@@ -1,5 +1,6 @@
 """Slow, abandoned and numerous downloads."""
 
+from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
@@ -8,8 +9,10 @@ from django.http import StreamingHttpResponse
 from station import downloads, limits
 
 
-def response_of(*chunks):
-    return StreamingHttpResponse(iter(chunks))
+def response_of(*chunks, caller=None):
+    response = StreamingHttpResponse(iter(chunks))
+    response.caller = caller
+    return response
 
 
 def test_exports_take_none_of_the_threads_that_answer_pages():
@@ -63,3 +66,37 @@ def test_unread_files_cannot_fill_the_disk(monkeypatch):
     assert b"".join(server.start(response_of(content))) == content
     with pytest.raises(TimeoutError):
         next(stalled)
+
+
+def test_a_caller_who_holds_every_place_gives_up_half_to_another(monkeypatch):
+    monkeypatch.setattr(downloads, "MOST_DOWNLOADS", 4)
+    server = downloads.Downloads()
+    first = [server.start(response_of(b"row", caller=1)) for _ in range(5)]
+    second = [server.start(response_of(b"row", caller=2)) for _ in range(3)]
+    assert first[4] is second[2] is server.start(response_of(b"row", caller=1)) is None
+    assert [b"".join(body) for body in first[:2] + second[:2]] == [b"row"] * 4
+    with pytest.raises(TimeoutError):
+        next(first[3])
+
+
+def test_a_caller_does_not_wait_behind_all_of_anothers_downloads():
+    server, queued = downloads.Downloads(), Event()
+    server.threads, order = ThreadPoolExecutor(1), []
+    server.threads.submit(queued.wait, 30)
+    for caller in (1, 1, 1, 2):
+        response = response_of(caller=caller)
+        response.streaming_content = map(order.append, [caller])
+        server.start(response)
+    queued.set()
+    server.threads.shutdown()
+    assert order == [2, 1, 1, 1]
+
+
+def test_a_caller_who_fills_the_disk_cuts_off_nobody_else(monkeypatch):
+    monkeypatch.setattr(downloads, "MOST_BYTES", 10)
+    server = downloads.Downloads()
+    server.threads = ThreadPoolExecutor(1)
+    small = server.start(response_of(b"row", caller=1))
+    large = [server.start(response_of(b"x" * 6, caller=2)) for _ in range(2)]
+    server.threads.shutdown()
+    assert [b"".join(small), b"".join(large[1])] == [b"row", b"x" * 6]
