@@ -98,6 +98,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
     "toolkit.costly.TooBusyMiddleware",
+    "station.downloads.note_caller",
 ]
 
 if CORS_ALLOWED_ORIGIN_REGEXES := env("STATION_API_ORIGINS", origin_patterns, default=[]):
