@@ -17,7 +17,7 @@ from devkit.uex_server import Answer
 
 CLIENT_ID, CLIENT_SECRET = "100000000000000001", "invented-client-secret"
 TOKEN_PATH, USER_PATH = "/api/v10/oauth2/token", "/api/v10/users/@me"
-PAGE = """<!DOCTYPE html><html lang="en"><title>Stand-in for Discord</title>
+PAGE = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Stand-in for Discord</title>
 <link rel="icon" href="data:,">{}</html>"""
 CONSENT = """<form method="post"><h1>Station wants to know who you are</h1>
 <label>User id <input name="id" value="900000000000000001"></label>
@@ -111,7 +111,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 class DiscordServer(ThreadingHTTPServer):
-    """Serves one application. `faults` maps a path to the Answer to give in place of its own."""
+    """This server knows one application. `faults` maps a path to an Answer to give instead."""
 
     def __init__(self, redirect_uri):
         super().__init__(("127.0.0.1", 0), Handler)

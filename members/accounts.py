@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from django.conf import settings
 from django.contrib.auth.models import Group, User
 from django.db import connection, transaction
 from django.db.models import F, QuerySet
@@ -28,7 +29,7 @@ class DiscordError(Exception):
 
 
 class DiscordUser(NamedTuple):
-    """A user as Discord describes them. Only the id identifies them, since names change hands."""
+    """A Discord user is identified by their id alone, since a name can pass to someone else."""
 
     id: str
     name: str
@@ -77,6 +78,10 @@ def join(secret: str, newcomer: User, discord_user: DiscordUser | None = None) -
     if discord_user:
         link_discord(newcomer, discord_user)
     return True
+
+
+def discord_is_on() -> bool:
+    return bool(settings.STATION_DISCORD_CLIENT_ID)
 
 
 def member_linked_to(discord_user: DiscordUser) -> User | None:

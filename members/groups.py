@@ -9,13 +9,18 @@ from django.db import transaction
 from django.db.models import Q
 
 from members.models import ShippedGroup
-from members.models.accounts import MEMBERS, OF_MEMBERS
+from members.models.accounts import MEMBER_PERMISSIONS, MEMBERS
 
-# By app, so that a new table needs no line here. Django's own users and groups are in none.
-OF_SYNCS = Q(content_type__app_label__in=["etl", "django_q"])
-VIEWED = (OF_SYNCS | Q(content_type__app_label="catalog")) & Q(codename__startswith="view_")
-OPERATED = OF_SYNCS | Q(content_type__app_label__in=["members", "axes"])
-ROLES = {MEMBERS: OF_MEMBERS, "Viewers": VIEWED, "Operators": VIEWED | OPERATED}
+# These go by app, so a new table needs no line here. No role covers Django's users and groups.
+SYNC_PERMISSIONS = Q(content_type__app_label__in=["etl", "django_q"])
+CATALOG_PERMISSIONS = Q(content_type__app_label="catalog")
+ACCOUNT_PERMISSIONS = Q(content_type__app_label__in=["members", "axes"])
+VIEWER_PERMISSIONS = (SYNC_PERMISSIONS | CATALOG_PERMISSIONS) & Q(codename__startswith="view_")
+ROLES = {
+    MEMBERS: MEMBER_PERMISSIONS,
+    "Viewers": VIEWER_PERMISSIONS,
+    "Operators": VIEWER_PERMISSIONS | SYNC_PERMISSIONS | ACCOUNT_PERMISSIONS,
+}
 
 
 @transaction.atomic

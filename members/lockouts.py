@@ -1,4 +1,4 @@
-"""Locking out those who guess passwords. django-axes calls these for every sign-in form."""
+"""The functions by which django-axes locks out people who guess passwords."""
 
 import math
 import re
@@ -55,7 +55,7 @@ def failure_limit(request: HttpRequest, credentials: Any) -> int:
 
 
 def below_limit_at(attempts: list[AccessAttempt], limit: int) -> datetime:
-    """Return when enough of the attempts, given newest first, will have expired."""
+    """Return when the failures will fall below the limit. The attempts come newest first."""
     failures = 0
     for attempt in attempts:
         failures += attempt.failures_since_start

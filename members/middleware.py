@@ -1,4 +1,4 @@
-"""What every form of the site and the admin needs on a phone. A new form needs no code for it."""
+"""Handling forms that are sent twice, or after the session has ended, on every page."""
 
 from collections.abc import Callable
 from urllib.parse import urlsplit
@@ -74,7 +74,7 @@ def took_effect(request: HttpRequest, response: HttpResponse) -> bool:
 
 
 def is_signed_in(request: HttpRequest) -> bool:
-    """A request that was answered before the authentication middleware has no user."""
+    """Return whether the sender is signed in. A request that was refused early has no user."""
     return hasattr(request, "user") and request.user.is_authenticated
 
 

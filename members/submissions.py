@@ -44,7 +44,7 @@ def keyed_hash(purpose: str, value: object) -> bytes:
 
 @dataclass(frozen=True)
 class SentForm:
-    """All that identifies one sending of a form."""
+    """A sent form holds the parts of a request by which a repeat of it is recognised."""
 
     address: str
     body: bytes

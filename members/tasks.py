@@ -1,4 +1,4 @@
-"""What the worker runs for members."""
+"""The worker's scheduled tasks that send alerts and delete members' expired rows."""
 
 from datetime import timedelta
 
@@ -13,8 +13,8 @@ from members.models import Alert, Claim, Mark, TradedCargo
 def send_alerts() -> dict[str, int]:
     """Make the alerts that are called for, and deliver those that are due.
 
-    This runs every minute. So it finds a step that is overdue though no sync runs, and a watch
-    whose sync was killed before it could check it.
+    This runs every minute, so it notices an overdue step even when no sync runs. It also checks
+    the watches that a killed sync left unchecked.
     """
     with delivery.only_sender() as is_alone:
         if not is_alone:
@@ -28,6 +28,7 @@ def send_alerts() -> dict[str, int]:
 
 
 def prune() -> dict[str, int]:
+    """Delete the rows that have expired, and return how many there were of each kind."""
     now = timezone.now()
     cutoff = now - timedelta(days=settings.STATION_RETENTION_DAYS)
     return {

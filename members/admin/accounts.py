@@ -13,7 +13,6 @@ from django.core.exceptions import ValidationError
 from django.db.models import Case, Q, QuerySet, Value, When
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -22,10 +21,9 @@ from django.utils.http import urlsafe_base64_encode
 from unfold.forms import AuthenticationForm
 
 from members import accounts
+from members.admin.base import DeleteOnlyAdmin
 from members.models import DiscordAccount, Invitation, Member, Token
 from members.pages.accounts import SignInForm
-from members.templatetags.discord import discord_is_on
-from toolkit.admin.pages import ListAdmin
 from toolkit.pages.display import badge, joined, link, list_url
 
 HAS_NO_PASSWORD = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
@@ -38,7 +36,7 @@ WAYS_TO_SIGN_IN = Case(
 
 
 class AdminSignInForm(SignInForm, AuthenticationForm):  # type: ignore[misc]
-    """The admin's sign-in form, which reads a name as the members' form does."""
+    """The admin's sign-in form ignores the case of a name, as the members' form does."""
 
     error_messages = {
         **SignInForm.error_messages,
@@ -51,7 +49,10 @@ admin.site.login_template = "members/admin_sign_in.html"
 
 
 def warn_of_live_invitations(request: HttpRequest, deleted: Iterable[User] = ()) -> None:
-    """Warn that a removed member could join again, but not by the deleted users' invitations."""
+    """Warn of the live invitations by which a removed member could join again.
+
+    Invitations made by the `deleted` users do not count, since they are deleted too.
+    """
     live = accounts.live_invitations().exclude(created_by__in=[user.pk for user in deleted])
     if count := live.count():
         warning = (
@@ -62,28 +63,14 @@ def warn_of_live_invitations(request: HttpRequest, deleted: Iterable[User] = ())
         messages.warning(request, joined([warning, review]))
 
 
-class DeleteOnlyAdmin(ListAdmin):
-    """An admin page whose rows can be listed and deleted, but not edited."""
-
-    menu = "Members"
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def response_delete(self, request: HttpRequest, *args: Any) -> HttpResponse:
-        """Lead back to the list. Django leads to the dashboard where rows cannot be edited."""
-        super().response_delete(request, *args)
-        return redirect(list_url(self.model))
-
-    def show_links(self, request: HttpRequest, note: str, paths: dict[str, str]) -> HttpResponse:
-        """Show secret links in the response. A message would put them in a cookie or session."""
-        links = {label: request.build_absolute_uri(path) for label, path in paths.items()}
-        context = {"title": "Copy the link", "note": note, "links": links}
-        context |= self.admin_site.each_context(request) | {"back": list_url(self.model)}
-        return TemplateResponse(request, "members/admin_links.html", context)
+def show_links(
+    page: DeleteOnlyAdmin, request: HttpRequest, note: str, paths: dict[str, str]
+) -> HttpResponse:
+    """Show secret links in the response. A message would put them in a cookie or session."""
+    links = {label: request.build_absolute_uri(path) for label, path in paths.items()}
+    context = {"title": "Copy the link", "note": note, "links": links, "back": list_url(page.model)}
+    context |= page.admin_site.each_context(request)
+    return TemplateResponse(request, "members/admin_links.html", context)
 
 
 @admin.register(Member)
@@ -131,7 +118,7 @@ class MemberAdmin(DeleteOnlyAdmin):
             "Send each link only to its own member. It works once, and expires after three days "
             "or when they next sign in."
         )
-        return self.show_links(request, note, paths)
+        return show_links(self, request, note, paths)
 
 
 class InvitationForm(ModelForm[Invitation]):
@@ -165,7 +152,7 @@ class InvitationAdmin(DeleteOnlyAdmin):
     def response_add(self, request: Any, invitation: Invitation, *_: Any) -> HttpResponse:
         path = reverse("members:join", args=[request.invitation_secret])
         note = "The link is shown only this once. To withdraw it, delete the invitation."
-        return self.show_links(request, note, {invitation.note: path})
+        return show_links(self, request, note, {invitation.note: path})
 
 
 @admin.register(DiscordAccount)
@@ -177,10 +164,10 @@ class DiscordAccountAdmin(DeleteOnlyAdmin):
 
     @property
     def is_in_menu(self) -> bool:
-        return discord_is_on()
+        return accounts.discord_is_on()
 
     def get_queryset(self, request: Any) -> Any:
-        """Keep staff's links from operators, who could otherwise lock a colleague out."""
+        """Hide staff's Discord accounts from operators, who could otherwise lock them out."""
         linked = super().get_queryset(request).select_related("owner")
         if request.user.has_perm("auth.change_user"):
             return linked

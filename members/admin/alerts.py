@@ -11,7 +11,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 from unfold.widgets import UnfoldAdminPasswordWidget
 
-from members.admin.accounts import DeleteOnlyAdmin
+from members.admin.base import DeleteOnlyAdmin
 from members.alerts.delivery import not_being_sent, send_soon
 from members.models import Alert, Channel
 from toolkit.admin.pages import ListAdmin

@@ -8,7 +8,10 @@ from members.models import SheetLink
 
 @admin.register(SheetLink)
 class SheetLinkAdmin(TokenAdmin):
-    """Everyone's spreadsheet links. To delete one revokes it."""
+    """This page lists every member's spreadsheet links. Deleting one revokes it."""
 
     icon = "table"
+    intro = (
+        "Members make these links so that a spreadsheet can read a list. Delete one to revoke it."
+    )
     fields = (*TokenAdmin.fields, "address")  # type: ignore[assignment]

@@ -1,4 +1,4 @@
-"""How a watch's condition stands, by the offers of the moment."""
+"""Judging whether the current offers meet a watch's condition."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,10 +15,12 @@ KNOWN_TO_BE_UNAVAILABLE = ("sold out", "full", "not live")
 
 
 class Reading(NamedTuple):
+    """A reading is what the current offers say about one watch's condition."""
+
     figure: Decimal | None  # The best price, or the stock at all sellers. None is unknown.
     best: Offer | None
     meeting: set[int]  # The UEX ids of the terminals whose offers meet the condition.
-    unknown: set[int]  # Those of the terminals whose offers may or may not meet it.
+    unknown: set[int]  # The UEX ids of the terminals whose offers cannot be judged.
 
 
 def side_of(watch: Watch) -> Side:

@@ -91,7 +91,7 @@ def send(
             return Outcome(pause_seconds=max(least, pause_asked_by(adapter.last)))
     match adapter.last:
         case requests.Response(status_code=status) as response if status >= 300:
-            return refusal(response)
+            return outcome_of_refusal(response)
         case requests.ConnectionError(args=[ProtocolError(), *_]):
             error_text = "The channel hung up without an answer. The message may have arrived."
             return Outcome(error_text, may_have_arrived=True)
@@ -102,7 +102,7 @@ def send(
     return Outcome("The channel could not be reached, or refused the message.")
 
 
-def refusal(response: requests.Response) -> Outcome:
+def outcome_of_refusal(response: requests.Response) -> Outcome:
     """Return what an answer with a status of 300 or more means for the message."""
     status = response.status_code
     if status == HTTPStatus.TOO_MANY_REQUESTS:

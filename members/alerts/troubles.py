@@ -11,7 +11,7 @@ from etl.sync.lock import sync_holder
 from etl.sync.status import Standing, StepStatus, step_statuses
 from members.models import Channel, Trouble
 
-FAILURES_TO_TELL = 2
+FAILURES_TO_REPORT = 2
 LONGEST_WAIT_FOR_A_SYNC = timedelta(hours=1)
 FAILING, HELD, OVERDUE, CLEARED = "failing repeatedly", "held", "overdue", "well again"
 OUTAGE_STATES = (FAILING, OVERDUE)
@@ -25,12 +25,12 @@ def check() -> None:
         return
     statuses = step_statuses()
     is_known_outage = outage_goes_on(statuses)
-    told = dict(Trouble.objects.values_list("step_name", "state"))
+    reported = dict(Trouble.objects.values_list("step_name", "state"))
     news: dict[str, list[str]] = {}
     for status in statuses:
         name = status.step.name
-        state = trouble_of(status, told.get(name))
-        if state == told.get(name):
+        state = trouble_of(status, reported.get(name))
+        if state == reported.get(name):
             continue
         Trouble.objects.filter(step_name=name).delete()
         if state:
@@ -65,14 +65,14 @@ def outage_goes_on(statuses: list[StepStatus]) -> bool:
     return (troubles.filter(noted_at__gt=max(times)) if times else troubles).exists()
 
 
-def trouble_of(status: StepStatus, told: str | None) -> str | None:
+def trouble_of(status: StepStatus, reported: str | None) -> str | None:
     """Return the step's trouble now, given the one that the operators last heard of."""
     if status.state == Standing.HELD:
         return HELD
-    if status.state == Standing.FAILED and failures_in_a_row(status) >= FAILURES_TO_TELL:
+    if status.state == Standing.FAILED and failures_in_a_row(status) >= FAILURES_TO_REPORT:
         return FAILING
-    if told and status.state not in (Standing.FRESH, Standing.OVERDUE):
-        return told  # Only a success clears it.
+    if reported and status.state not in (Standing.FRESH, Standing.OVERDUE):
+        return reported  # Only a success clears it.
     return OVERDUE if status.last_success and status.is_overdue else None
 
 

@@ -1,4 +1,4 @@
-"""Members' watches: each makes one alert when its condition turns true."""
+"""Starting members' watches, and making an alert when a watch's condition turns true."""
 
 from collections import defaultdict
 
@@ -39,17 +39,17 @@ def start(watch: Watch) -> None:
 def check(prices: type[Price]) -> None:
     """Check the watches on goods in this table of prices, and have any new alerts sent."""
     kind = next(market.goods for market in MARKETS if market.model is prices)
-    if alerts_made(Watch.objects.exclude(**{kind: None})):
+    if update_watches(Watch.objects.exclude(**{kind: None})):
         send_soon()
 
 
 def check_all() -> None:
-    alerts_made(Watch.objects.all())
+    update_watches(Watch.objects.all())
 
 
 @transaction.atomic
-def alerts_made(chosen: QuerySet[Watch]) -> list[Alert]:
-    """Bring the watches up to date, and return the alerts that this made."""
+def update_watches(chosen: QuerySet[Watch]) -> list[Alert]:
+    """Store how each watch stands now, and make and return an alert for each that has fired."""
     live = chosen.filter(owner__in=participants(), channel__for_members=True)
     fired, changed = {}, defaultdict(list)
     for watch, now in with_readings(list(live.order_by("pk").select_for_update(of=["self"]))):

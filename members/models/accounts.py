@@ -1,4 +1,4 @@
-"""Who is a member, and the secrets by which people join and programs call."""
+"""Members, their invitations, tokens, Discord accounts and preferences."""
 
 import hashlib
 import secrets
@@ -18,13 +18,13 @@ from catalog.models import Vehicle
 from toolkit.permissions import TAKE_PART
 
 MEMBERS = "Members"
-OF_MEMBERS = Q(content_type__app_label="catalog", codename__startswith="view_") | Q(
+MEMBER_PERMISSIONS = Q(content_type__app_label="catalog", codename__startswith="view_") | Q(
     content_type__app_label="members", codename="take_part"
 )
 
 
 class ShippedGroup(models.Model):
-    """This marks a group as Station's own, since someone else's group may have the usual name."""
+    """A row marks a group as Station's own, since an operator's group may have the same name."""
 
     role = models.CharField(max_length=50, primary_key=True)
     group = models.OneToOneField(Group, models.CASCADE, related_name="shipped")
@@ -49,15 +49,15 @@ def participants() -> QuerySet[User]:
 
 class MemberManager(UserManager["Member"]):
     def get_queryset(self) -> QuerySet["Member"]:
-        """Leave out accounts with more than a member's rights: a reset link takes one over."""
-        more = Permission.objects.exclude(OF_MEMBERS)
+        """Return only plain members, so that no reset link can take over an operator's account."""
+        more = Permission.objects.exclude(MEMBER_PERMISSIONS)
         in_group = User.objects.filter(groups__shipped__role=MEMBERS)
         plain = super().get_queryset().filter(pk__in=in_group, is_staff=False, is_superuser=False)
         return plain.exclude(groups__permissions__in=more).exclude(user_permissions__in=more)
 
 
 class Member(User):
-    """The accounts that operators look after."""
+    """A member is an account in the Members group that has no further rights."""
 
     objects: ClassVar[MemberManager] = MemberManager()
 
@@ -80,6 +80,8 @@ def digest_of(secret: str) -> str:
 
 
 class HashedSecret(models.Model):
+    """A row of this kind is found by a secret, of which only the hash is stored."""
+
     PREFIX: ClassVar[str] = ""
 
     digest = models.CharField(max_length=64, unique=True, editable=False)
@@ -136,7 +138,7 @@ class Token(HashedSecret):
 
 
 class DiscordAccount(models.Model):
-    """The Discord account that a member has linked. It outlives them, to keep them out."""
+    """A row links a member to Discord. It stays if they are deleted, to stop them rejoining."""
 
     owner = models.OneToOneField(User, models.SET_NULL, null=True, related_name="discord")
     discord_id = models.CharField("Discord id", max_length=20, unique=True)
@@ -152,7 +154,7 @@ class DiscordAccount(models.Model):
 
 
 class Preferences(models.Model):
-    """The ship, budget, place and shopping list that a member last planned with."""
+    """Preferences are the ship, budget, place and shopping list that a member last used."""
 
     owner = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
     ship = models.ForeignKey(Vehicle, models.SET_NULL, null=True, related_name="+")

@@ -48,7 +48,7 @@ class Watch(models.Model):
     kind = models.CharField(max_length=5, choices=Kind)
     price = models.DecimalField(max_digits=18, decimal_places=4, null=True)
     place = models.UUIDField(null=True)  # Of a location of any kind. NULL is anywhere.
-    # As it stood when last looked at. The figure is the best price or the stock, if known.
+    # These three are from the latest check. The figure is the best price or the stock, if known.
     is_met = models.BooleanField(default=False)
     figure = models.DecimalField(max_digits=24, decimal_places=4, null=True)
     # The UEX ids of the terminals that met the condition when their offers were last known.

@@ -1,4 +1,4 @@
-"""What members tell each other of the market. It lies beside the catalog and changes none of it."""
+"""Members' flights, claims and marks. They affect plans, but never change the catalog."""
 
 from datetime import datetime, timedelta
 
@@ -11,6 +11,8 @@ MARK_LASTS = timedelta(hours=2)
 
 
 class AboutOffer(models.Model):
+    """These columns name one offer: a commodity that a terminal buys or sells."""
+
     terminal = models.ForeignKey(Terminal, models.CASCADE, related_name="+")
     commodity = models.ForeignKey(Commodity, models.CASCADE, related_name="+")
     side = models.CharField(max_length=4, choices=[("buy", "Buy"), ("sell", "Sell")])
@@ -20,7 +22,7 @@ class AboutOffer(models.Model):
 
 
 class Flight(models.Model):
-    """A plan that a member is flying, or has flown. It stays until they end it."""
+    """A flight is a plan that a member is flying or has flown. It is open until they end it."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="flights")
     question = models.CharField(max_length=20)  # The planner's name.
@@ -45,13 +47,13 @@ class Flight(models.Model):
 
 
 class FlightStep(models.Model):
-    """What it takes to undo one step of a flight."""
+    """A flight step holds what is needed to undo one action during a flight."""
 
     flight = models.ForeignKey(Flight, models.CASCADE, related_name="steps")
-    version = models.PositiveIntegerField()  # The flight's, after the step.
+    version = models.PositiveIntegerField()  # The flight's version after the step.
     summary = models.TextField()
     progress_before = models.JSONField()
-    made_mark = models.BigIntegerField(null=True)  # Its id, which outlasts it if it is replaced.
+    made_mark = models.BigIntegerField(null=True)  # No foreign key: the mark may be replaced.
     replaced_marks = models.TextField(default="[]")  # In Django's JSON format.
 
     class Meta:
@@ -63,7 +65,7 @@ class FlightStep(models.Model):
 
 
 class Claim(models.Model):
-    """A hold on stock and room: for the rest of a flight, or for a run that a program claimed."""
+    """A claim reserves stock and room for the rest of a flight, or for a run sent to the API."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="claims")
     first_stop = models.ForeignKey(Terminal, models.CASCADE, related_name="+")
@@ -86,17 +88,17 @@ class ClaimedCargo(AboutOffer):
     class Meta:
         db_table = "station_claimed_cargo"
         default_permissions = ()
-        ordering = ("id",)  # As it is flown.
+        ordering = ("id",)  # This is the order in which it is flown.
 
     def __str__(self) -> str:
         return f"{self.side} {self.scu:,} SCU of {self.commodity} at {self.terminal}"
 
 
 class TradedCargo(AboutOffer):
-    """Stock or room that a flight has used up, and that UEX does not know of yet."""
+    """Traded cargo is stock or room that a flight has used up, and UEX does not know of yet."""
 
     flight = models.ForeignKey(Flight, models.CASCADE, related_name="traded")
-    version = models.PositiveIntegerField()  # The flight's, after the step that traded it.
+    version = models.PositiveIntegerField()  # The flight's version after the trade.
     scu = models.PositiveIntegerField()
     traded_at = models.DateTimeField()
     known_at = models.DateTimeField()  # A report that is later than this ends it.
@@ -111,7 +113,7 @@ class TradedCargo(AboutOffer):
 
 
 class Mark(AboutOffer):
-    """What a member saw at a kiosk. With no price and no quantity, it is sold out or full."""
+    """A mark is what a member saw at a kiosk. No price and no quantity means sold out or full."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="marks")
     price = models.DecimalField(max_digits=16, decimal_places=4, null=True)

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 
 class Submission(models.Model):
-    """One sending of a form. Its text columns are keyed hashes, which reveal nothing."""
+    """A submission records that a form was sent, in keyed hashes that reveal nothing of it."""
 
     id = models.CharField(max_length=64, primary_key=True)  # Of all that the browser sent.
     browser = models.CharField(max_length=64, db_index=True)

@@ -28,13 +28,19 @@ from members.pages.navigation import error_page
 from members.pages.site import member_page, show, user_of
 
 MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
-FORM, WAY_IN = "members/form.html", "members/way_in.html"
+FORM, SIGN_IN_OR_JOIN = "members/form.html", "members/sign_in_or_join.html"
 NAME_TAKEN = "A member with that name already exists. Choose another."
 
 
 def dead_link(request: HttpRequest) -> HttpResponse:
     explanation = "It has expired or been used. Ask whoever sent it for another."
     return error_page(request, "This link no longer works", explanation, status=410)
+
+
+def drop_autofocus_beside_discord(form: forms.BaseForm) -> None:
+    """Keep a phone's keyboard closed on a page that also offers Discord, which needs no typing."""
+    if accounts.discord_is_on():
+        form.fields["username"].widget.attrs.pop("autofocus", None)
 
 
 class NameForm(forms.ModelForm[User]):
@@ -63,6 +69,7 @@ class JoinForm(NameForm, BaseUserCreationForm[User]):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["password2"].help_text = ""
+        drop_autofocus_beside_discord(self)
 
 
 def admit(
@@ -96,7 +103,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         return render(request, "members/already_signed_in.html", {"title": title})
     form = JoinForm(request.POST if request.method == "POST" else None)
     context = {"title": "Join Station", "action": "Join", "form": form, "invitation": secret}
-    return admit(request, secret, form) or render(request, WAY_IN, context)
+    return admit(request, secret, form) or render(request, SIGN_IN_OR_JOIN, context)
 
 
 class SignInForm(AuthenticationForm):
@@ -106,13 +113,17 @@ class SignInForm(AuthenticationForm):
         "invalid_login": "That username or password is wrong. Capitals matter in the password.",
     }
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        drop_autofocus_beside_discord(self)
+
     def clean_username(self) -> str:
         return accounts.stored_name(self.cleaned_data["username"])
 
 
 sign_in = views.LoginView.as_view(
     form_class=SignInForm,
-    template_name=WAY_IN,
+    template_name=SIGN_IN_OR_JOIN,
     next_page="members:home",
     extra_context={"title": "Sign in", "action": "Sign in"},
 )

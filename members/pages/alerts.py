@@ -32,8 +32,8 @@ HEADINGS = {
 }
 
 
-def refusal_of(kind: str | None, good_kind: str) -> str | None:
-    """Return why no watch of this kind can ever fire for such a good, if that is so."""
+def why_impossible(kind: str | None, good_kind: str) -> str | None:
+    """Return why a watch of this kind could never fire for such a good, or None if it could."""
     if kind == Watch.Kind.IN_STOCK and good_kind != "commodity":
         return "UEX reports stock only for commodities."
     if kind == Watch.Kind.SELLS_ABOVE and good_kind == "vehicle":
@@ -57,8 +57,8 @@ class WatchForm(forms.Form):
             given["price"] = None
         elif "price" in given and given["price"] is None:
             self.add_error("price", "Give the price to watch for.")
-        if good and (refusal := refusal_of(kind, good.kind)):
-            self.add_error("kind", refusal)
+        if good and (reason := why_impossible(kind, good.kind)):
+            self.add_error("kind", reason)
 
     def watch(self, **more: Any) -> Watch:
         given = self.cleaned_data
@@ -66,11 +66,13 @@ class WatchForm(forms.Form):
         return self._draft(kind=given["kind"], price=price, channel=given["channel"], **more)
 
     def today(self) -> dict[str, str]:
-        """Return how the good stands today, by heading, however the other fields are filled in."""
+        """Return today's prices and stock by heading, even if other fields have errors."""
         if not self.is_bound or {"good", "place"} & self.errors.keys():
             return {}
         good = self.cleaned_data["good"]
-        drafts = [self._draft(kind=kind) for kind in HEADINGS if not refusal_of(kind, good.kind)]
+        drafts = [
+            self._draft(kind=kind) for kind in HEADINGS if not why_impossible(kind, good.kind)
+        ]
         lines: dict[str, str] = {}
         for draft, offers in with_offers(drafts):
             if (standing := standing_of(draft, offers)) not in lines.values():
@@ -103,7 +105,7 @@ def rows_of(own: list[Watch]) -> list[WatchRow]:
     ]
 
 
-def confirm(request: HttpRequest, watch: Watch) -> None:
+def confirm_watch(request: HttpRequest, watch: Watch) -> None:
     """Tell the member how their new watch was understood, and warn them if it cannot fire."""
     [row] = rows_of([watch])
     within = f" in {row.place.name}" if row.place else ""
@@ -130,7 +132,7 @@ def alerts(request: HttpRequest) -> HttpResponse:
         except LimitError as error:
             form.add_error(None, str(error))
         else:
-            confirm(request, watch)
+            confirm_watch(request, watch)
             return redirect("members:alerts")
     typed = QueryDict(urlencode({name: request.POST.get(name, "") for name in form.fields}))
     sent = Alert.objects.filter(watch__owner=user).select_related("channel").order_by("-pk")

@@ -18,12 +18,19 @@ from members.pages.accounts import FORM, MODEL_BACKEND, NameForm, admit, dead_li
 from members.pages.discord_visits import LONGEST_NEXT_PAGE, Visit
 from members.pages.navigation import local_address
 from members.pages.site import member_page, user_of
-from members.templatetags.discord import discord_is_on
 
 CANCELLED = "You cancelled on Discord's page, so nothing has changed."
 UNKNOWN_VISIT = (
     "Station did not expect that answer from Discord, so nothing has changed. It may be too old, "
     "or meant for another browser. Start again here, or from your invitation if you are joining."
+)
+UNKNOWN_VISIT_OF_MEMBER = (
+    "You are signed in as {name}. Station did not expect that answer from Discord, so nothing has "
+    "changed. It may be a repeat, too old, or meant for another browser."
+)
+NAME_FOOTNOTE = (
+    "You will sign in with the Discord account {name}. If you are already a member, do not join "
+    "again. Sign in with your password, and link Discord under Account."
 )
 NOT_LINKED = (
     "No member has linked the Discord account {name}. If you are a member, sign in with your "
@@ -38,7 +45,7 @@ def needs_discord(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
     @wraps(view)
     @never_cache
     def checked(request: HttpRequest, **path: Any) -> HttpResponse:
-        if not discord_is_on():
+        if not accounts.discord_is_on():
             raise Http404
         return view(request, **path)
 
@@ -158,7 +165,7 @@ def choose_name(request: HttpRequest, state: str) -> HttpResponse:
             return visit.forget(response)
     except DiscordError as error:
         return try_again(request, visit, error)
-    footnote = f"You will sign in with the Discord account {discord_user.name}."
+    footnote = NAME_FOOTNOTE.format(name=discord_user.name)
     context = {"title": "Choose your username", "action": "Join", "footnote": footnote}
     return render(request, FORM, context | {"form": form})
 
@@ -170,5 +177,8 @@ def try_again(request: HttpRequest, visit: Visit, error: DiscordError) -> HttpRe
 
 
 def unknown_visit(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:  # Most often they went Back, and agreed a second time.
+        messages.warning(request, UNKNOWN_VISIT_OF_MEMBER.format(name=request.user.username))
+        return redirect("members:account")
     messages.error(request, UNKNOWN_VISIT)
-    return redirect("members:account" if request.user.is_authenticated else "members:sign-in")
+    return redirect("members:sign-in")

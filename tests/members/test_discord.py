@@ -127,6 +127,31 @@ def test_of_two_who_race_for_one_use_or_discord_account_one_joins(
     assert counts == (2, 1, 1)
 
 
+def test_the_name_page_warns_a_member_against_joining_twice(client, operator, other):
+    page = visit(client, "join", FINCH, invitation=invitation(operator))
+    assert "If you are already a member, do not join again." in words_of(page)
+
+
+def test_agreeing_twice_tells_a_member_that_they_are_signed_in(client, linked):
+    started = client.post("/discord/sign-in/")
+    client.get(consent(started))
+    said = words_of(client.get(consent(started), follow=True))
+    assert ("You are signed in as wren." in said, "Start again" in said) == (True, False)
+
+
+def test_a_member_who_signs_in_at_the_admin_is_told_that_it_is_for_staff(client, linked):
+    assert "only for staff" not in client.get("/admin/login/").text
+    page = visit(client, "sign-in", next="/admin/")
+    assert "You are signed in as wren, and the admin is only for staff." in words_of(page)
+
+
+def test_the_keyboard_opens_by_itself_only_without_discord(client, operator, switched_off):
+    pages = ["/login/", f"/join/{invitation(operator)}/"]
+    assert ["autofocus" in client.get(page).text for page in pages] == [False, False]
+    with switched_off:
+        assert ["autofocus" in client.get(page).text for page in pages] == [True, True]
+
+
 def test_a_member_who_follows_an_invitation_is_signed_in_and_uses_none(client, operator, linked):
     page = visit(client, "join", invitation=invitation(operator))
     assert "You are already a member, as wren." in words_of(page)
@@ -236,6 +261,8 @@ def test_cancelling_leads_back_to_where_it_began(client, member):
         (TOKEN_PATH, Answer(b"<html>Bad gateway", 502), discord.NO_ANSWER),
         (TOKEN_PATH, Answer(b"<html>Hello"), discord.NO_ANSWER),
         (TOKEN_PATH, Answer({"message": "Invalid Form Body"}, 400), discord.BAD_CODE),
+        (TOKEN_PATH, Answer([]), discord.NO_ANSWER),
+        (TOKEN_PATH, Answer(b"null"), discord.NO_ANSWER),
         (TOKEN_PATH, Answer(pause=60), discord.NO_ANSWER),
         (USER_PATH, Answer({"message": "401: Unauthorized", "code": 0}, 401), discord.NO_ANSWER),
         (USER_PATH, Answer(WREN | {"id": "@everyone"}), discord.NO_ANSWER),
