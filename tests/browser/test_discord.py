@@ -1,5 +1,7 @@
-"""Discord sign-in and the Copy button, in a browser. The stand-in is on another host name than
-Station, so cookies cross between sites as they do in real use."""
+"""Discord sign-in in a browser.
+
+The stand-in has another host name than Station, so cookies cross between sites as in real use.
+"""
 
 import re
 
@@ -40,12 +42,6 @@ def expect_note(page, text):
     expect(page.get_by_role("status").filter(has_text=text)).to_be_visible()
 
 
-def sign_in(page, name):
-    page.get_by_label("Username").fill(name)
-    page.get_by_label("Password").fill(PASSWORD)
-    page.get_by_label("Password").press("Enter")
-
-
 def test_a_newcomer_cancels_then_joins_and_later_signs_in(phone, stand_in):
     secret = invitation(account("wren.flies", "Operators"))
     phone.goto(f"/join/{secret}/")
@@ -57,10 +53,8 @@ def test_a_newcomer_cancels_then_joins_and_later_signs_in(phone, stand_in):
     phone.get_by_label("Username").fill("Wren")
     phone.get_by_role("button", name="Join").dblclick()
     expect(phone.get_by_role("navigation", name="Site")).to_be_visible()
-    assert (DiscordAccount.objects.get().owner.username, Invitation.objects.get().uses) == (
-        "Wren",
-        1,
-    )
+    assert DiscordAccount.objects.get().owner.username == "Wren"
+    assert Invitation.objects.get().uses == 1
     assert secret not in "".join(str(headers) for _, headers in stand_in.calls)
 
     phone.goto("/account/")
@@ -77,11 +71,13 @@ def test_a_member_is_refused_until_they_link_and_then_unlinks(phone):
     phone.goto("/account/")
     press(phone, "Sign in with Discord", "Authorize")
     expect_note(phone, "No member has linked the Discord account wren.flies")
-    sign_in(phone, "wren")
+    phone.get_by_label("Username").fill("wren")
+    phone.get_by_label("Password").fill(PASSWORD)
+    phone.get_by_label("Password").press("Enter")
 
     press(phone, "Link Discord")
     phone.wait_for_url(re.compile("authorize"))
-    phone.goto(phone.url.replace("state=", "state=0"))
+    phone.evaluate("document.forms[0].action = location.href.replace('state=', 'state=0')")
     press(phone, "Authorize")
     expect_note(phone, "did not expect that answer")
     assert not DiscordAccount.objects.exists()
@@ -90,19 +86,3 @@ def test_a_member_is_refused_until_they_link_and_then_unlinks(phone):
     expect_note(phone, "wren.flies is now linked")
     press(phone, "Unlink Discord")
     expect_note(phone, "no longer linked")
-
-
-@pytest.mark.parametrize("has_clipboard_api", [True, False], ids=["https", "plain http"])
-def test_a_new_token_is_copied(phone, has_clipboard_api):
-    if not has_clipboard_api:
-        phone.add_init_script("delete Navigator.prototype.clipboard")
-    account("wren")
-    phone.goto("/account/")
-    sign_in(phone, "wren")
-    phone.get_by_label("What it is for").fill("A bot")
-    press(phone, "Make a token", "Copy the token")
-    expect_note(phone, "Copied")
-    assert out_of_view(phone) == []
-    token = phone.locator("[data-copy] code").inner_text()
-    phone.get_by_label("What it is for").press("ControlOrMeta+v")
-    expect(phone.get_by_label("What it is for")).to_have_value(token)

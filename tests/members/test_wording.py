@@ -56,6 +56,11 @@ def test_a_schedule_is_headed_by_its_name(admin_client):
     )
 
 
+def test_the_list_of_spreadsheet_links_does_not_call_them_tokens(admin_client):
+    text = text_of(admin_client.get("/admin/members/sheetlink/"))
+    assert ("so that a spreadsheet" in text, "Members make tokens" in text) == (True, False)
+
+
 def test_a_table_aligns_declared_columns_and_counts_the_rows_that_it_leaves_out():
     table = Table("Goods", ["> 5 SCU", Column("Price", align="right")], [["Tin", 5]], total=1200)
     assert table.heading == "Goods (1 of 1,200)"
