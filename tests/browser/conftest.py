@@ -82,12 +82,11 @@ def visitor(browser, server, transactional_db, sample, faults):
 
 @pytest.fixture
 def page(visitor, server):
-    """The dashboard, as the administrator sees it."""
+    """A blank window, in which the administrator is logged in."""
     rights = {"is_staff": True, "is_superuser": True}
     client = Client()
     client.force_login(User.objects.get_or_create(username="admin", defaults=rights)[0])
     name = settings.SESSION_COOKIE_NAME
     cookie = {"name": name, "value": client.cookies[name].value, "url": server.url}
     visitor.context.add_cookies([cookie])
-    visitor.goto("/admin/")
     return visitor

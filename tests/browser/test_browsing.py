@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from catalog.models import Commodity, CommodityPrice, Vehicle
@@ -20,6 +21,7 @@ def open_branch(page, name, kind):
 
 
 def test_the_location_tree_is_as_it_was_after_back(page):
+    page.goto("/admin/")
     follow(page, "Location tree")
     tree = page.locator("#results")
     expect(tree).not_to_contain_text("Port Larkspur")
@@ -52,8 +54,7 @@ def test_the_location_tree_is_one_tab_stop_and_is_worked_by_keys(page):
     def item(name):
         return page.get_by_role("treeitem", name=re.compile(f"^{name}"))
 
-    follow(page, "Location tree")
-    page.wait_for_load_state()
+    page.goto(reverse("admin:location-tree"))
     page.get_by_placeholder("Any place or terminal").press("ArrowDown")
     expect(page.get_by_role("treeitem").first).to_be_focused()
     press("m", "a", "r", "ArrowRight")
@@ -77,8 +78,7 @@ def test_what_cannot_be_fetched_says_so_and_can_be_tried_again(page, faults):
         page.get_by_role("button", name="Try again").click()
         expect(page.get_by_role("alert")).to_have_count(0)
 
-    follow(page, "Location tree")
-    page.wait_for_load_state()
+    page.goto(reverse("admin:location-tree"))
     page.context.set_offline(True)
     open_branch(page, "Marrowgate", "orbit")
     expect(page.get_by_text("Loading…").filter(visible=True)).to_have_count(0)
@@ -135,7 +135,7 @@ def test_a_list_is_sorted_and_filtered_on_a_phone(page):
 
 
 def test_the_location_tree_keeps_its_branches_open_through_filters(page):
-    follow(page, "Location tree")
+    page.goto(reverse("admin:location-tree"))
     open_branch(page, "Marrowgate", "orbit")
     open_branch(page, "Marrowgate", "planet")
     city = page.get_by_role("link", name="Port Larkspur", exact=True)

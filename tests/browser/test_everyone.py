@@ -37,6 +37,7 @@ def press(page, locator):
 
 
 def test_the_sidebar_the_filters_and_the_user_menu_work_by_keyboard(page):
+    page.goto("/admin/")
     press(page, page.locator("summary", has_text="Places"))
     press(page, page.get_by_role("link", name="Terminals", exact=True))
     page.wait_for_url("**/terminal/")

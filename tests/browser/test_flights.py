@@ -8,7 +8,7 @@ from catalog.models import CommodityPrice
 from members.flights import service
 from members.models import Claim, Flight
 from tests.browser.checks import PHONE, out_of_view, serious_barriers
-from tests.browser.test_members import sign_in
+from tests.browser.signing_in import sign_in
 
 SESSION = "/plan/session/?ship=pelican&budget=250k&at=Port+Larkspur&minutes=60"
 SLOW = {"offline": False, "latency": 400, "downloadThroughput": 50_000, "uploadThroughput": 50_000}

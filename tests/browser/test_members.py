@@ -2,7 +2,6 @@
 
 import time
 
-import pytest
 from django_q.models import Schedule
 from playwright.sync_api import expect
 
@@ -15,19 +14,11 @@ from etl.sync.runner import Options
 from members.alerts.delivery import SEND_TASK
 from members.models import Claim, Mark
 from tests.browser.checks import PHONE, out_of_view, serious_barriers
+from tests.browser.signing_in import sign_in
 from tests.members.rows import PASSWORD, account, add_channel, signed_in, words_of
 from tests.support.processes import wait_until
 
 TRADE = "/plan/trade/?ship=pelican&budget=250k&at=Port+Larkspur"
-
-
-def sign_in(page, name, group="Members"):
-    account(name, group)
-    page.get_by_label("Username").fill(name)
-    page.keyboard.press("Tab")
-    page.keyboard.type(PASSWORD)
-    page.keyboard.press("Enter")
-    page.wait_for_url(lambda url: "login" not in url)
 
 
 def raise_prices_of(good, folder):
@@ -92,15 +83,15 @@ def test_from_an_invitation_to_a_claimed_run_and_a_delivered_alert(
     expect(page.get_by_role("combobox", name="Ship")).to_have_value("Pelican")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_each_kind_of_page_fits_a_phone_and_has_no_barrier(visitor, scheme):
+def test_each_kind_of_page_fits_a_phone_and_has_no_barrier(visitor):
     page, found = visitor, {}
     page.set_viewport_size(PHONE)
-    page.emulate_media(color_scheme=scheme)
     add_channel()
 
     def look():
-        found[page.url] = out_of_view(page) + serious_barriers(page)
+        for scheme in ("dark", "light"):
+            page.emulate_media(color_scheme=scheme)
+            found[page.url, scheme] = out_of_view(page) + serious_barriers(page)
 
     page.goto(TRADE)
     look()

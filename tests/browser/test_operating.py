@@ -15,6 +15,7 @@ def follow(page, name):
 
 
 def test_ticks_outlast_a_search_and_an_error_and_removing_asks_first(page):
+    page.goto("/admin/")
     follow(page, "Commodity tree")
     page.get_by_role("checkbox", name="Field Medicine").check()
     page.get_by_placeholder("Name or code").fill("sunstel")
@@ -49,7 +50,7 @@ def test_ticks_outlast_a_search_and_an_error_and_removing_asks_first(page):
 def test_the_dashboard_outlasts_a_lost_poll(page, faults):
     button = page.get_by_role("button", name="Sync now")
     with SyncLock("someone"):
-        page.reload()
+        page.goto("/admin/")
         expect(button).to_be_disabled()
         page.context.set_offline(True)
         expect(page.get_by_role("alert")).to_contain_text("not answering")
@@ -59,6 +60,7 @@ def test_the_dashboard_outlasts_a_lost_poll(page, faults):
 
 
 def test_a_stale_form_says_what_to_do(page, faults):
+    page.goto("/admin/")
     page.context.clear_cookies(name="csrftoken")
     page.get_by_role("button", name="Sync now").click()
     expect(page.get_by_role("link").first).to_be_visible()
@@ -67,6 +69,7 @@ def test_a_stale_form_says_what_to_do(page, faults):
 
 
 def test_fixing_a_warning_with_a_mapping(page, worker):
+    page.goto("/admin/")
     follow(page, "Warnings")
     page.get_by_role("link", name="Pedlar's Barge").click()
     warning = page.url
@@ -115,6 +118,7 @@ def test_the_mapping_form_keeps_what_was_typed_and_patches_only_what_it_shows(pa
 
 
 def test_an_open_dashboard_renews_its_ages_and_counts_and_keeps_the_focus(page):
+    page.goto("/admin/")
     link = page.get_by_role("link", name="terminals-sync", exact=True)
     link.focus()
     DataWarning.objects.filter(step_name="terminals-sync").update(acknowledged_at=timezone.now())

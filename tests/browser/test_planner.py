@@ -15,6 +15,7 @@ REQUIRED = {
 
 
 def test_each_form_answers_when_only_what_it_requires_is_filled(page):
+    page.goto("/admin/")
     for question in QUESTIONS:
         page.get_by_role("link", name=question.title).click()
         form = page.locator(".plan-form")
@@ -30,6 +31,7 @@ def test_each_form_answers_when_only_what_it_requires_is_filled(page):
 
 
 def test_names_complete_by_keyboard_and_mouse_and_the_address_holds_the_question(page):
+    page.goto("/admin/")
     page.get_by_role("link", name="Plan a trade").click()
     ship = page.get_by_role("combobox", name="Ship")
     ship.press_sequentially("pelcan")
