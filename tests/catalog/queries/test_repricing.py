@@ -18,9 +18,9 @@ START = timezone.now().replace(microsecond=0) - timedelta(days=100)
 class Market:
     """One good, which terminals 1 and 2 sell for 100 and terminals 3 to 5 buy for 130."""
 
-    def __init__(self, sync, kind="commodity", endpoint="commodities_prices_all"):
+    def __init__(self, sync, preload, kind="commodity", endpoint="commodities_prices_all"):
         self.sync, self.kind, self.endpoint, self.records = sync, kind, endpoint, {}
-        sync(
+        preload(
             terminals=many(9, is_available_live=1),
             commodities=[named(1, "Resin")],
             categories=[named(1, type="item")],
@@ -51,8 +51,8 @@ class Market:
 
 
 @pytest.fixture
-def market(sync):
-    return Market(sync)
+def market(sync, preload):
+    return Market(sync, preload)
 
 
 @pytest.mark.parametrize(
@@ -63,8 +63,8 @@ def market(sync):
         ("item", "items_prices_all"),
     ],
 )
-def test_old_prices_are_left_out_until_they_are_reported_again(sync, kind, endpoint):
-    market = Market(sync, kind, endpoint)
+def test_old_prices_are_left_out_until_they_are_reported_again(sync, preload, kind, endpoint):
+    market = Market(sync, preload, kind, endpoint)
     market.report(1, {3: 500})
     assert market.left_out() == {3: "suspect"}
     market.report(2, {2: 380})
@@ -128,8 +128,8 @@ def test_a_corrected_slip_is_no_second_move(market):
 
 
 @pytest.mark.parametrize("endpoint", ["commodities_prices_all", "commodities_raw_prices_all"])
-def test_new_terminals_do_not_outvote_the_moves(sync, endpoint):
-    market = Market(sync, endpoint=endpoint)
+def test_new_terminals_do_not_outvote_the_moves(sync, preload, endpoint):
+    market = Market(sync, preload, endpoint=endpoint)
     market.report(1, {3: 280, 4: 290})
     added = int((START + timedelta(days=2)).timestamp())
     for day in (2, 3):
