@@ -25,10 +25,24 @@ ROWS_PER_CHUNK = 2000
 # too. A plain negative number is no formula. Python and PostgreSQL read this pattern alike.
 FORMULA_START = r'(^(?!-[0-9]+(?:\.[0-9]+)?$)|[;\t\r\n])(?=[ "]*[-=+@\uff0b\uff0d\uff1d\uff20])'
 FORMULA_START += r"|^(?=[\t\r\n])"
+# A spreadsheet would turn these texts into other values, unless an apostrophe comes first. Plain
+# numbers such as 12 and 4.1 look the same either way, and are left for sums.
+MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+MISREAD_TEXTS = [
+    r"[0-9]*\.[0-9]*0",  # Version 4.10 would become 4.1.
+    r"0[0-9]+",
+    r"[0-9.]+e[-+]?[0-9]+",
+    "[0-9]" * 16 + "+",  # Spreadsheets keep 15 digits.
+    r"[0-9]+(?:[-/:,][0-9]+)+",  # 1-2 and 3/4 would become dates, and 1,200 a number.
+    f"{MONTH}[- ]?[0-9]+|[0-9]+[- ]?{MONTH}",
+    "true|false",
+]
+MISREAD = f"(?i)^(?:{'|'.join(MISREAD_TEXTS)})$"
 
-# In these templates, {0} is the column. The first test spares most cells the slower pattern.
+# In these templates, {0} is the column. The second test spares most cells the slow pattern.
 AS_TEXT = (
-    r"CASE WHEN {0} ~ '^[^A-Za-z0-9]|[;\t\r\n]' "
+    f"CASE WHEN {{0}} ~ '{MISREAD}' THEN '''' || {{0}} "
+    r"WHEN {0} ~ '^[^A-Za-z0-9]|[;\t\r\n]' "
     f"THEN regexp_replace({{0}}, '{FORMULA_START}', '\\1''', 'g') ELSE nullif({{0}}, '') END"
 )
 TEMPLATES: dict[Any, str] = {
@@ -103,6 +117,7 @@ def value_chunks(headings: Iterable[str], rows: Iterable[Sequence[Any]]) -> Iter
 
 
 def cell(value: Any) -> Any:
+    """Return a value as `cell_expression` would write it."""
     if isinstance(value, str):
         return as_text(value)
     if value is None or type(value) is int:
@@ -120,4 +135,5 @@ def cell(value: Any) -> Any:
 
 @lru_cache(maxsize=4096)  # A list repeats the same few names.
 def as_text(text: str) -> str:
-    return re.sub(FORMULA_START, r"\1'", text)
+    """Return the text with an apostrophe wherever a spreadsheet would run it or change it."""
+    return f"'{text}" if re.fullmatch(MISREAD, text) else re.sub(FORMULA_START, r"\1'", text)

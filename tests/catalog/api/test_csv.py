@@ -14,13 +14,12 @@ from tests.support.sheets import table_in
 from toolkit import spreadsheets
 from toolkit.api import formats
 
+CSV = {"format": "csv"}
+
 
 @pytest.fixture
 def table(reader):
     return lambda address, **given: table_in(reader.get(f"/api/{address}", given | CSV))
-
-
-CSV = {"format": "csv"}
 
 
 def is_a_list(schema):
@@ -110,6 +109,9 @@ def test_postgresql_and_python_write_the_same_cells(sample):
         "-12.5": "-12.5",
         "Deck - Ōsaka, 5%": "Deck - Ōsaka, 5%",
     }
+    misread = ["4.10", "4.0", "007", "1e5", "1" * 16, "1-2", "3/4", "12:30", "1,2", "Mar5", "TRUE"]
+    written |= {text: f"'{text}" for text in misread}
+    written |= {text: text for text in ("0", "10", "0.5", "4.1", "4.10.0", "1|2", "100i", "Marlin")}
     cell = spreadsheets.cell_expression("name", models.TextField())
     for text, expected in written.items():
         City.objects.update(name=text)
