@@ -13,7 +13,7 @@ from catalog.api.selection import OFFER_FILTERS, Selection
 from catalog.models import CommodityPrice, CommodityPriceHistory
 from members.moves import Move, biggest_moves
 from toolkit.api.formats import ListQuery, csv_of_values
-from toolkit.api.parameters import Limit
+from toolkit.api.parameters import Limit, Share
 from toolkit.api.replies import unchecked
 from toolkit.permissions import require_view
 
@@ -30,9 +30,7 @@ class MoveRow(offers.GoodAndSide):
 
 class MovesQuery(ListQuery):
     limit: Limit | None = Field(None, description="Only this many of the largest.")
-    min_change: float = Field(
-        0, ge=0, allow_inf_nan=False, description="The smallest move, up or down: 0.05 is 5%."
-    )
+    min_change: Share = Field(0, description="The smallest move, up or down, such as 0.05 or 5%.")
 
 
 def move_row(move: Move) -> dict[str, Any]:
@@ -48,7 +46,7 @@ def move_row(move: Move) -> dict[str, Any]:
 @router.get("/moves", response=list[MoveRow], operation_id="list_moves", summary="Price moves")
 @querying(parameters_for("MoveFilters", OFFER_FILTERS, MovesQuery))
 def list_moves(request: HttpRequest, parameters: Any) -> Any:
-    """The commodity prices that have changed in the last 24 hours, largest move first."""
+    """List the commodity prices that have changed in the last 24 hours, largest move first."""
     require_view(request, CommodityPrice, CommodityPriceHistory)
     selection = Selection(parameters, ["commodity"])
     rows = [

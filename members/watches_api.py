@@ -3,7 +3,9 @@
 from decimal import Decimal
 from typing import Any, Literal
 
+from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Query, Router, Status
 from ninja.errors import HttpError, ValidationError
@@ -18,7 +20,7 @@ from members.api import Refusal, member_calling, refusals
 from members.models import Channel, Watch
 from members.pages.alerts import WatchForm, rows_of
 from toolkit.api.access import OPERATORS
-from toolkit.api.errors import fault
+from toolkit.api.errors import fault, refuse
 from toolkit.api.formats import ListQuery, listed
 from toolkit.api.rows import Reference
 
@@ -62,14 +64,19 @@ class WatchFields(BaseModel):
     )
 
 
-def own_watches(request: HttpRequest) -> Any:
+def watcher(request: HttpRequest) -> User:
+    """Return the calling member, who must be allowed to see the prices that a watch reports."""
     member = member_calling(request)
     require_offers(request, *GOODS)
-    return watches.watches().filter(owner=member).order_by("pk")
+    return member
+
+
+def own_watches(request: HttpRequest) -> QuerySet[Watch]:
+    return watches.watches().filter(owner=watcher(request)).order_by("pk")
 
 
 def own_watch(request: HttpRequest, pk: int) -> Watch:
-    watch: Watch | None = own_watches(request).filter(pk=pk).first()
+    watch = own_watches(request).filter(pk=pk).first()
     if watch is None:
         raise HttpError(404, f"You have no watch {pk}.")
     return watch
@@ -103,23 +110,29 @@ def as_typed(field: str, value: Any) -> str:
     return text.lower() if field == "kind" else text
 
 
-def channel_meant(typed: str) -> str:
-    """Return the id of the channel with this name, or of the only one if none is named."""
-    channels = Channel.objects.filter(for_members=True)
-    ids = [each.pk for each in channels if typed.casefold() in ("", each.name.casefold())]
-    return str(ids[0]) if len(ids) == 1 else typed
+def channel_meant(given: int | str | None) -> int:
+    """Return the id of the channel with this name or id, or of the only one if none is given."""
+    names = dict(Channel.objects.filter(for_members=True).values_list("pk", "name"))
+    typed = "" if given is None else str(given).strip().casefold()
+    by_name = [pk for pk, name in names.items() if typed in ("", name.casefold())]
+    by_id = [pk for pk in names if typed == str(pk)]
+    found = by_id if isinstance(given, int) else by_name or by_id
+    if len(found) != 1:
+        choices = f"Name one of these: {', '.join(names.values())}."
+        message = choices if names else "There is no channel yet. Ask an operator to add one."
+        raise refuse("channel", message, source="body")
+    return found[0]
 
 
-def save(request: HttpRequest, fields: dict[str, Any], pk: int | None = None) -> dict[str, Any]:
+def save(owner: User, fields: dict[str, Any], pk: int | None = None) -> dict[str, Any]:
     """Save a new watch, or replace the one with this id, and return its row."""
+    fields = fields | {"channel": channel_meant(fields["channel"])}
     typed = {name: as_typed(name, value) for name, value in fields.items()}
-    if not isinstance(fields["channel"], int):
-        typed["channel"] = channel_meant(typed["channel"])
     form = WatchForm(typed)
     if not form.is_valid():
         errors = ((name, str(text)) for name, texts in form.errors.items() for text in texts)
         raise ValidationError([fault(name, text, source="body") for name, text in errors])
-    watch = form.watch(owner=member_calling(request), pk=pk)
+    watch = form.watch(owner=owner, pk=pk)
     with refusals():
         watches.start(watch)
     return watch_rows([watch])[0]
@@ -127,7 +140,7 @@ def save(request: HttpRequest, fields: dict[str, Any], pk: int | None = None) ->
 
 @router.get("/channels", response=list[ChannelRow], operation_id="list_channels")
 def list_channels(request: HttpRequest, query: Query[ListQuery]) -> Any:
-    """Where a watch's alerts can be sent."""
+    """List the channels to which a watch's alerts can be sent."""
     member_calling(request)
     return listed(query, "channels", ChannelRow, Channel.objects.filter(for_members=True))
 
@@ -142,8 +155,7 @@ def list_your_watches(request: HttpRequest, query: Query[ListQuery]) -> Any:
 )
 def add_a_watch(request: HttpRequest, given: WatchFields) -> Any:
     """Get one alert each time that a condition turns true. 409 if you have it, or too many."""
-    own_watches(request)
-    return Status(201, save(request, dict(given)))
+    return Status(201, save(watcher(request), dict(given)))
 
 
 @router.get("/watches/{watch_id}", response=WatchRow, operation_id="read_watch")
@@ -163,7 +175,7 @@ def change_a_watch(request: HttpRequest, watch_id: int, given: WatchFields) -> A
         old = own_watch(request, watch_id)
         fields = {"good": old.good_id, "kind": old.kind, "price": old.price, "place": old.place}
         fields |= {"channel": old.channel_id, **given.model_dump(exclude_unset=True)}
-        return save(request, fields, old.pk)
+        return save(old.owner, fields, old.pk)
 
 
 @router.delete("/watches/{watch_id}", response={204: None}, operation_id="remove_watch")

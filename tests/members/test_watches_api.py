@@ -58,6 +58,13 @@ def test_a_watch_is_refused_as_on_the_page(bot, monkeypatch):
     send(bot.patch, f"watches/{first['id']}", {"price": 27}, 200)
 
 
+def test_a_missing_or_unknown_channel_is_answered_with_the_choices(bot):
+    add_channel("Miners")
+    for channel in (None, "Tradrs"):
+        [found] = send(bot.post, "watches", WATCH | {"channel": channel}, 422)["detail"]
+        assert found["msg"] == "Name one of these: Miners, Traders."
+
+
 def test_nobody_learns_of_anothers_watch_or_of_a_channels_address(bot, other):
     address = f"/api/watches/{send(bot.post, 'watches', WATCH, 201)['id']}"
     for each in (address, "/api/channels", "/api/watches?format=csv", "/api/channels?format=csv"):
@@ -80,6 +87,7 @@ def test_moves_come_largest_first_and_a_fall_is_a_negative_number(market, bot):
     ]
     assert bot.get("/api/moves?side=sell&good=brightore").json() == moves[1:]
     assert bot.get("/api/moves?min_change=0.1").json() == moves[:1]
+    assert bot.get("/api/moves", {"min_change": "10 %"}).json() == moves[:1]
     assert [row["change"] for row in table_in(bot.get("/api/moves?format=csv"))] == ["-0.1", "0.05"]
 
 

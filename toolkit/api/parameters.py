@@ -34,7 +34,13 @@ def in_utc(time: datetime) -> datetime:
         raise ValueError("the time is out of range") from None
 
 
+def percent_as_share(typed: str) -> str:
+    """Return a percentage such as "5%" as "5e-2", and any other text as it is."""
+    return re.sub(r"\s*%$", "e-2", typed.strip())
+
+
 def as_one_fault(typed: list[str], read: ValidatorFunctionWrapHandler) -> Any:
+    """Read a list, and report its first faulty item as a fault of the whole parameter."""
     try:
         return read(typed)
     except ValidationError as error:
@@ -43,6 +49,7 @@ def as_one_fault(typed: list[str], read: ValidatorFunctionWrapHandler) -> Any:
 
 
 def one_of(choices: Iterable[str]) -> Any:
+    """Return the type of a parameter that is one of the choices, with or without capitals."""
     by_spelling = {choice.casefold(): choice for choice in choices}
     spelt = BeforeValidator(lambda typed: by_spelling.get(typed.strip().casefold(), typed))
     return Annotated[Literal[tuple(by_spelling.values())], spelt]
@@ -64,4 +71,5 @@ Text = Annotated[
 ]
 Key = Annotated[Text, Field(description="A UUID, a UEX id or a name.")]
 Time = Annotated[datetime, BeforeValidator(with_plus_sign), AfterValidator(in_utc)]
+Share = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(percent_as_share)]
 Limit = Annotated[int, Field(ge=1, le=LARGEST_PAGE)]
