@@ -7,10 +7,11 @@ import re
 CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 # Django logs the address of a request that fails, and these are as good as a password.
 SECRET_ADDRESS = re.compile(r"/(join|reset|sheet)/[\w/-]+")
+MISTYPED_SHEET_LINK = re.compile(r"[\w-]{32}(?=\.csv)")  # Its secret, wherever it was put.
 
 
 class Formatter(logging.Formatter):
-    """Writes records so that no logged text can pass for a record of its own, or give away a link.
+    """This formatter lets no logged text pass for a record of its own, or give away a link.
 
     A message takes one line, and each line of a traceback is marked as a continuation.
     """
@@ -19,6 +20,7 @@ class Formatter(logging.Formatter):
         if record.name.startswith("django.security."):  # A refused request is no fault in Station.
             record = logging.makeLogRecord(vars(record) | {"exc_info": None, "exc_text": None})
         text = SECRET_ADDRESS.sub(r"/\1/[secret]", super().format(record))
+        text = MISTYPED_SHEET_LINK.sub("[secret]", text)
         return "\n  | ".join(map(escape, text.split("\n")))
 
     def formatMessage(self, record: logging.LogRecord) -> str:

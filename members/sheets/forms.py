@@ -30,14 +30,17 @@ SYSTEM = NameField([StarSystem], "star system", label="Star system", hint="Any")
 PAD = ChoiceField({"": "Any"} | {size: size for size in PAD_SIZES}, label="Pad size")
 LEFT_OUT = SwitchField(label="Also stale, suspect and sold-out offers")
 LIVE = SwitchField(label="Only those in the live game")
-TERMINAL = NameField([Terminal], "terminal", label="Terminal", hint="All of them")
 HISTORY = {
     "commodity": NameField([Commodity], "commodity", label="Commodity", required=True),
-    "terminal": TERMINAL,
+    "terminal": NameField([Terminal], "terminal", label="Terminal", hint="All of them"),
     "since": forms.DateField(required=False, widget=forms.DateInput({"type": "date"})),
 }
 # Google Sheets refuses a large file, and there are many offers for items.
 ITEM_COLUMNS = "good,side,price,terminal,reported_at"
+HISTORY_COLUMNS = (
+    "reported_at,commodity,commodity.uex_id,terminal,terminal.uex_id,price_buy,price_sell,"
+    "scu_buy,scu_sell,scu_sell_stock,status_buy,status_sell"
+)
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,7 @@ LISTS = {
     "history": SheetList(
         "Price history",
         "Every report of one commodity.",
-        "commodities/{commodity}/history",
+        f"commodities/{{commodity}}/history?columns={HISTORY_COLUMNS}",
         HISTORY,
     ),
     "commodities": SheetList(
@@ -131,7 +134,7 @@ class FiltersForm(forms.Form):
         return {name: value if isinstance(value, tuple) else (value,) for name, value in filled}
 
     def address(self) -> str:
-        """Return the list's address. It names rows by UUID, so it outlasts a change of name."""
+        """Return the list's address, with the filters that were filled in."""
         if not self.chosen.address:
             return str(self.cleaned_data["address"])
         address, parameters = self.chosen.address, []

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from catalog.api.lookup import noting_keys
 from members.accounts import LimitError, lock_account
 from members.models import SheetLink
 from members.models.accounts import digest_of
@@ -44,7 +45,10 @@ def list_address(typed: str) -> str:
         path = urlsplit(path).path
     query = QueryDict(filters, mutable=True)
     query.pop("format", None)
-    path = f"/api/{path.strip('/').removeprefix('api/')}"
+    return with_query(f"/api/{path.strip('/').removeprefix('api/')}", query)
+
+
+def with_query(path: str, query: QueryDict) -> str:
     return f"{path}?{query.urlencode(safe=',:')}" if query else path
 
 
@@ -83,10 +87,26 @@ def error_for(refusal: HttpResponse) -> ListError:
     return ListError(" ".join(f"{name}: {message}" for name, message in faults.items()))
 
 
+def lasting_address(owner: User, address: str) -> str:
+    """Return the address with UUIDs for the rows that it names, so that it outlasts a renaming.
+
+    Raise a ListError if the owner cannot read the list.
+    """
+    with noting_keys() as found:
+        read_list(owner, address)
+    path, _, filters = address.partition("?")
+    *resource, key, view = path.split("/")  # As in /api/commodities/KEY/history.
+    path = "/".join([*resource, found.get(("key", unquote(key).strip()), key), view])
+    query = QueryDict(mutable=True)
+    for name, values in QueryDict(filters).lists():
+        query.setlist(name, [found.get((name, value.strip()), value) for value in values])
+    return with_query(path, query)
+
+
 @transaction.atomic
 def make_link(request: HttpRequest, link: SheetLink) -> str:
     """Save a link whose list its owner can read, and return its URL, which is not kept."""
-    read_list(link.owner, link.address)
+    link.address = lasting_address(link.owner, link.address)
     lock_account(link.owner)
     if link.owner.sheet_links.count() >= MOST_LINKS:
         raise LimitError(f"You may have {MOST_LINKS} links. Revoke one first.")
@@ -109,6 +129,7 @@ def sheet(request: HttpRequest, secret: str) -> HttpResponseBase:
     except ListError as error:
         response = HttpResponse(f"{error}\n", "text/plain; charset=utf-8", error.status)
     else:
+        request.user = link.owner  # The download counts as one of theirs.
         if link.last_used_on != (today := timezone.localdate()):
             SheetLink.objects.filter(pk=link.pk).update(last_used_on=today)
     response["Referrer-Policy"], response["X-Robots-Tag"] = "no-referrer", "noindex"

@@ -3,7 +3,9 @@
 import pytest
 from django.contrib.auth.models import Permission
 from django.test import Client
+from django.utils import timezone
 
+from catalog.models import Commodity, StarSystem
 from members import accounts
 from members.models import SheetLink
 from members.sheets import links
@@ -55,6 +57,28 @@ def test_filters_are_read_by_everyday_names_and_told_back(sample, browser, clien
     assert table_in(browser.post(page, filters | {"download": ""}, follow=True)) == rows
     assert "xyzzy" in words_of(browser.post(page, {"good": "xyzzy"}))
     assert SheetLink.objects.count() == 1
+
+
+def test_a_link_keeps_its_rows_when_they_are_renamed_or_retired(sample, browser, client):
+    addresses = [
+        "offers?good=sunsteel&good=+Moonglass&place=halcyon&columns=good.uex_id,price",
+        "commodity-prices?commodity=sunsteel&system=halcyon&columns=uex_id",
+        "commodities/Sunsteel/history?columns=id",
+    ]
+    urls = [make(browser, address)["url"] for address in addresses]
+    before = [table_in(client.get(url)) for url in urls]
+    assert all(before)
+    Commodity.objects.filter(name="Sunsteel").update(name="Daybright")
+    StarSystem.objects.filter(name="Halcyon").update(name="Kingfisher")
+    assert [table_in(client.get(url)) for url in urls] == before
+    Commodity.objects.filter(name="Daybright").update(retired_at=timezone.now())
+    assert {row["good.uex_id"] for row in table_in(client.get(urls[0]))} == {"4"}
+
+
+def test_a_download_counts_as_its_members_by_link_token_or_sign_in(url, member, browser, client):
+    bot = Client(headers={"Authorization": f"Bearer {accounts.make_token(member, 'Bot')}"})
+    responses = [client.get(url), *(each.get("/api/offers?format=csv") for each in (bot, browser))]
+    assert [response.caller for response in responses] == [member.pk] * 3
 
 
 def test_a_link_cannot_be_widened_or_used_as_a_token(url, client, settings):
@@ -120,6 +144,7 @@ def test_it_stays_out_of_logs_caches_and_referers(url, client, caplog):
     assert "no-store" in response["Cache-Control"]
     secret = url.rpartition("/")[2].removesuffix(".csv")
     client.post(url), client.get(f"{url}%22"), client.get(url.removesuffix(".csv"))
+    client.get(url.replace("/sheet/", "/sheets/"))
     lines = list(map(Formatter().format, caplog.records))
-    assert len(lines) == 3
-    assert all("/sheet/[secret]" in line and secret not in line for line in lines)
+    assert len(lines) == 4
+    assert all("/[secret]" in line and secret not in line for line in lines)
