@@ -34,7 +34,7 @@ class Refusal(BaseModel):
 
 
 class RunToClaim(BaseModel):
-    """One of a plan's `trades` or `sessions`, as it was given. A sale goes as a `session`."""
+    """Send one of a plan's `trades` or `sessions` as it was given. A sale goes as a `session`."""
 
     trade: WrittenPlan | None = None
     session: WrittenPlan | None = None
@@ -82,6 +82,7 @@ class SharedMark(SharedOffer, Shared):
 
 
 def member_calling(request: HttpRequest) -> User:
+    """Return the member who sent the request, and refuse any other caller."""
     if getattr(request, "auth", None) == UNRESTRICTED:
         raise PermissionDenied("STATION_API_TOKEN has no owner. Send a member's own token.")
     if not (isinstance(request.user, User) and request.user.has_perm(TAKE_PART)):
@@ -91,7 +92,7 @@ def member_calling(request: HttpRequest) -> User:
 
 @contextmanager
 def refusals() -> Iterator[None]:
-    """Turn each reason for refusing a member into its status."""
+    """Turn the errors that a member's action can raise into 404, 409 and 422 replies."""
     try:
         yield
     except runs.NoSuchOfferError as error:
@@ -108,7 +109,7 @@ def refusals() -> Iterator[None]:
 
 @router.get("/claims", response=list[SharedClaim], operation_id="list_claims")
 def list_claims(request: HttpRequest, query: Query[ListQuery]) -> Any:
-    """The runs that are being flown."""
+    """List the stock and room that members have claimed for their current runs."""
     require_view(request, CommodityPrice)
     return listed(query, "claims", SharedClaim, runs.claims_in_full())
 
@@ -135,7 +136,7 @@ def end_a_claim(request: HttpRequest, claim_id: int) -> Any:
 
 @router.get("/marks", response=list[SharedMark], operation_id="list_marks")
 def list_marks(request: HttpRequest, query: Query[ListQuery]) -> Any:
-    """What members have seen at kiosks."""
+    """List the corrections that members have made after seeing a kiosk."""
     require_view(request, CommodityPrice)
     return listed(query, "marks", SharedMark, runs.current_marks())
 

@@ -62,7 +62,7 @@ def biggest_moves() -> list[Move]:
         was = buy if offer.side == "buy" else sell
         is_repriced = (offer.good.id, offer.terminal.id, offer.side) in repriced
         if is_jump(was, offer.price) and not is_repriced:
-            was = price_before_slip(offer, since)
+            was = price_without_typos(offer, since)
         if was and was != offer.price:
             moves.append(Move(offer, was))
     return sorted(moves, key=lambda move: abs(move.change), reverse=True)
@@ -76,9 +76,11 @@ def biggest_of_each_good(moves: list[Move]) -> list[Move]:
     return list(first.values())
 
 
-def price_before_slip(offer: Offer, since: datetime) -> Decimal | None:
-    """Return the offer's price at that time as its chart shows it, without corrected slips. If it
-    has still jumped since, return None: the slip is then in the current price."""
+def price_without_typos(offer: Offer, since: datetime) -> Decimal | None:
+    """Return the offer's price at that time, leaving out typing mistakes that were corrected.
+
+    Return None if the price has jumped all the same, since the mistake is then in today's price.
+    """
     past = terminal_prices(offer.good.id, offer.terminal.id)
     was = price_at(past.get((offer.terminal.id, offer.side), []), since)
     return None if is_jump(was, offer.price) else was

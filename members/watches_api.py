@@ -31,7 +31,7 @@ NAMED_TABLES = {"good": list(GOODS.values()), "place": list(LOCATIONS.values())}
 
 
 class ChannelRow(BaseModel, from_attributes=True):
-    """A channel's address is a secret, so only its name is told."""
+    """A channel's address is a secret, so only its name is shown."""
 
     id: int
     name: str

@@ -1,4 +1,4 @@
-"""The JSON API, put together."""
+"""The API under /api/: its routers, its docs page and its error handlers."""
 
 from functools import cache
 from typing import Any

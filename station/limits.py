@@ -34,15 +34,15 @@ Reply = tuple[str, list[tuple[str, str]], Iterable[bytes]]  # Status, headers an
 
 
 class Refusal(Exception):
-    """A request that is answered without Django."""
+    """A refusal answers a request with a JSON error, without calling Django."""
 
-    def __init__(self, status: str, /, **said: str) -> None:
+    def __init__(self, status: str, /, **body: str) -> None:
         headers = [
             ("Content-Type", "application/json"),
             ("Cache-Control", "no-store"),
             ("Connection", "close"),
         ]
-        self.reply: Reply = (status, headers, [to_json(said)])
+        self.reply: Reply = (status, headers, [to_json(body)])
 
 
 class LimitedApplication:

@@ -1,4 +1,4 @@
-"""Search, and the two trees."""
+"""Search by name, and the trees of locations and commodities."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -21,13 +21,13 @@ from toolkit.api.rows import Reference
 from toolkit.permissions import may_view, require_view
 
 router = Router(tags=["search and trees"])
-NAMED = {"q": Filter(Text, "A name, whole or in part. Typos are forgiven.")}
-USUAL_HITS = 20
+NAME_FILTER = {"q": Filter(Text, "A name, whole or in part. Typos are forgiven.")}
+DEFAULT_HITS = 20
 
 
 class SearchQuery(ListQuery):
-    q: Text = Field(description=NAMED["q"].meaning)
-    limit: Limit | None = Field(None, description=f"{USUAL_HITS} unless given.")
+    q: Text = Field(description=NAME_FILTER["q"].meaning)
+    limit: Limit | None = Field(None, description=f"{DEFAULT_HITS} unless given.")
 
 
 class SearchResult(Reference):
@@ -75,27 +75,27 @@ class CommodityLine(TreeCommodity):
     )
 )
 def search_by_name(request: HttpRequest, parameters: Any) -> Any:
-    """Places, terminals, commodities, vehicles and items, best match first."""
+    """Search places, terminals, commodities, vehicles and items by name, best match first."""
     asked = dict.fromkeys(parameters.kind or ())
     require_view(request, *(KINDS[kind] for kind in asked))
     kinds = [kind for kind in KINDS if kind in asked] or [
         kind for kind, model in KINDS.items() if may_view(request, model)
     ]
-    most = parameters.most_rows(USUAL_HITS) or LARGEST_PAGE
+    most = parameters.most_rows(DEFAULT_HITS) or LARGEST_PAGE
     hits = search(parameters.q, [KINDS[kind] for kind in kinds], most)[:most]
-    rows = [described(hit.row) | {"score": round(hit.score, 1)} for hit in hits]
+    rows = [named_json(hit.row) | {"score": round(hit.score, 1)} for hit in hits]
     if parameters.is_csv:
         return csv_of_values(parameters, "search", SearchResult, rows)
     return unchecked(rows)
 
 
-def described(row: Named) -> dict[str, Any]:
+def named_json(row: Named) -> dict[str, Any]:
     return {name: getattr(row, name) for name in ("kind", "id", "uex_id", "name", "is_live")}
 
 
 def branch_of(node: LocationNode) -> dict[str, Any]:
     children = [branch_of(child) for child in node.children]
-    return described(node) | {"pad_types": node.pad_types, "children": children}
+    return named_json(node) | {"pad_types": node.pad_types, "children": children}
 
 
 def lines_of(branches: list[dict[str, Any]], parent: Any = None) -> Iterator[dict[str, Any]]:
@@ -112,9 +112,9 @@ def lines_of(branches: list[dict[str, Any]], parent: Any = None) -> Iterator[dic
     operation_id="location_tree",
     summary="Location tree",
 )
-@querying(parameters_for("LocationFilters", NAMED | WHERE_FILTERS, ListQuery))
+@querying(parameters_for("LocationFilters", NAME_FILTER | WHERE_FILTERS, ListQuery))
 def tree_of_locations(request: HttpRequest, parameters: Any) -> Any:
-    """System, orbit, planet, moon, place, terminal. A match comes with what it lies within."""
+    """List locations as a tree, from systems to terminals. A match comes with its ancestors."""
     require_view(request, *LOCATIONS.values())
     roots = location_tree(where_in(parameters), text=parameters.q or "")
     branches = [branch_of(root) for root in roots]
@@ -129,9 +129,11 @@ def tree_of_locations(request: HttpRequest, parameters: Any) -> Any:
     operation_id="commodity_tree",
     summary="Commodity tree",
 )
-@querying(parameters_for("LineageFilters", NAMED | {"live": WHERE_FILTERS["live"]}, ListQuery))
+@querying(
+    parameters_for("LineageFilters", NAME_FILTER | {"live": WHERE_FILTERS["live"]}, ListQuery)
+)
 def tree_of_commodities(request: HttpRequest, parameters: Any) -> Any:
-    """Raw, then refined, then made. A match comes with its whole family.
+    """List commodities as a tree, from raw to refined to made. A match brings its whole family.
 
     A good that several ores refine into is listed under each of them.
     """

@@ -1,4 +1,4 @@
-"""What a commodity cost before."""
+"""One commodity's price history, report by report and day by day."""
 
 from datetime import date
 from typing import Any
@@ -33,7 +33,7 @@ class Period(BaseModel):
     since: Time | None = Field(None, description="Reported at this time or later.")
 
 
-def asked_for(request: HttpRequest, key: str, period: Period) -> dict[str, Any]:
+def history_filters(request: HttpRequest, key: str, period: Period) -> dict[str, Any]:
     require_view(request, CommodityPriceHistory)
     commodity = find(Commodity, key, "key", source="path")
     terminal = find(Terminal, period.terminal, "terminal") if period.terminal else None
@@ -49,8 +49,8 @@ def asked_for(request: HttpRequest, key: str, period: Period) -> dict[str, Any]:
 def history(
     request: HttpRequest, key: Path[Key], period: Query[Period], paging: Query[Paging]
 ) -> Any:
-    """Each stored report, in the order in which they were made."""
-    rows = price_history(**asked_for(request, key, period))
+    """List each stored report of the commodity's prices, oldest first."""
+    rows = price_history(**history_filters(request, key, period))
     return page(request, rows, ("reported_at", "id"), HISTORY, paging)
 
 
@@ -63,9 +63,11 @@ def history(
 def daily(
     request: HttpRequest, key: Path[Key], period: Query[Period], query: Query[ListQuery]
 ) -> Any:
-    """At the end of each day, in UTC, that has a report, over each terminal's last price.
-    Slipped digits that were corrected do not count. Without `terminal`, nor do suspect prices and
-    terminals that are not live, and a terminal counts at its first price before its first report.
+    """List the median and the best price at the end of each day, in UTC, that has a report.
+
+    Each terminal counts at its last price, and corrected typing mistakes are left out. Without
+    `terminal`, so are suspect prices and terminals that are not live, and before its first report
+    a terminal counts at its first price.
     """
-    days = price_levels(**asked_for(request, key, period), daily=True)
+    days = price_levels(**history_filters(request, key, period), daily=True)
     return listed(query, "daily-prices", DayOfPrices, days)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from catalog.api.filters import WHERE_FILTERS, Filter, parameters_for, querying, where_in
 from catalog.api.lookup import find
 from catalog.api.resources import path_of
-from catalog.api.selection import OFFER_FILTERS, OFFER_KEY, Selection, key_of
+from catalog.api.selection import OFFER_FILTERS, OFFER_KEY, Selection, offer_key
 from catalog.queries.atlas import LocationNode
 from catalog.queries.kinds import GOODS, Named, named
 from catalog.queries.offers import (
@@ -148,7 +148,7 @@ def require_offers(request: HttpRequest, *kinds: str) -> None:
 )
 @querying(parameters_for("OfferListFilters", LIST_FILTERS, OffersQuery))
 def list_offers(request: HttpRequest, parameters: Any) -> Any:
-    """What can be bought, sold and rented, by the rules that plans use.
+    """List what can be bought, sold and rented, by the rules that plans use.
 
     A row is one good at one terminal on one side. `buy` is what the player pays.
     """
@@ -166,7 +166,7 @@ def list_offers(request: HttpRequest, parameters: Any) -> Any:
         rows = (offer_row(offer, max_age) for offer in islice(offers, parameters.limit))
         return csv_of_values(parameters, "offers", OfferRow, rows)
     shown = list(islice(offers, parameters.page_size))
-    key = key_of(shown[-1]) if next(offers, None) else None
+    key = offer_key(shown[-1]) if next(offers, None) else None
     return page_reply(request, [offer_row(offer, max_age) for offer in shown], key)
 
 
@@ -180,7 +180,10 @@ def add_best_prices(kind: str, model: Any) -> None:
     )
     @querying(parameters_for("OfferFilters", WHERE_FILTERS, BestQuery))
     def best(request: HttpRequest, key: Path[Key], parameters: Any) -> Any:
-        """Best first, and last those that plans leave out. `buy` is what the player pays."""
+        """List one good's offers on each side, best first. Offers that plans leave out come last.
+
+        `buy` is what the player pays.
+        """
         require_offers(request, kind)
         good, max_age = named(find(model, key, "key", source="path")), parameters.max_age
         found = best_prices(good, where_in(parameters), max_age=max_age)

@@ -16,23 +16,24 @@ from toolkit.api.parameters import Key, Time
 from toolkit.api.rows import schema_of
 from toolkit.permissions import require_view
 
-FOLLOWING = {
+SYNC_FILTERS = {
     "changed_since": Filter(
         Time,
         "Rows with a later `updated_at`, in that order, hidden ones included.",
         lambda time: Q(updated_at__gt=time),
     ),
-    "include_hidden": Filter(bool, "Also retired rows, and those that rest on a missing one."),
+    "include_hidden": Filter(
+        bool, "Also retired rows, and rows that refer to a retired or missing one."
+    ),
 }
 
 
 def path_of(model: type[Model]) -> str:
-    return "/" + model._meta.db_table.removeprefix("station_").removeprefix("etl_").replace(
-        "_", "-"
-    )
+    name = model._meta.db_table.removeprefix("station_").removeprefix("etl_")
+    return f"/{name.replace('_', '-')}"
 
 
-def key_of(model: Any) -> tuple[str, ...]:
+def order_of(model: Any) -> tuple[str, ...]:
     """Return the columns that order a model's rows: the UEX id, if every row has its own."""
     for field in model._meta.concrete_fields:
         if field.name == "uex_id" and field.unique and not field.null:
@@ -48,10 +49,11 @@ def add_resource(
     hidden: tuple[str, ...] = (),
     more_filters: dict[str, Filter] | None = None,
 ) -> None:
+    """Add the operations that list a model's rows and get one of them."""
     schema, path, meta = schema_of(model, hidden), path_of(model), model._meta
-    name, order = path[1:].replace("-", "_"), order or key_of(model)
+    name, order = path[1:].replace("-", "_"), order or order_of(model)
     is_synced = issubclass(model, CatalogRow)
-    filters = (FOLLOWING if is_synced else {}) | (more_filters or {}) | filters_of(model)
+    filters = (SYNC_FILTERS if is_synced else {}) | (more_filters or {}) | filters_of(model)
     everything = model.objects.all()
     browsable = everything.browsable() if is_synced else everything
 

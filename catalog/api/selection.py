@@ -10,12 +10,7 @@ from catalog.api.lookup import find_among
 from catalog.models import Item, ItemPrice
 from catalog.queries.atlas import atlas
 from catalog.queries.kinds import GOODS, LOCATIONS
-from catalog.queries.offers import (
-    SIDES,
-    Offer,
-    OfferShelf,
-    shelf_of,
-)
+from catalog.queries.offers import SIDES, Offer, OfferShelf, shelf_of
 from toolkit.api.parameters import Key, one_of, repeated, several
 
 # The filters of any list whose rows are offers, as a `Selection` applies them.
@@ -29,7 +24,7 @@ OFFER_KEY: dict[str, type] = {"kind": str, "good": int, "terminal": int, "side":
 FIRST_BATCH, LATER_BATCH = 100, 1000  # Items that are read at once. The first fills a page.
 
 
-def key_of(offer: Offer) -> list[Any]:
+def offer_key(offer: Offer) -> list[Any]:
     return [offer.good.kind, offer.good.uex_id, offer.terminal.uex_id, offer.side]
 
 
@@ -58,10 +53,10 @@ class Selection:
         )
 
     def offers_after(self, key: list[Any]) -> Iterator[Offer]:
-        """Yield the selected offers that follow this key, in the order of `key_of`."""
+        """Yield the selected offers that follow this key, in the order of `offer_key`."""
         for kind in (kind for kind in self.kinds if [kind] >= key[:1]):
             for offers in self._batches(kind, first_good=key[1] if [kind] == key[:1] else 0):
-                rest = islice(offers, bisect_right(offers, key, key=key_of), None)
+                rest = islice(offers, bisect_right(offers, key, key=offer_key), None)
                 yield from filter(self.admits, rest)
 
     def _batches(self, kind: str, first_good: int) -> Iterator[list[Offer]]:

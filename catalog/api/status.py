@@ -12,6 +12,6 @@ router = Router(tags=["prices"])
 
 @router.get("/status", response=MarketStatus, operation_id="market_status", summary="Market status")
 def status(request: HttpRequest) -> MarketStatus:
-    """The game's version, when prices last synced, and whether any are held or overdue."""
+    """Get the game's version, when prices last synced, and whether any are held or overdue."""
     require_view(request, CommodityPrice)
     return market_status()

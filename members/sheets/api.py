@@ -35,7 +35,7 @@ class LinkRow(BaseModel, from_attributes=True):
 
 
 class NewLink(LinkRow):
-    url: str = Field(description="It is told only this once.")
+    url: str = Field(description="It is shown only this once.")
     formula: str = Field(description="For a cell of Google Sheets.")
 
 

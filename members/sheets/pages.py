@@ -21,7 +21,7 @@ from toolkit.permissions import require_view
 TITLE = "Spreadsheet links"
 
 
-def chosen_in(name: str) -> SheetList:
+def list_named(name: str) -> SheetList:
     if name not in LISTS:
         raise Http404
     return LISTS[name]
@@ -37,10 +37,10 @@ def index(request: HttpRequest) -> HttpResponse:
 @never_cache
 def new_link(request: HttpRequest, name: str) -> HttpResponse:
     """Ask for a list's filters, and then show its link or send its file."""
-    chosen, user = chosen_in(name), user_of(request)
+    chosen, user = list_named(name), user_of(request)
     posted = request.POST if request.method == "POST" else None
     form = FiltersForm(chosen, posted, initial=request.GET.dict())
-    require_names(request, form)
+    require_suggested_tables(request, form)
     if form.is_valid():
         try:
             address = form.address()
@@ -59,7 +59,7 @@ def new_link(request: HttpRequest, name: str) -> HttpResponse:
     return show(request, "sheets/filters", chosen.title, name=name, chosen=chosen, **context)
 
 
-def require_names(request: HttpRequest, form: FiltersForm) -> None:
+def require_suggested_tables(request: HttpRequest, form: FiltersForm) -> None:
     """Refuse someone who may not view a table whose names the form would suggest."""
     for field in form.fields.values():
         require_view(request, *getattr(field, "tables", ()))
@@ -67,8 +67,8 @@ def require_names(request: HttpRequest, form: FiltersForm) -> None:
 
 @member_page
 def suggest(request: HttpRequest, name: str) -> HttpResponse:
-    form = FiltersForm(chosen_in(name))
-    require_names(request, form)
+    form = FiltersForm(list_named(name))
+    require_suggested_tables(request, form)
     return suggestions(request, form)
 
 

@@ -1,4 +1,4 @@
-"""The ways into the API."""
+"""How callers of the API prove who they are."""
 
 from collections.abc import Callable
 
@@ -10,12 +10,12 @@ from ninja.security import HttpBearer, SessionAuth
 
 from toolkit.permissions import UNRESTRICTED, may_enter
 
-# An app that gives accounts tokens of their own adds how to find a token's owner.
+# An app that issues personal tokens adds a function here that returns a token's owner.
 owner_finders: list[Callable[[str], User | None]] = []
 
 
 class BearerToken(HttpBearer):
-    """This admits STATION_API_TOKEN, and an account's own token with that account's rights."""
+    """A bearer token is STATION_API_TOKEN, or an account's own with that account's rights."""
 
     def authenticate(self, request: HttpRequest, token: str) -> User | str | None:
         token, shared = token.strip(), settings.STATION_API_TOKEN
@@ -31,14 +31,14 @@ class BearerToken(HttpBearer):
 
 class Login(SessionAuth):
     def __call__(self, request: HttpRequest) -> object:
-        """Only a signed-in browser is asked for a CSRF token. A stranger is asked to sign in."""
+        """Check the CSRF token only for a signed-in browser, so that a stranger gets a 401."""
         return super().__call__(request) if may_enter(request.user) else None
 
 
 def anyone_if_public(request: HttpRequest) -> str | None:
     if not settings.STATION_PUBLIC_API:
         return None
-    BearerToken()(request)  # It is not needed, but a plan depends on who asks.
+    BearerToken()(request)  # A token is optional here, but a plan depends on who asks.
     return UNRESTRICTED
 
 

@@ -1,4 +1,4 @@
-"""What a refused request is told."""
+"""The API's error replies, and their description in OpenAPI."""
 
 from typing import Any
 

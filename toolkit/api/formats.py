@@ -14,7 +14,7 @@ from toolkit.spreadsheets import download, query_chunks, value_chunks
 
 MOST_CSV_ROWS = 1_000_000  # Excel holds little more.
 
-Path = tuple[str, ...]  # The keys that lead from a row to one of its values.
+KeyPath = tuple[str, ...]  # The keys that lead from a row to one of its values.
 
 
 class ListQuery(BaseModel):
@@ -41,7 +41,7 @@ class ListQuery(BaseModel):
         return limit or (None if self.is_csv else in_json)
 
     def chosen(self, columns: Mapping[str, Any]) -> Mapping[str, Any]:
-        """Return those of a table's columns, by heading, that were asked for."""
+        """Return the columns that were asked for, by heading, and refuse an unknown one."""
         wanted = [heading.lower() for heading in self.columns or columns]
         if unknown := [heading for heading in wanted if heading not in columns]:
             message = f"There is no column {unknown[0]!r}. This has: {', '.join(columns)}."
@@ -85,9 +85,9 @@ def csv_of_values(
 
 
 @cache
-def paths_in(schema: type[BaseModel]) -> dict[str, Path]:
+def paths_in(schema: type[BaseModel]) -> dict[str, KeyPath]:
     """Return the path to each column, by heading. A reference gives its name, then its UEX id."""
-    paths: dict[str, Path] = {}
+    paths: dict[str, KeyPath] = {}
     for key, field in schema.model_fields.items():
         if (part := model_in(field.annotation)) is None:
             paths[key] = (key,)
@@ -110,7 +110,7 @@ def line_for_each(key: str, rows: Iterable[Mapping[str, Any]]) -> Iterator[Mappi
     return ({**row, key: part} for row in rows for part in row[key] or [None])
 
 
-def value_at(path: Path, row: Any) -> Any:
+def value_at(path: KeyPath, row: Any) -> Any:
     for key in path:
         row = row and row[key]
     return row

@@ -22,12 +22,12 @@ def strict_parameters(run: Any) -> Callable[..., HttpResponseBase]:
     @wraps(run)
     def checked(request: HttpRequest, **path: str) -> Any:
         operation: Operation = run.__self__
-        if faults := list(unstorable(request, path)):
+        if faults := list(nul_faults(request, path)):
             return operation.api.on_exception(request, ValidationError(faults))
-        faults = list(misplaced(request, parameters_of(operation)))
+        faults = list(unknown_or_repeated(request, parameters_of(operation)))
         if not faults:
             return run(request, **path)
-        # A request that only reads is tried too, so that all of its faults are told at once.
+        # A request that only reads is tried too, so that one reply lists all of its faults.
         if request.method == "GET" and (tried := run(request, **path)).status_code == 422:
             faults += json.loads(tried.content)["detail"]
         return operation.api.on_exception(request, ValidationError(faults))
@@ -47,7 +47,7 @@ def parameters_of(operation: Operation) -> dict[str, bool]:
     }
 
 
-def misplaced(request: HttpRequest, known: dict[str, bool]) -> Iterator[dict[str, Any]]:
+def unknown_or_repeated(request: HttpRequest, known: dict[str, bool]) -> Iterator[dict[str, Any]]:
     for name, values in request.GET.lists():
         if name not in known:
             yield fault(name, f"{UNKNOWN} This takes: {', '.join(known) or 'none'}.")
@@ -55,6 +55,6 @@ def misplaced(request: HttpRequest, known: dict[str, bool]) -> Iterator[dict[str
             yield fault(name, "This takes one value, and was given several.")
 
 
-def unstorable(request: HttpRequest, path: dict[str, str]) -> Iterator[dict[str, Any]]:
+def nul_faults(request: HttpRequest, path: dict[str, str]) -> Iterator[dict[str, Any]]:
     yield from (fault(name, NUL) for name, sent in request.GET.lists() if "\0" in "".join(sent))
     yield from (fault(name, NUL, source="path") for name, sent in path.items() if "\0" in str(sent))

@@ -52,7 +52,7 @@ def page(
     columns = [column.removeprefix("-") for column in order]
     if paging.after:
         kinds = {column: type_of(rows.model._meta.get_field(column)) for column in columns}
-        rows = rows.filter(beyond(order, paging.start(kinds)))
+        rows = rows.filter(after_key(order, paging.start(kinds)))
     rows = rows.order_by(*order)
     if paging.is_csv:
         return csv_of_query(paging, request.path.rpartition("/")[2], rows, schema.csv_columns)
@@ -76,11 +76,11 @@ def page_reply(request: HttpRequest, results: list[Any], key: Iterable[Any] | No
     return unchecked({"results": results, "next": address})
 
 
-def beyond(order: Sequence[str], key: list[Any]) -> Q:
+def after_key(order: Sequence[str], key: list[Any]) -> Q:
     """Return the condition for the rows that come after the one with this key."""
     column, past = order[0].removeprefix("-"), "lt" if order[0].startswith("-") else "gt"
     condition = Q((f"{column}__{past}", key[0]))
     if len(order) == 1:
         return condition
     # The first half says nothing new, but lets an index find where to start.
-    return Q((f"{column}__{past}e", key[0])) & (condition | beyond(order[1:], key[1:]))
+    return Q((f"{column}__{past}e", key[0])) & (condition | after_key(order[1:], key[1:]))

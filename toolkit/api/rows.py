@@ -15,7 +15,7 @@ from pydantic import BaseModel, create_model
 from toolkit.bulk import FOR_JSON, tuples
 from toolkit.spreadsheets import columns_for
 
-# A field goes by the first of these that it is a kind of. Any other is read as its driver gives it.
+# A field has the type of the first class here that it belongs to, or else Any.
 TYPES: dict[Any, Any] = {
     models.BooleanField: bool,
     models.IntegerField: int,
