@@ -34,14 +34,16 @@ MISREAD_TEXTS = [
     r"[0-9.]+e[-+]?[0-9]+",
     "[0-9]" * 16 + "+",  # Spreadsheets keep 15 digits.
     r"[0-9]+(?:[-/:,][0-9]+)+",  # 1-2 and 3/4 would become dates, and 1,200 a number.
-    f"{MONTH}[- ]?[0-9]+|[0-9]+[- ]?{MONTH}",
+    f"{MONTH}[- ]?[0-9][0-9]?|[0-9]+[- ]?{MONTH}",
     "true|false",
 ]
 MISREAD = f"(?i)^(?:{'|'.join(MISREAD_TEXTS)})$"
 
-# In these templates, {0} is the column. The second test spares most cells the slow pattern.
+# In these templates, {0} is the column. Patterns are slow, so cheap tests come first: a text that
+# is misread starts with a digit or a point, or is short.
 AS_TEXT = (
-    f"CASE WHEN {{0}} ~ '{MISREAD}' THEN '''' || {{0}} "
+    "CASE WHEN (ascii({0}) <= ascii('9') OR octet_length({0}) <= 6) "
+    f"AND {{0}} ~ '{MISREAD}' THEN '''' || {{0}} "
     r"WHEN {0} ~ '^[^A-Za-z0-9]|[;\t\r\n]' "
     f"THEN regexp_replace({{0}}, '{FORMULA_START}', '\\1''', 'g') ELSE nullif({{0}}, '') END"
 )
