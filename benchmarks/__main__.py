@@ -51,9 +51,9 @@ def request_cells(bench: Bench, options: argparse.Namespace) -> dict[str, str]:
     for result in map(json.loads, printed.splitlines()):
         if "family" not in result:
             cells[f"`{result['name']}`"] = cell(result)
-        elif result["status"] >= 500:
+        elif result["status"] == 500:
             cells[f"`{result['name']}`"] = f"status {result['status']}"
-        elif result["status"] == 200:  # Not every table has every filter, or a row with id 1.
+        elif result["status"] == 200:  # A table may be unloaded, or lack a filter or id 1.
             families[result["family"]].append(result)
     for family, results in families.items():
         seconds = median(each["seconds"] for each in results)

@@ -151,7 +151,10 @@ def time_requests(match: str, *, in_cpu_time: bool) -> None:
         visitor = Visitor(cpu_clock() if in_cpu_time else time.perf_counter)
         for address in ("/account/", "/api/status", "/admin/"):  # These import what all need.
             visitor.send(Request(address))
-        for request in (each for each in NAMED if match in str(each)):
+        lacking = [f"{{{name}}}" for name, value in visitor.examples.items() if not value]
+        for request in NAMED:
+            if match not in str(request) or any(name in request.address for name in lacking):
+                continue  # A recording may have no ores or rentals, for one.
             row: dict[str, Any] = {"name": str(request).strip()}
             if request.method == "GET" and not request.address.startswith("/api/plan/"):
                 outdate_caches()  # A form follows a page, and a plan's page has a row of its own.
