@@ -158,6 +158,7 @@ class Preferences(models.Model):
 
     owner = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
     ship = models.ForeignKey(Vehicle, models.SET_NULL, null=True, related_name="+")
+    mining_ship = models.ForeignKey(Vehicle, models.SET_NULL, null=True, related_name="+")
     scu = models.PositiveIntegerField(null=True)  # A hold that was given with no ship.
     budget = models.PositiveBigIntegerField(null=True)
     place = models.UUIDField(null=True)  # Of a location of any kind, which may since have gone.
