@@ -144,6 +144,8 @@ def field_in_brief(field: forms.BoundField, value: Any) -> str:
         return label
     if isinstance(field.field, MinutesField):
         return duration(float(value))
+    if field.name == "rank" and isinstance(select := field.field.widget, forms.Select):
+        return f"{label} {dict(select.choices)[value]}".lower()
     if isinstance(field.field, CargoField):
         return ", ".join(f"{figure(line.scu)} {line.good.name}" for line in value)
     names = [
