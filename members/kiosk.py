@@ -26,7 +26,7 @@ class DoubtError(Exception):
 
 
 class Reading(BaseModel):
-    """What a kiosk shows of one good."""
+    """A reading is what a kiosk shows of one good."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -41,12 +41,18 @@ class Reading(BaseModel):
     confirm: bool = Field(default=False, description="Use a figure that was refused as unlikely.")
 
     def check_price(self, offer: Offer) -> None:
-        """Raise a DoubtError if the price is not confirmed, and would be suspect in a report."""
+        """Raise a DoubtError if the price is not confirmed, and looks like a slipped digit.
+
+        A poor price is believed if it is near what UEX has for this terminal.
+        """
         if self.price is None or self.confirm:
             return
         usual = usual_price(offer)
-        ratio = self.price / usual if offer.side == "sell" else usual / self.price
-        if ratio > SUSPECT_RATIO:
+        if offer.side == "sell":
+            low, high = min(usual, offer.price), usual
+        else:
+            low, high = usual, max(usual, offer.price)
+        if max(self.price / high, low / self.price) > SUSPECT_RATIO:
             verb = "fetches" if offer.side == "sell" else "costs"
             raise DoubtError(
                 f"{offer.good.name} usually {verb} about {figure(round(usual, 2))} for each SCU. "
@@ -55,7 +61,7 @@ class Reading(BaseModel):
 
 
 class OfferToMark(Reading):
-    """A reading at any terminal. With no price and no `scu`, the offer is sold out or full."""
+    """A mark is a reading at any terminal. With no price or `scu`, it means sold out or full."""
 
     terminal: UexId
 

@@ -23,7 +23,7 @@ from toolkit.permissions import may_enter, permission
 Row = TypeVar("Row", bound=Model)
 Quantities = Mapping[OfferKey, int]  # SCU, in the order of the first visit to each offer.
 
-MOST_RUNS, MOST_MARKS = 3, 500
+MOST_FLIGHTS, MOST_MARKS = 3, 500
 KEY = ("terminal__uex_id", "commodity__uex_id", "side")
 STAMP = """
 SELECT count(*), sum(cargo.id) FROM station_claimed_cargo cargo
@@ -38,7 +38,7 @@ class NoSuchOfferError(Exception):
 
 
 class TakenError(Exception):
-    """The market no longer has what a run needs."""
+    """The market no longer has what a plan needs."""
 
 
 def current_claims() -> QuerySet[Claim]:
@@ -199,10 +199,11 @@ def quantities_of(claim: Claim) -> Quantities:
     return {OfferKey(*key): scu for *key, scu in claim.cargo.values_list(*KEY, "scu")}
 
 
-def require_free_place(owner: User) -> None:
+def require_spare_flight(owner: User) -> None:
+    """Refuse a member who has the most flights allowed. A claim with no flight counts as one."""
     flights = owner.flights.filter(ended_at=None)
-    if flights.count() + current_claims().filter(owner=owner, flight=None).count() >= MOST_RUNS:
-        raise LimitError(f"You may fly {MOST_RUNS} runs at once. End one first.")
+    if flights.count() + current_claims().filter(owner=owner, flight=None).count() >= MOST_FLIGHTS:
+        raise LimitError(f"You may have {MOST_FLIGHTS} flights at once. End one first.")
 
 
 @transaction.atomic
@@ -215,7 +216,7 @@ def claim(owner: User, wanted: Quantities, minutes: float) -> Claim:
             earlier.ends_at = ends_at
             earlier.save(update_fields=["ends_at"])
             return earlier
-    require_free_place(owner)
+    require_spare_flight(owner)
     reserved = Reservations(reservations())
     for key, scu in wanted.items():
         require_left(offers[key], scu, reserved)
@@ -241,7 +242,7 @@ def require_left(offer: Offer, scu: int, reserved: Reservations) -> None:
         others = ", ".join(dict.fromkeys(str(each.by) for each in reserved.on(offer)))
         raise TakenError(
             f"{offer.terminal.name} has {what} {left:,} SCU of {offer.good.name} left"
-            f"{f' after {others}' if others else ''}, and this run needs {scu:,}. Plan again."
+            f"{f' after {others}' if others else ''}, and this plan needs {scu:,}. Plan again."
         )
 
 

@@ -17,6 +17,7 @@ from planner.wording import figure
 Asker = User | AnonymousUser | None  # None is a command.
 Kind = Literal["claim", "traded", "mark"]
 
+PAST_TENSE = {"buy": "bought", "sell": "sold"}
 USED_UP: dict[str, LeftOut] = {"buy": "sold out", "sell": "full"}
 
 
@@ -172,6 +173,5 @@ def claim_line(each: Claimed) -> str:
     if each["kind"] == "mark":
         saw = kiosk_words(each["side"], each["seen_price"], each["seen_scu"])
         return f"{who} found {offer} {saw}."
-    did = {"buy": "bought", "sell": "sold"}[each["side"]]
-    verb = did if each["kind"] == "traded" else f"will {each['side']}"
+    verb = PAST_TENSE[each["side"]] if each["kind"] == "traded" else f"will {each['side']}"
     return f"{who} {verb} {each['scu']:,} SCU of {offer}."

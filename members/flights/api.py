@@ -83,13 +83,15 @@ class FlightInFull(FlightSummary):
     expected: Number
     cash: Number | None = Field(description="Only its pilot is told.")
     aboard: list[Aboard]
-    stops: list[Stop] = Field(description="Those ahead. The first is the current stop.")
-    deals: list[Deal] = Field(description="Those made so far at the current stop.")
+    stops: list[Stop] = Field(description="The stops ahead, from the current one.")
+    deals: list[Deal] = Field(description="The trades made so far at the current stop.")
     visited: list[Visit]
     due_at: datetime
     deadline: datetime | None
     change: Change | None
-    setback: SetbackFigures | None = Field(description="Set if the rest is now much worse.")
+    setback: SetbackFigures | None = Field(
+        description="Set if the market has spoilt the rest. `stops` then has today's figures."
+    )
 
 
 class FlightLog(BaseModel):
@@ -109,10 +111,10 @@ def summary_of(flight: Flight) -> dict[str, Any]:
 
 
 def in_full(request: HttpRequest, flight: Flight) -> dict[str, Any]:
-    progress = service.progress_of(flight)
-    setback = setbacks.setback(flight, progress, service.binding(flight))
+    progress, reservations = service.progress_of(flight), service.binding(flight)
+    setback = setbacks.setback(flight, progress, reservations)
     return {
-        **dict(progress),
+        **dict(setbacks.as_shown(progress, setback, reservations)),
         **summary_of(flight),
         "version": flight.version,
         "cash": progress.cash if flight.owner_id == request.user.pk else None,
@@ -141,7 +143,7 @@ def best_plan(answer: dict[str, Any]) -> WrittenPlan:
 
 @router.get("", response=list[FlightSummary], operation_id="list_flights")
 def list_flights(request: HttpRequest, query: Query[ListQuery]) -> Any:
-    """Everyone's current flights."""
+    """List everyone's current flights."""
     require_view(request, CommodityPrice)
     flights = list(map(summary_of, service.current_flights().defer("progress")))
     return listed(query, "flights", FlightSummary, flights)
@@ -161,7 +163,7 @@ def start_a_flight(request: HttpRequest, given: FlightToStart) -> Any:
 
 @router.get("/log", response=FlightLog, operation_id="read_flight_log")
 def read_your_log(request: HttpRequest, page: Query[LogPage]) -> Any:
-    """Your ended flights, the latest first, and their totals."""
+    """List your ended flights, the latest first, and their totals."""
     member = member_calling(request)
     flights = log.log_of(member)[page.offset :][: page.most_rows(DEFAULT_PAGE)]
     if page.is_csv:
@@ -171,14 +173,14 @@ def read_your_log(request: HttpRequest, page: Query[LogPage]) -> Any:
 
 @router.get("/{int:flight_id}", response=FlightInFull, operation_id="read_flight")
 def read_a_flight(request: HttpRequest, flight_id: int) -> Any:
-    """Anyone's current flight, or an ended one of your own."""
+    """Read anyone's current flight, or an ended one of your own."""
     require_view(request, CommodityPrice)
     return in_full(request, one_of(service.readable_by(request.user), flight_id))
 
 
 @router.post("/{int:flight_id}/done", operation_id="finish_stop", **STEP)
 def finish_the_stop(request: HttpRequest, flight_id: int, given: Versioned) -> Any:
-    """Trade what is left of the current stop as it was planned, and go on to the next."""
+    """Trade what is left of the current stop as `stops` shows it, and go on to the next."""
     return step(request, flight_id, service.finish_stop, given.version)
 
 

@@ -23,7 +23,7 @@ def tidy(amount: float) -> Number:
 
 
 class Sighting(BaseModel):
-    """A figure of a line that a member saw, and that replaced UEX's."""
+    """A sighting is a figure that a member saw at a kiosk, and that replaced UEX's."""
 
     figure: str
     by: str | None
@@ -46,8 +46,13 @@ class Line(WrittenLine):
         return tidy(self.price * self.scu)
 
     @property
+    def is_short(self) -> bool:
+        """The line is short if the stock or room is less than it needs."""
+        return self.available is not None and self.available < self.scu
+
+    @property
     def sightings(self) -> list[Sighting]:
-        """The figures that members saw, with those of one mark joined, as in "price and stock"."""
+        """Return the figures that members saw, joining those of one mark as "price and stock"."""
         return [
             Sighting(figure=" and ".join(each.figure for each in group), by=by, at=at)
             for (by, at), group in groupby(self.seen, lambda each: (each.by, each.at))
@@ -79,12 +84,16 @@ class Stop(WrittenStop):
         """Return the lines by their offers, in the order of trading."""
         return {key: line for key, _ in self.keyed_lines() if (line := self.line_for(key))}
 
+    @property
+    def is_short(self) -> bool:
+        return any(line.is_short for line in (*self.sell, *self.buy))
+
     def handling_for(self, side: str) -> Handling:
         return self.loading if side == "buy" else self.unloading
 
 
 class Deal(BaseModel):
-    """One purchase or sale that the pilot has made."""
+    """A deal is one purchase or sale that the pilot has made."""
 
     side: Literal["buy", "sell"]
     commodity: int
@@ -95,7 +104,7 @@ class Deal(BaseModel):
 
 
 class Visit(BaseModel):
-    """A stop that is behind the pilot."""
+    """A visit is a stop that the pilot has made or skipped."""
 
     terminal: int
     name: str
@@ -112,7 +121,7 @@ class Aboard(BaseModel):
 
 
 class Change(BaseModel):
-    """What the last step's replanning did."""
+    """A change says what the last step's replanning did."""
 
     reason: str
     is_new_plan: bool = Field(description="False if nothing beat carrying on as far as possible.")
@@ -124,7 +133,7 @@ class Change(BaseModel):
 
 
 class Progress(BaseModel):
-    """All that changes during a flight. Its methods change it in place."""
+    """Progress holds all that changes during a flight. Its methods change it in place."""
 
     cash: Number
     earned: Number = Field(default=0, description="Sales, less what those goods cost and all fees.")
@@ -132,8 +141,8 @@ class Progress(BaseModel):
         default=0, description="What the whole flight earns if the rest goes to plan."
     )
     aboard: list[Aboard] = []
-    stops: list[Stop] = Field(default=[], description="Those ahead. The first is the current stop.")
-    deals: list[Deal] = Field(default=[], description="Those made so far at the current stop.")
+    stops: list[Stop] = Field(default=[], description="The stops ahead, from the current one.")
+    deals: list[Deal] = Field(default=[], description="The trades made so far at this stop.")
     visited: list[Visit] = []
     change: Change | None = None
     due_at: datetime = Field(description="When the current stop should be finished.")

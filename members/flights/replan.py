@@ -33,7 +33,7 @@ MOST_SALE_STOPS = 4
 
 
 class Rest(NamedTuple):
-    """One way to fly the rest of a flight."""
+    """A rest is one way to fly the remainder of a flight."""
 
     itinerary: Itinerary
     market: Market
@@ -97,7 +97,7 @@ class Replanner:
 
     @cached_property
     def written(self) -> Rest:
-        """The present plan, as far as today's market allows it."""
+        """Return the present plan, as far as today's market allows it."""
         return valued(self.progress.stops, self.market, self.situation.required_terminals)
 
     def best(self) -> Rest:

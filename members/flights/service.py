@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from catalog.queries.atlas import atlas
 from members import runs
-from members.flights import holds, setbacks, steps
+from members.flights import claims, setbacks, steps
 from members.flights.progress import Aboard, Progress, tidy
 from members.flights.replan import is_much_worse, replanned, valued
 from members.flights.situation import FLYABLE, Situation, asked
@@ -66,7 +66,7 @@ def start(owner: User, name: str, parameters: Mapping[str, Any], plan: WrittenPl
         good = each.good
         progress.aboard.append(Aboard(commodity=good.uex_id, name=good.name, scu=scu, cost=cost))
     with transaction.atomic():
-        holds.make_way(owner, quantities(plan.stops))
+        claims.make_way(owner, quantities(plan.stops))
         situation = Situation(name, parameters, progress, runs.reservations(), now)
         rest = valued(plan.stops, situation.market, situation.required_terminals)
         stops, profit = rest.described()
@@ -85,14 +85,14 @@ def start(owner: User, name: str, parameters: Mapping[str, Any], plan: WrittenPl
     return flight
 
 
-def finish_stop(flight: Flight, version: int | None, *, reprice: bool = False) -> Flight:
+def finish_stop(flight: Flight, version: int | None) -> Flight:
     """Trade the rest of the current stop, and leave it.
 
-    With `reprice`, a flight that has had a setback trades at today's prices, as its page shows.
+    A flight that has had a setback trades at today's prices, since those are what it shows.
     """
 
     def work_out(progress: Progress, now: datetime) -> Step:
-        if reprice and setbacks.setback(flight, progress, reservations := binding(flight)):
+        if setbacks.setback(flight, progress, reservations := binding(flight)):
             setbacks.reprice_current_stop(progress, reservations)
         return steps.done(progress, now)
 
@@ -107,12 +107,12 @@ def replan(flight: Flight, version: int | None, left: Resources) -> Flight:
     return take(flight, version, lambda progress, now: steps.replan(progress, now, left))
 
 
-def report(flight: Flight, version: int | None, given: Report, *, reprice: bool = False) -> Flight:
-    """Take in one good's figures at the current stop. `reprice` is as for `finish_stop`."""
+def report(flight: Flight, version: int | None, given: Report) -> Flight:
+    """Take in one good's figures at the current stop. With no price, it is the one shown."""
 
     def work_out(progress: Progress, now: datetime) -> Step:
         haul, reservations = asked(flight.question, flight.parameters).haul(), binding(flight)
-        if reprice and given.price is None and setbacks.setback(flight, progress, reservations):
+        if given.price is None and setbacks.setback(flight, progress, reservations):
             setbacks.reprice_current_stop(progress, reservations, (given.commodity, given.side))
         return steps.report(progress, given, haul, Reservations(reservations))
 
@@ -141,6 +141,7 @@ def locked(flight: Flight) -> Flight:
 def take(
     flight: Flight, version: int | None, work_out: Callable[[Progress, datetime], Step]
 ) -> Flight:
+    """Work a step out, replan if it calls for that, and store it so that it can be undone."""
     require_version(flight, version)
     if flight.version >= MOST_STEPS:
         raise StepError(f"A flight may have {MOST_STEPS:,} steps. End it, and start another.")
@@ -172,7 +173,7 @@ def take(
         record.save()
         oldest = flight.steps.order_by("-version").values("pk")[MOST_UNDONE:]
         flight.steps.filter(pk__in=oldest).delete()
-        holds.use_up(flight, step.traded, now)
+        claims.use_up(flight, step.traded, now)
         store(flight, progress, now)
     return flight
 
@@ -204,7 +205,7 @@ def store(flight: Flight, progress: Progress, now: datetime) -> None:
         Decimal(str(each)) for each in (progress.earned, progress.scu_aboard)
     )
     flight.save()
-    holds.hold_rest(flight, progress, now)
+    claims.claim_rest(flight, progress, now)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""Noticing that syncs or other members have made the rest of a flight much worse."""
+"""Noticing that syncs or other members have spoilt the rest of a flight."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from toolkit import costly
 
 
 class Setback(NamedTuple):
-    """How much worse the rest of a flight has become since it was planned."""
+    """A setback says how much worse the rest of a flight has become since it was planned."""
 
     planned: Number
     now: Number
@@ -26,7 +26,10 @@ class Setback(NamedTuple):
 
 
 def setback(flight: Flight, progress: Progress, reservations: list[Reservation]) -> Setback | None:
-    """Return how the rest has suffered from syncs and other members, if it is worth telling."""
+    """Return how the rest has suffered from syncs and other members, if it is worth telling.
+
+    That is when it earns much less, strands cargo, or cannot be traded at the current stop.
+    """
     if flight.ended_at or not quantities(progress.stops):
         return None
     now = timezone.now()
@@ -37,7 +40,8 @@ def setback(flight: Flight, progress: Progress, reservations: list[Reservation])
     written = Replanner(situation).written
     planned, profit = tidy(progress.expected - progress.earned), written.described()[1]
     more_unsold = max(tidy(written.unsold_scu - progress.unsold_scu), 0)
-    is_news = is_much_worse(profit, planned) or more_unsold
+    [current] = at_todays_figures(progress.stops[:1], reservations)
+    is_news = is_much_worse(profit, planned) or more_unsold or current.is_short
     return Setback(planned, profit, more_unsold, list(causes(situation))) if is_news else None
 
 
@@ -81,6 +85,17 @@ def at_todays_figures(stops: Sequence[Stop], reservations: list[Reservation]) ->
                 if today != (line.price, line.available):
                     (line.price, line.available), line.basis, line.seen = today, offer.basis, []
     return copies
+
+
+def as_shown(
+    progress: Progress, found: Setback | None, reservations: list[Reservation]
+) -> Progress:
+    """Return the progress as it is shown, which is with today's figures after a setback."""
+    if found is None:
+        return progress
+    stops = at_todays_figures(progress.stops, reservations)
+    expected = tidy(progress.earned + found.now)
+    return progress.model_copy(update={"stops": stops, "expected": expected})
 
 
 def reprice_current_stop(

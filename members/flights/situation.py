@@ -40,7 +40,7 @@ def asked(name: str, parameters: Mapping[str, Any], asker: Asker = None) -> Haul
 
 
 class Situation:
-    """The market and the limits for the rest of one flight."""
+    """A situation holds the market and the limits for the rest of one flight."""
 
     def __init__(
         self,
@@ -112,6 +112,6 @@ class Situation:
 
     @cached_property
     def required_terminals(self) -> frozenset[int]:
-        """The terminals at which a stop has a purpose even if nothing is traded."""
+        """Return the terminals that the pilot asked to call at, even with nothing to trade."""
         places = filter(None, (self.schedule.end, *self.schedule.via))
         return frozenset(each.uex_id for place in places for each in self.market.stops_in(place))

@@ -14,13 +14,11 @@ from members.flights.progress import Deal, Line, Progress, Stop, tidy
 from members.flights.written import LONGEST_MINUTES, largest_hold
 from members.kiosk import DoubtError, Reading
 from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD, Haul
-from planner.reservations import OfferKey, Reservations, kiosk_words
+from planner.reservations import PAST_TENSE, OfferKey, Reservations, kiosk_words
 from planner.solver.boxes import STANDARD_SIZES, accepted_by, boxes_of
 from planner.solver.clock import pile_of
 from planner.solver.units import from_parts
 from planner.wording import figure
-
-PAST_TENSE = {"buy": "bought", "sell": "sold"}
 
 
 class StepError(Exception):
@@ -28,7 +26,7 @@ class StepError(Exception):
 
 
 class Report(Reading):
-    """What the current stop's kiosk showed of a good before trading, and how much was traded."""
+    """A report says what the kiosk showed of a good before trading, and how much was traded."""
 
     traded: Decimal | None = Field(
         None, ge=0, le=LARGEST_HOLD, decimal_places=2, description="The SCU bought or sold."
@@ -47,7 +45,7 @@ class Report(Reading):
 
 
 class Resources(BaseModel):
-    """Corrections to what the pilot has left. Either may be omitted."""
+    """Resources are the time and the cash that the pilot says are left. Either may be omitted."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -59,7 +57,7 @@ class Resources(BaseModel):
 
 @dataclass
 class Step:
-    """One tap: the progress after it, and what it tells other members."""
+    """A step is the outcome of one tap: the new progress, and what it tells other members."""
 
     progress: Progress
     summary: str

@@ -72,9 +72,9 @@ class WrittenStop(BaseModel):
 
 
 class WrittenPlan(BaseModel):
-    """A trade, a session or a sale, as a planner gave it. Its other keys are ignored.
+    """A written plan is a trade, a session or a sale as a planner gave it.
 
-    In place of `stops`, a trade may have `from`, `to` and `cargo`.
+    Its other keys are ignored. In place of `stops`, a trade may have `from`, `to` and `cargo`.
     """
 
     stops: list[WrittenStop] = Field(max_length=MOST_STOPS)
@@ -97,7 +97,7 @@ class WrittenPlan(BaseModel):
     @model_validator(mode="after")
     def has_cargo(self) -> Self:
         if not quantities(self.stops):
-            raise ValueError("the run has no cargo")
+            raise ValueError("the plan has no cargo")
         return self
 
     @property
@@ -117,7 +117,7 @@ def quantities(stops: Sequence[WrittenStop]) -> runs.Quantities:
 
 @dataclass
 class Stack:
-    """Boxes of one size and origin that are aboard, and not yet matched to a sale."""
+    """A stack is boxes of one size and origin that are aboard, and not yet matched to a sale."""
 
     quote: Quote | None  # None if the seller no longer offers it.
     stop: int

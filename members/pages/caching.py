@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 
 class CatalogVersion(NamedTuple):
-    """The catalog as it is between one write and the next."""
+    """A CatalogVersion stands for the catalog as it is between one write and the next."""
 
     id: UUID
     is_sample: bool

@@ -12,13 +12,13 @@ from django.utils import timezone
 
 from catalog.queries.atlas import LocationNode, atlas
 from members.flights import service, setbacks
-from members.flights.holds import LAPSES_AFTER
-from members.flights.progress import Line, Number, Progress, Stop, tidy
+from members.flights.claims import LAPSES_AFTER
+from members.flights.progress import Line, Progress, Stop
 from members.flights.replan import GRACE_MINUTES
 from members.models import Flight, FlightStep
-from members.pages.kiosk_forms import FiguresForm, ReportForm, ResourcesForm
+from members.pages.kiosk_forms import FiguresForm, ReportForm, ResourcesForm, offer_text
 from planner.market import cargo_offers
-from planner.reservations import OfferKey, Reservation
+from planner.reservations import Reservation
 from toolkit import costly
 from toolkit.permissions import TAKE_PART
 
@@ -26,7 +26,7 @@ PROPOSAL_SECONDS = 120  # An open page asks for news every minute, and need not 
 
 
 class Row(NamedTuple):
-    """One line of the current stop, with the form that corrects it."""
+    """A row is one line of the current stop, with the form that corrects it."""
 
     side: str
     line: Line
@@ -35,12 +35,8 @@ class Row(NamedTuple):
     form: FiguresForm
 
 
-def offer_text(key: OfferKey) -> str:
-    return "{} {} {}".format(*key)
-
-
 class FlightView:
-    """This view is one flight as one reader sees it. `sent` is a form that was refused."""
+    """A FlightView is one flight as one reader sees it. `sent` is a form that was refused."""
 
     def __init__(self, flight: Flight, reader: User, sent: FiguresForm | None = None) -> None:
         self.flight, self.progress, self.sent = flight, service.progress_of(flight), sent
@@ -59,35 +55,28 @@ class FlightView:
         return len(self.progress.visited) + len(self.progress.stops)
 
     @cached_property
-    def stops(self) -> list[Stop]:
-        """The stops that are left. After a setback they have today's figures, not the plan's."""
-        if self.setback:
-            return setbacks.at_todays_figures(self.progress.stops, self.reservations)
-        return self.progress.stops
+    def shown(self) -> Progress:
+        """Return the progress to show, which has today's figures after a setback."""
+        return setbacks.as_shown(self.progress, self.setback, self.reservations)
 
     @property
     def ahead(self) -> list[tuple[int, Stop]]:
-        return list(enumerate(self.stops[1:], self.number + 1))
-
-    @property
-    def expected(self) -> Number:
-        """What the whole flight should earn, allowing for any setback."""
-        progress = self.progress
-        return tidy(progress.earned + self.setback.now) if self.setback else progress.expected
+        return list(enumerate(self.shown.stops[1:], self.number + 1))
 
     @property
     def figures_stamp(self) -> int:
-        """A number that changes with the figures shown, so that an open page can tell."""
-        lines = (line for stop in self.stops for line in stop.lines_by_offer().values())
-        return crc32(repr([self.expected, *((n.price, n.available) for n in lines)]).encode())
+        """Return a number that changes with the figures shown, so that an open page can tell."""
+        lines = (line for stop in self.shown.stops for line in stop.lines_by_offer().values())
+        figures = [(line.price, line.available) for line in lines]
+        return crc32(repr([self.shown.expected, figures]).encode())
 
     @property
     def whereabouts(self) -> list[LocationNode]:
-        """The place, the moon, the planet or orbit, and the system of the current stop."""
+        """Return the place, the moon, the planet or orbit, and the system of the current stop."""
         terminal = atlas().by_kind["terminal"].get(self.stop.terminal) if self.stop else None
         around = terminal.ancestors()[::-1] if terminal else []
-        # An orbit has the name of its planet, which is shown only once.
-        return list({each.name: each for each in around}.values())
+        # An orbit has the name of its planet, and a terminal may have that of its place.
+        return list({each.name: each for each in around if each.name != self.title}.values())
 
     @property
     def minutes_left(self) -> float | None:
@@ -96,7 +85,7 @@ class FlightView:
 
     @property
     def minutes_late(self) -> float:
-        """How late the plan will finish, unless a replanning has only just said so."""
+        """Return how late the plan will finish, or 0 if a replanning has only just said so."""
         progress, grace = self.progress, timedelta(minutes=GRACE_MINUTES)
         late, is_told = progress.minutes_late(self.now), self.now < progress.due_at + grace
         return 0 if late <= GRACE_MINUTES or (progress.change and is_told) else late
@@ -110,7 +99,7 @@ class FlightView:
         if not self.stop:
             return []
         rows, planned = [], self.stop.lines_by_offer()
-        for key, line in self.stops[0].lines_by_offer().items():
+        for key, line in self.shown.stops[0].lines_by_offer().items():
             offer = offer_text(key)
             is_sent = isinstance(self.sent, ReportForm) and self.sent.data["offer"] == offer
             form = self.sent if self.sent and is_sent else ReportForm(None, key.side)
@@ -120,7 +109,7 @@ class FlightView:
 
     @cached_property
     def other_goods(self) -> list[tuple[str, str]]:
-        """The value and the label of each of this terminal's offers that the plan lacks."""
+        """Return the value and the label of each of this terminal's offers that the plan lacks."""
         if not (stop := self.stop):
             return []
         offers = cargo_offers().by_key
@@ -152,14 +141,14 @@ class FlightView:
 
     @cached_property
     def setback(self) -> setbacks.Setback | None:
-        """How the market has hurt the plan. Only its pilot is told."""
+        """Return how the market has hurt the plan. Only its pilot is told."""
         if not self.is_flying:
             return None
         return setbacks.setback(self.flight, self.progress, self.reservations)
 
     @cached_property
     def proposal(self) -> Progress | None:
-        """The plan that would follow a setback, or None if the server is too busy to find it."""
+        """Return the plan that would follow a setback, or None if the server is too busy."""
 
         def find() -> Progress:
             return setbacks.proposal(self.flight, self.progress, self.reservations)

@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Callable
-from functools import partial
-from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.exceptions import BadRequest
@@ -25,8 +23,8 @@ from members.flights.written import UnflyableError, WrittenPlan
 from members.kiosk import DoubtError
 from members.models import Flight
 from members.pages.flight_view import FlightView
-from members.pages.kiosk_forms import FiguresForm, ReportForm, ResourcesForm
-from members.pages.runs import back, offer_in
+from members.pages.kiosk_forms import FiguresForm, ReportForm, ResourcesForm, offer_in
+from members.pages.navigation import previous_page
 from members.pages.site import member_page, show, taking_part, user_of
 from toolkit.permissions import require_view
 from toolkit.spreadsheets import download
@@ -34,7 +32,7 @@ from toolkit.spreadsheets import download
 FLIGHTS_A_PAGE = 50
 REFUSALS = (runs.NoSuchOfferError, runs.TakenError, LimitError, UnflyableError, QuestionError)
 ONE_TAP: dict[str, Callable[[Flight, int], Flight]] = {
-    "done": partial(service.finish_stop, reprice=True),
+    "done": service.finish_stop,
     "skip": service.skip_stop,
     "undo": service.undo,
 }
@@ -56,7 +54,7 @@ def start(request: HttpRequest) -> HttpResponse:
         made = service.start(user_of(request), question, parameters, plan)
     except REFUSALS as error:
         messages.error(request, str(error))
-        return back(request)
+        return redirect(previous_page(request) or "members:runs")
     return redirect("members:flight", pk=made.pk)
 
 
@@ -98,7 +96,7 @@ def report(request: HttpRequest, flight: Flight, version: int) -> FiguresForm | 
     form = ReportForm(request.POST, key.side)
     if form.is_valid() and (given := form.read(Report, commodity=key.commodity, side=key.side)):
         try:
-            service.report(flight, version, given, reprice=True)
+            service.report(flight, version, given)
             return None
         except DoubtError as error:
             form.doubt = str(error)
@@ -141,7 +139,7 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
     if "again" not in request.POST:
         return redirect("members:flight-log")
     planner, parameters = service.next_question(ended)
-    return redirect(f"{reverse(f'members:plan-{planner}')}?{urlencode(parameters)}")
+    return redirect(reverse(f"members:plan-{planner}", query=parameters))
 
 
 @member_page

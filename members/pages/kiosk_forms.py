@@ -4,12 +4,14 @@ from decimal import Decimal
 from typing import Any, TypeVar
 
 from django import forms
+from django.core.exceptions import BadRequest
 from pydantic import BaseModel, ValidationError
 
 from members.flights.written import LONGEST_MINUTES
-from members.kiosk import HIGHEST_PRICE, LOWEST_PRICE, MOST_STOCK
+from members.kiosk import HIGHEST_PRICE, LOWEST_PRICE, MOST_STOCK, OfferToMark
 from planner.fields import AmountField, MinutesField
 from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD
+from planner.reservations import OfferKey
 from planner.wording import figure
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -18,8 +20,22 @@ Amount = Decimal | float | None
 CREDITS = ["auec", "uec", "credits"]
 
 
+def offer_text(key: OfferKey) -> str:
+    """Return how a button or a link names an offer, such as "3 1 buy"."""
+    return "{} {} {}".format(*key)
+
+
+def offer_in(text: str) -> OfferKey:
+    """Return the offer that `offer_text` wrote, and refuse any other text."""
+    try:
+        parts = zip(OfferKey._fields, text.split(), strict=False)
+        return OfferToMark.model_validate(dict(parts)).key
+    except ValidationError:
+        raise BadRequest("That is not an offer.") from None
+
+
 class FiguresForm(forms.Form):
-    """A few optional figures. A blank one stays as it is, which its placeholder shows."""
+    """A FiguresForm takes optional figures. A blank one keeps the value in its placeholder."""
 
     doubt: str | None = None  # A question that the member must answer before a figure is used.
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,7 +10,6 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
-from pydantic import ValidationError
 
 from catalog.models import CommodityPrice
 from catalog.pages.offers import Remark
@@ -21,16 +19,16 @@ from members.accounts import LimitError
 from members.flights import service
 from members.kiosk import DoubtError, OfferToMark
 from members.models import Mark
-from members.pages.kiosk_forms import ReadingForm
+from members.pages.kiosk_forms import ReadingForm, offer_in, offer_text
 from members.pages.navigation import local_address, previous_page
 from members.pages.site import member_page, show, taking_part, user_of
-from planner.reservations import USED_UP, OfferKey, Reservation, Reservations, key_of, kiosk_words
+from planner.reservations import PAST_TENSE, USED_UP, Reservation, Reservations, key_of, kiosk_words
 from toolkit.pages.display import badge, joined
 from toolkit.permissions import TAKE_PART, require_view
 
 MARKS_A_PAGE = 50
 MARK_BUTTON = (
-    '<button class="st-button site-small" form="mark" name="offer" value="{} {} {}">{}?</button>'
+    '<button class="st-button site-small" form="mark" name="offer" value="{}">{}?</button>'
 )
 CORRECT_LINK = '<a class="st-button site-small" href="{}?offer={}+{}+{}">Correct</a>'
 
@@ -46,30 +44,16 @@ def board(request: HttpRequest) -> HttpResponse:
     return show(
         request,
         "runs",
-        "Shared runs",
+        "Flights",
         flights=[(flight, service.progress_of(flight)) for flight in flights],
         claims=sorted(claims, key=lambda claim: claim.owner != request.user),
         marks=marks,
     )
 
 
-def back(request: HttpRequest) -> HttpResponse:
-    """Redirect to the page that the button was on."""
-    return redirect(previous_page(request) or "members:runs")
-
-
-def offer_in(text: str) -> OfferKey:
-    """Return the offer that a button or a link names, such as "3 1 buy"."""
-    try:
-        parts = zip(OfferKey._fields, text.split(), strict=False)
-        return OfferToMark.model_validate(dict(parts)).key
-    except ValidationError:
-        raise BadRequest("That is not an offer.") from None
-
-
 def announce(request: HttpRequest, made: Mark) -> None:
     saw = kiosk_words(made.side, made.price, runs.scu_seen(made.price, made.scu))
-    messages.success(request, f"{made} is marked {saw}. You can take that back under Runs.")
+    messages.success(request, f"{made} is marked {saw}. You can take that back under Flights.")
 
 
 @member_page
@@ -81,7 +65,7 @@ def mark(request: HttpRequest) -> HttpResponse:
         announce(request, runs.mark(user_of(request), offer_in(request.POST.get("offer", ""))))
     except (runs.NoSuchOfferError, LimitError) as error:
         messages.error(request, str(error))
-    return back(request)
+    return redirect(previous_page(request) or "members:runs")
 
 
 @member_page
@@ -130,7 +114,7 @@ def badge_for(each: Reservation) -> str:
     if each.kind == "mark":
         saw = kiosk_words(each.key.side, each.price, each.scu)
         return badge(f"{saw}, says {each.by}", "warn" if each.scu == 0 else "info")
-    did = {"buy": "bought", "sell": "sold"}[each.key.side] if each.kind == "traded" else "claimed"
+    did = PAST_TENSE[each.key.side] if each.kind == "traded" else "claimed"
     return badge(f"{each.scu:,} SCU {did} by {each.by}", "info")
 
 
@@ -144,7 +128,8 @@ def remarks(request: HttpRequest, about: Q) -> Remark:
             return ""
         parts, seen = list(map(badge_for, reserved.on(offer))), reserved.seen(offer).scu
         if may_mark and (seen.scu if seen else offer.scu) != 0:
-            parts.append(format_html(MARK_BUTTON, *key, USED_UP[offer.side].capitalize()))
+            label = USED_UP[offer.side].capitalize()
+            parts.append(format_html(MARK_BUTTON, offer_text(key), label))
         if may_mark:
             parts.append(format_html(CORRECT_LINK, form_url, *key))
         return joined(parts)

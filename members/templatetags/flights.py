@@ -1,3 +1,5 @@
+"""The template filters for flights and marks."""
+
 from typing import Any
 from urllib.parse import urlencode
 

@@ -16,7 +16,7 @@ from toolkit.permissions import TAKE_PART
 TABS = (
     ("Search", "members:home", "M4 11a7 7 0 1 0 14 0 7 7 0 0 0-14 0m12 5 5 5"),
     ("Plan", "members:plan-trade", "M3 11 21 3l-8 18-2-8z"),
-    ("Runs", "members:runs", "M5 21V4h14l-3 4.5 3 4.5H5"),
+    ("Flights", "members:runs", "M5 21V4h14l-3 4.5 3 4.5H5"),
     ("Alerts", "members:alerts", "M4 17h16l-2-3V9A6 6 0 0 0 6 9v5zm6 4h4"),
     ("Account", "members:account", "M8 8a4 4 0 1 0 8 0 4 4 0 0 0-8 0M4 21a8 6 0 0 1 16 0"),
 )

@@ -1,3 +1,5 @@
+"""The template filters for shopping lists."""
+
 from django import template
 from django.contrib.auth.models import User
 

@@ -10,7 +10,7 @@ import time_machine
 from catalog.models import Terminal
 from members.models import Flight
 from tests.members.conftest import DOCK, TOWN
-from tests.members.flying import SESSION, TRADE, fly_button, widen
+from tests.members.flying import SESSION, TRADE, Pilot, fly_button, widen
 from tests.members.rows import signed_in, words_of
 
 
@@ -83,7 +83,7 @@ def test_a_pilot_who_comes_back_late_after_a_replan_is_offered_a_plan_that_fits(
         assert "late. Replan to fit" in phone.read()
 
 
-def test_the_page_of_a_replaced_flight_leads_to_the_runs(phone, member):
+def test_the_page_of_a_replaced_flight_leads_to_the_list(phone, member):
     Phone(member)
     assert "a newer one has replaced it" in words_of(phone.browser.get(phone.address, follow=True))
     assert "a newer one has replaced it" in phone.tap("done")
@@ -148,3 +148,38 @@ def test_a_tap_under_a_setback_logs_the_price_that_the_page_shows(market, phone,
     text = phone.tap(step, **fields)
     assert "Bought 100 SCU Brightore at 13" in text
     assert ("should earn 1,000" in text, "market has changed" in text) == (True, False)
+
+
+def test_a_shortfall_at_the_current_stop_is_told_however_little_it_costs(market, phone):
+    market.report(DOCK, scu_buy=96)
+    text = phone.read()
+    assert "has stock for 96 of your 100 SCU" in text
+    assert ("Done as planned" in text, "Replan for what is left" in text) == (False, True)
+    text = phone.tap("replan")
+    assert ("Buy 96 SCU Brightore" in text, "Done as planned" in text) == (True, True)
+
+
+def test_a_pilot_who_found_enough_after_all_can_log_the_whole_plan(market, phone):
+    market.report(DOCK, scu_buy=20)
+    assert "I traded it all" in phone.read()
+    assert "Bought 100 SCU Brightore at 10" in phone.tap("done")
+
+
+@pytest.mark.parametrize(
+    ("step", "body"), [("done", {}), ("report", {"commodity": 1, "side": "buy", "traded": 100})]
+)
+def test_the_api_shows_and_logs_the_same_prices_as_the_page(market, member, step, body):
+    pilot = Pilot(member).start("trade", TRADE)
+    market.report(DOCK, price_buy=13)
+    flight = pilot.read()
+    assert (flight["stops"][0]["buy"][0]["price"], flight["expected"]) == (13, 700)
+    assert pilot.step(step, **body)["cash"] == 5000 - 1300
+
+
+def test_a_price_that_is_far_too_poor_is_asked_about(market, phone):
+    assert "Is 100 right?" in phone.tap("report", offer=f"{DOCK} 1 buy", price="100")
+    phone.tap("done")
+    sale = {"offer": f"{TOWN} 1 sell"}
+    assert "Is 2 right?" in phone.tap("report", price="2", **sale)
+    market.report(TOWN, price_sell=3)
+    assert "You found Brightore at 2." in phone.tap("report", price="2", **sale)

@@ -34,15 +34,15 @@ def make_way(owner: User, wanted: runs.Quantities) -> None:
         if held == wanted or not short.isdisjoint(held):
             is_unbegun = claim.flight and not Progress(**claim.flight.progress).all_deals
             (claim.flight if claim.flight and is_unbegun else claim).delete()
-    runs.require_free_place(owner)
+    runs.require_spare_flight(owner)
 
 
 def lapses_at(progress: Progress, now: datetime) -> datetime:
     return min(max(progress.due_at, now), now + timedelta(minutes=LONGEST_MINUTES)) + LAPSES_AFTER
 
 
-def hold_rest(flight: Flight, progress: Progress, now: datetime) -> None:
-    """Make the flight's claim that of its stops ahead, less whatever others have claimed first."""
+def claim_rest(flight: Flight, progress: Progress, now: datetime) -> None:
+    """Claim the stock and room of the stops ahead, less whatever others have claimed first."""
     wanted = quantities(progress.stops)
     offers = runs.offers_of(wanted)
     reserved = Reservations(runs.reservations(except_claims=Q(flight=flight)))
@@ -60,7 +60,7 @@ def hold_rest(flight: Flight, progress: Progress, now: datetime) -> None:
 
 
 def use_up(flight: Flight, traded: Sequence[tuple[OfferKey, int]], now: datetime) -> None:
-    """Record a step's trades. All of a flight's count for as long after its last step as a mark."""
+    """Record a step's trades, and make all of the flight's trades last as long as a new mark."""
     offers, ends_at = runs.offers_of(key for key, _ in traded), now + MARK_LASTS
     flight.traded.filter(ends_at__gt=now).update(ends_at=ends_at)
     TradedCargo.objects.bulk_create(
