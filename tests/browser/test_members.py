@@ -100,7 +100,7 @@ def test_each_kind_of_page_fits_a_phone_and_has_no_barrier(visitor):
     page.get_by_role("button", name="I'm flying this").first.click()
     page.get_by_role("button", name="Sold out").first.click()
     page.get_by_role("button", name="Undo").wait_for()
-    page.get_by_role("link", name="Runs").click()
+    page.get_by_role("link", name="Flights").click()
     expect(page.get_by_role("button", name="Take back")).to_be_visible()
     look()
     good = Commodity.objects.get(pk=Mark.objects.get().commodity_id)

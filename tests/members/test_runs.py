@@ -35,7 +35,7 @@ def test_a_session_counts_every_visit(market, member):
     load = [{"commodity": 1, "scu": 60}]
     stops = [{"terminal": DOCK, "buy": load}, {"terminal": TOWN, "sell": load}]
     twice = {"session": {"minutes": 90, "stops": stops * 2}}
-    assert "this run needs 120" in post(program(member), "/api/claims", twice).json()["detail"]
+    assert "this plan needs 120" in post(program(member), "/api/claims", twice).json()["detail"]
     assert not Claim.objects.exists()
 
 
