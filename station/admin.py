@@ -175,7 +175,7 @@ class ScheduleAdmin(q_admin.ScheduleAdmin, ListAdmin):  # type: ignore[misc]
     intro = (
         "The worker runs these tasks by itself. Open one to change when it runs, or to pause it."
     )
-    columns = ("name", "cron", "due", "succeeded")
+    columns = ("name", "cron", "due", "outcome")
     list_display_links = ()
     list_filter = ()
     fields = ("name", "func", "cron", "repeats", "next_run")
@@ -187,9 +187,11 @@ class ScheduleAdmin(q_admin.ScheduleAdmin, ListAdmin):  # type: ignore[misc]
     def due(self, schedule: Schedule) -> str:
         return shown(schedule.next_run) if schedule.repeats else badge("paused", "warn")
 
-    @admin.display(description="Last run succeeded", boolean=True, ordering="task_success")
-    def succeeded(self, schedule: Schedule) -> Any:
-        return self.get_success(schedule)
+    @admin.display(description="Last run", ordering="task_success")
+    def outcome(self, schedule: Schedule) -> str:
+        if schedule.task_success is None:
+            return shown(None)
+        return badge("Succeeded", "good") if schedule.task_success else badge("Failed", "bad")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -146,7 +146,7 @@ def row_meant(model: type[Entity], typed: str, tables: Tables = ()) -> Named | N
 
 
 class OneRow(SimpleListFilter):
-    """This filter keeps the rows of exactly one good or terminal, which a search cannot do."""
+    """This filter keeps the rows of exactly one good or location, which a search cannot do."""
 
     template = "admin/catalog/row_filter.html"
     parameter_name: str
@@ -237,15 +237,16 @@ def spelling_of(terminal: Named, known: Atlas) -> str:
     return f"{terminal.name} ({terminal.reference})" if is_shared else terminal.name
 
 
-def one_row(kind: str) -> type[OneRow]:
-    if kind == "terminal":
+def one_row(reference: Any) -> type[OneRow]:
+    """Return the filter that keeps the rows whose `reference`, a foreign key, points at one row."""
+    if reference.name == "terminal":
         return AtTerminal
 
-    class OfKind(OneRow):
-        title = parameter_name = kind
-        target = KINDS[kind]
+    class ByReference(OneRow):
+        title, parameter_name = reference.verbose_name, reference.name
+        target = reference.related_model
 
-    return OfKind
+    return ByReference
 
 
 def filters_for(model: type[Model], searched: Sequence[str] = ()) -> list[Any]:
@@ -259,5 +260,16 @@ def filters_for(model: type[Model], searched: Sequence[str] = ()) -> list[Any]:
         Facility: "facility" in conditions,
         Flag: True,
     }
-    references = [one_row(name) for name in searched if name in (*GOODS, "terminal")]
+    names = (name for name in searched if name in (*GOODS, "terminal"))
+    references = [one_row(model._meta.get_field(name)) for name in names]
     return [*references, *(each for each, suits in applies.items() if suits)]
+
+
+def filters_in_address(request: HttpRequest, model: type[Model], offered: list[Any]) -> list[Any]:
+    """Return a filter for each other reference that the address names, as in `?orbit=hurston`."""
+    taken = {getattr(each, "parameter_name", each) for each in offered}
+    return [
+        one_row(field)
+        for field in model._meta.fields
+        if field.name in request.GET.keys() - taken and field.related_model in KINDS.values()
+    ]

@@ -25,7 +25,7 @@ from django.urls import URLPattern, path
 from django.utils.text import capfirst, smart_split
 
 from catalog import models
-from catalog.admin.filters import filters_for, left_out_for_pads
+from catalog.admin.filters import filters_for, filters_in_address, left_out_for_pads
 from catalog.admin.hooks import above_row, below_row
 from catalog.admin.labels import flags_of, liveness
 from catalog.models import PAD_SIZES
@@ -83,7 +83,8 @@ class CatalogAdmin(ReadOnlyAdmin):
     related: tuple[str, ...] = ()  # Reverse relations to count on a row's page.
 
     def get_list_filter(self, request: HttpRequest) -> list[Any]:
-        return [*filters_for(self.model, self.search_fields), *self.list_filter]
+        offered = [*filters_for(self.model, self.search_fields), *self.list_filter]
+        return [*filters_in_address(request, self.model, offered), *offered]
 
     @admin.display(ordering="is_available_live")
     def live(self, row: Any) -> str:

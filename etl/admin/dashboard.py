@@ -89,7 +89,7 @@ def attention_table() -> Table:
         (
             joined([c.badge, link(c.hold_url or c.url(state="new"), c.label)]),
             c.step_name,
-            c.key,
+            c.faulty_key,
             c.records,
         )
         for c in causes[:MOST_CAUSES]

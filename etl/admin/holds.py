@@ -145,7 +145,7 @@ def consequence(hold: Hold) -> str:
     if hold.reason in (Reason.REFUSED, Reason.UNREADABLE):
         return format_html("{} will keep the stored values that UEX's cannot replace.", rows)
     if hold.reason in ABOUT_RETIREMENT:
-        return format_html("{} will be retired, until UEX lists them again.", rows)
+        return format_html("{} will be retired, which hides them until UEX lists them again.", rows)
     erased = erased_by(hold)
     if hold.reason in (Reason.DROPPED_KEY, Reason.BLANK) and erased:
         return format_html("{}, from {}.", erasure(erased), rows)

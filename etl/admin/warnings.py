@@ -68,7 +68,14 @@ class Cause:
 
     @property
     def label(self) -> str:
+        if self.hold:
+            return f"Held: {self.hold.get_reason_display().lower()}"
         return Code(self.code).label.capitalize()
+
+    @property
+    def faulty_key(self) -> str:
+        """Return the key at fault. A hold's warning has none, and keeps its reason there."""
+        return "" if self.code in OF_HOLDS else self.key
 
     @property
     def badge(self) -> str:
@@ -82,7 +89,7 @@ class Cause:
 def causes_of(warnings: QuerySet[DataWarning]) -> list[Cause]:
     """Group warnings by cause: those needing attention first, then the gravest and commonest."""
     groups = warnings.values_list("step_name", "code", "key").order_by("step_name", "code", "key")
-    new = Count("id", filter=Q(resolved_at=None, acknowledged_at=None))
+    new = Count("id", filter=STATES["new"])
     rows = groups.annotate(gravity=Min(GRAVITY), count=Count("*"), new=new, example=Min("id"))
     holds = {(hold.step_name, hold.reason): hold for hold in counted(Hold.objects.all())}
     causes = [Cause(*row) for row in rows]
@@ -140,11 +147,12 @@ class WarningAdmin(ReadOnlyAdmin):
     menu, icon = "Sync", "warning"
     intro = (
         "A warning is something wrong in what UEX sent. It resolves itself when UEX mends it. "
-        "Acknowledge one to take it off the dashboard."
+        "Acknowledge one to take it off the dashboard. A record that was kept is stored despite "
+        "the fault, and one that was skipped is not."
     )
     columns = ("message", "level", "state", "step_name", "outcome", "first_seen_at")
     search_fields = ("message",)
-    list_filter = (State, "severity", "code", StepFilter, RaisedIn)
+    list_filter = (State, "outcome", "severity", "code", StepFilter, RaisedIn)
     list_before_template = "admin/etl/causes.html"
     page_template = "etl/warning"
     actions = ("acknowledge", "unacknowledge")
@@ -233,12 +241,13 @@ class WarningAdmin(ReadOnlyAdmin):
         hold = holds.first() if row.code in OF_HOLDS and may_view(request, Hold) else None
         payload = None if hold else row.raw_payload  # The hold's page names those rows.
         pairs = payload.items() if isinstance(payload, dict) else [("record", payload)]
+        faulty_first = sorted(pairs, key=lambda pair: (pair[0] != row.key, pair[0]))
         return {
             "badges": [self.level(row), self.state(row)],
             "hold": hold,
             "fix_url": None if row.resolved_at else fix_url(request, row),
             "payload": payload is not None
-            and [(key, json.dumps(value, ensure_ascii=False)) for key, value in sorted(pairs)],
+            and [(key, json.dumps(value, ensure_ascii=False)) for key, value in faulty_first],
         }
 
 

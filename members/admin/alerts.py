@@ -29,8 +29,13 @@ class ChannelForm(forms.ModelForm[Channel]):
         required=False,
         widget=UnfoldAdminPasswordWidget({"autocomplete": "new-password"}),
         help_text="A Discord or Slack webhook, or an Apprise URL such as ntfys://host/topic or "
-        "mailtos://user:password@host. It is never shown again. Leave it blank to keep it.",
+        "mailtos://user:password@host. It is never shown again.",
     )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.fields["new_address"].help_text += " Leave it blank to keep it."
 
     def clean_new_address(self) -> str:
         # Apprise is large, and no other page needs it.

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -47,7 +48,9 @@ class WatchForm(forms.Form):
     price = AmountField(least=Decimal("0.01"), most=10**12, units=["auec"], label="Price (aUEC)")
     place = location_field(label="Within", hint="Anywhere")
     channel = forms.ModelChoiceField(
-        Channel.objects.filter(for_members=True), label="Tell me on", empty_label=None
+        Channel.objects.filter(for_members=True).order_by(Lower("name")),
+        label="Tell me on",
+        empty_label=None,
     )
 
     def clean(self) -> None:

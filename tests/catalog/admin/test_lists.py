@@ -105,6 +105,25 @@ def test_a_filter_that_a_link_has_set_is_named_and_can_be_removed(admin_client):
     assert f'href="?live=yes" title="Remove this filter">Orbit: {orbit.name} ' in page
 
 
+def test_an_address_can_name_what_a_list_refers_to(admin_client):
+    orbit = Terminal.objects.get(uex_id=1).orbit
+    by_name = admin_client.get(list_url(Terminal, orbit=f" {orbit.name.lower()}"))
+    assert set(listed(by_name)) == set(Terminal.objects.filter(orbit=orbit))
+    assert f"Orbit: {orbit.name}" in text_of(by_name)
+    assert len(exported(admin_client, Terminal, orbit=orbit.name)) == len(listed(by_name))
+
+    unknown = admin_client.get(list_url(Terminal, orbit="zzz"))
+    assert listed(unknown) == []
+    assert "No orbit matches “zzz”" in text_of(unknown)
+
+
+@pytest.mark.parametrize("unusable", [{"live": "perhaps"}, {"colour": "red"}])
+def test_a_filter_is_never_dropped_in_silence(admin_client, unusable):
+    response = admin_client.get(list_url(Terminal, **unusable), follow=True)
+    assert "a filter that this list cannot use" in text_of(response)
+    assert "cannot use" not in text_of(admin_client.get(list_url(Terminal)))
+
+
 def test_an_id_that_names_no_row_does_not_read_as_a_count(admin_client):
     Commodity.objects.filter(uex_id=2).update(ids_poi=[270])
     text = text_of(admin_client.get(url_of(Commodity.objects.get(uex_id=2))))

@@ -30,7 +30,7 @@ def confirm(client, page):
 def test_the_dashboard_leads_to_the_held_rows_by_name(hold, admin_client):
     dashboard = admin_client.get(reverse("admin:index"))
     assert "1 step is held" in text_of(dashboard)
-    assert "Retirement held terminals-sync many 10" in text_of(dashboard)
+    assert "Held: many rows missing terminals-sync \N{EN DASH} 10" in text_of(dashboard)
     warning = admin_client.get(url_of(DataWarning.objects.get(code="retirement_held")))
     assert "run `station sync_uex terminals-sync" in text_of(warning)
     assert url_of(hold) in dashboard.text

@@ -101,6 +101,22 @@ def test_a_warning_links_to_its_row_its_run_and_a_prefilled_fix(admin_client):
     assert "Fix with a mapping" not in text_of(staff("view_datawarning").get(url_of(warning)))
 
 
+def test_a_warning_shows_the_faulty_key_first(admin_client):
+    text = text_of(admin_client.get(url_of(DataWarning.objects.get(**SUBJECT))))
+    assert "with any mappings applied id_orbit " in text
+
+
+def test_the_filters_offer_the_records_that_were_skipped(admin_client):
+    url = re.search(r'href="(\?[^"]*)">Skipped<', admin_client.get(list_url(DataWarning)).text)[1]
+    found = listed(admin_client.get(list_url(DataWarning) + url))
+    assert {warning.outcome for warning in found} == {"skipped"}
+
+
+def test_the_list_of_mappings_has_a_button_that_says_add(admin_client):
+    assert "Add mapping" in text_of(admin_client.get(list_url(Mapping)))
+    assert "Add mapping" not in text_of(staff("view_mapping").get(list_url(Mapping)))
+
+
 def test_a_warning_with_a_mapping_already_leads_to_that_mapping(admin_client):
     add_mapping(admin_client, "Kiln")
     url = admin_client.get(url_of(DataWarning.objects.get(**SUBJECT))).context["fix_url"]
