@@ -10,7 +10,7 @@ from psycopg import adapters, pq
 
 
 def loader_of(type_name: str) -> Any:
-    """psycopg's own, in C. Django swaps in one for times that is ten times slower."""
+    """Return psycopg's own loader of a type. Django swaps in one for times that is far slower."""
     return adapters.get_loader(adapters.types[type_name].oid, pq.Format.TEXT)
 
 
@@ -22,7 +22,7 @@ FOR_JSON = QUICK | {"numeric": loader_of("float8"), "jsonb": loader_of("jsonb")}
 def tuples(
     rows: QuerySet[Any, Any], loaders: Mapping[str, Any] = QUICK
 ) -> Iterator[tuple[Any, ...]]:
-    """The rows of a `values_list`."""
+    """Yield the rows of a `values_list`, reading the types in `loaders` with those."""
     try:
         sql, parameters = rows.query.sql_with_params()
     except EmptyResultSet:

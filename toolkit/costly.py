@@ -65,8 +65,8 @@ def start_background_process() -> None:
     global _background
     pool = ProcessPoolExecutor(1, multiprocessing.get_context("fork"), initializer=_prepare)
     pool.submit(int).result()  # The pool forks at its first call.
-    # At its exit a web process waits for its children, so end this one first: before its queue,
-    # whose priority is 10.
+    # At its exit a web process waits for its children, so end this one first. That must come
+    # before the pool's queue is closed, which has priority 10.
     Finalize(None, pool.shutdown, exitpriority=20)
     _background = pool
 
@@ -90,7 +90,7 @@ def _call(call: Callable[[], Result]) -> Result:
 
 
 class TooBusyMiddleware(MiddlewareMixin):
-    """Answers TooBusy on a page with a 429."""
+    """This middleware answers a page that raises TooBusy with a 429."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, TooBusy):

@@ -5,8 +5,8 @@ from catalog.admin import (
     goods,
     location_tree,
     locations,
-    organisations,
     price_lists,
+    reference,
     refineries,
     search,
 )
@@ -16,8 +16,8 @@ __all__ = [
     "goods",
     "location_tree",
     "locations",
-    "organisations",
     "price_lists",
+    "reference",
     "refineries",
     "search",
 ]

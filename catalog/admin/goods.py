@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from catalog.admin.filters import InCategory
 from catalog.admin.labels import ADMIN
-from catalog.admin.tables import CatalogAdmin, first_number, size_rank
+from catalog.admin.tables import CatalogAdmin, size_rank
 from catalog.models import Category, CategoryAttribute, Commodity, Item, ItemAttribute, Vehicle
 from catalog.pages.goods import family_widgets, ship_figures
 from catalog.pages.history import history_widgets
@@ -17,6 +17,7 @@ from catalog.pages.offers import offer_widgets
 from catalog.pages.refineries import refinery_widgets
 from catalog.queries.kinds import named
 from catalog.queries.specs import crew_of
+from toolkit.admin.sorting import first_number
 from toolkit.pages.display import list_url, shown
 from toolkit.pages.widgets import Table, Widget
 

@@ -9,6 +9,8 @@ Addition = Callable[..., Iterable[Widget]]
 
 
 class Hook:
+    """A hook is a place on a page, and holds the functions that make widgets for it."""
+
     def __init__(self) -> None:
         self.additions: list[Addition] = []
 
@@ -20,8 +22,8 @@ class Hook:
         return [widget for addition in self.additions for widget in addition(*arguments)]
 
 
-# Given the request and the row: what goes before and after the widgets of a row's page.
+# These are called with the request and the row, and add widgets to a row's page.
 above_row = Hook()
 below_row = Hook()
-# Given the request: controls that act on the ticked commodities. They lie in the tree's form.
+# This is called with the request, and adds controls to the form of ticked commodities.
 commodity_tree_actions = Hook()

@@ -47,6 +47,16 @@ def locations(request: HttpRequest) -> HttpResponse:
     return page(request, "catalog/locations", "Location tree", form=form, rows=rows, notes=notes)
 
 
+@admin_page("locations/<uuid:pk>/", "location-branch")
+def branch(request: HttpRequest, pk: UUID) -> HttpResponse:
+    require_view(request, *LOCATIONS.values())
+    if pk not in atlas().nodes:
+        raise Http404
+    form = LocationTreeForm(request)
+    nodes = location_tree(form.where, text=form.text, within=pk)
+    return render(request, "admin/catalog/branch.html", {"rows": tree_rows(nodes, set())})
+
+
 def open_branches(
     request: HttpRequest, form: LocationTreeForm, roots: list[LocationNode]
 ) -> set[UUID]:
@@ -68,16 +78,6 @@ def places_lacking_pads(form: LocationTreeForm) -> int:
     roots = location_tree(replace(form.where, pad=None), text=form.text)
     places = (node for root in roots for node in root.walk() if node.kind in PLACES)
     return sum(lacks_only_pads(place, form.where) for place in places)
-
-
-@admin_page("locations/<uuid:pk>/", "location-branch")
-def branch(request: HttpRequest, pk: UUID) -> HttpResponse:
-    require_view(request, *LOCATIONS.values())
-    if pk not in atlas().nodes:
-        raise Http404
-    form = LocationTreeForm(request)
-    nodes = location_tree(form.where, text=form.text, within=pk)
-    return render(request, "admin/catalog/branch.html", {"rows": tree_rows(nodes, set())})
 
 
 def branches_to_open(roots: list[LocationNode], *, deep: bool) -> set[UUID]:

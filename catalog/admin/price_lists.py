@@ -76,7 +76,7 @@ def volume_column(name: str) -> ListColumn:
 @admin.register(*(MARKET_OF.keys() - {models.CommodityPrice}))
 class PriceAdmin(CatalogAdmin):
     menu = "Prices"
-    ordering = ()  # It is the rows' own, so that a filter can change it.
+    ordering = ()  # `get_queryset` sets the order, so that a filter can change it.
     list_filter = (OnSide,)
     intro = (
         "Players pay the buy price and get the sell price. A badge beside a price says why plans "

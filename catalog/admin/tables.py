@@ -10,16 +10,10 @@ from django.core.exceptions import BadRequest
 from django.db.models import (
     BooleanField,
     Case,
-    F,
-    Func,
-    IntegerField,
     Q,
     QuerySet,
-    TextField,
-    Value,
     When,
 )
-from django.db.models.functions import Cast
 from django.http import HttpRequest, StreamingHttpResponse
 from django.urls import URLPattern, path
 from django.utils.text import capfirst, smart_split
@@ -38,7 +32,8 @@ from toolkit.pages.display import link, list_url, value_of
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view, require_view
 
-FEW, MOST_WORDS = 200, 20
+MOST_LISTED_IDS = 200
+MOST_WORDS = 20
 UNKNOWN_AT_ZERO = ("scu_sell", "scu_sell_avg")  # UEX's guesses at what a buyer can hold.
 
 # The table that each list of UEX ids refers to.
@@ -57,14 +52,8 @@ LISTED: dict[str, type[Entity]] = {
 def ids_of(rows: QuerySet[Any]) -> Any:
     """Return the rows' keys: as a list if they are few, so that PostgreSQL can use an index."""
     ids = rows.values_list("pk", flat=True)
-    few = list(ids[:FEW])
-    return few if len(few) < FEW else ids
-
-
-def first_number(column: str) -> Cast:
-    """Return the first number in a column of text, so that "12" can sort after "2"."""
-    digits = Func(F(column), Value("[0-9]{1,9}"), function="substring", output_field=TextField())
-    return Cast(digits, IntegerField())
+    few = list(ids[:MOST_LISTED_IDS])
+    return few if len(few) < MOST_LISTED_IDS else ids
 
 
 def size_rank(lookup: str) -> Case:
@@ -75,6 +64,8 @@ def size_rank(lookup: str) -> Case:
 
 
 class CatalogAdmin(ReadOnlyAdmin):
+    """This is the base of the catalog's tables, which adds their search, filters and CSV."""
+
     menu = "Reference"
     change_list_template = "admin/catalog/list.html"
     page_template = "catalog/row"

@@ -32,7 +32,7 @@ EVERYWHERE = [
 
 
 class TerminalChooser(FilterForm):
-    """Chooses, by its UEX id, one of the terminals that have reported a commodity's price."""
+    """This form chooses, by UEX id, one of the terminals that have reported a commodity."""
 
     terminal = forms.ChoiceField(
         label="Terminal",

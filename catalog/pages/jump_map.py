@@ -17,8 +17,8 @@ from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view
 
 Point = tuple[int, int]
-REACH_X, REACH_Y = 220, 100  # Of the ellipse that the neighbours sit on.
-CLEARANCE, LANE = 24, 5  # From an arrow to a star, and to the middle of the way.
+REACH_X, REACH_Y = 220, 100  # The radii of the ellipse that the neighbours sit on.
+CLEARANCE, LANE = 24, 5  # How far an arrow keeps from a star, and from the line between two.
 
 
 @dataclass(frozen=True)

@@ -17,9 +17,9 @@ def nowhere(*args: object, **kwargs: object) -> str:
 class Links:
     """Each of these functions returns an address, or "" if the site has no such page."""
 
-    page: Callable[[Named], str]  # Of a good or a location.
-    record: Callable[..., str] = nowhere  # Of any other row, given its model and key.
-    table: Callable[..., str] = nowhere  # Of a list, given its model and filters.
+    page: Callable[[Named], str]  # The page of a good or a location.
+    record: Callable[..., str] = nowhere  # Any other row's page, given its model and key.
+    table: Callable[..., str] = nowhere  # A list, given its model and filters.
 
     def to(self, row: Named) -> SafeString:
         """Return a link to the row's page, with a badge if the row is not live."""

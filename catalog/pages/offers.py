@@ -62,7 +62,9 @@ def offer_widgets(
     below: Iterable[Widget] = (),
 ) -> Iterator[Widget]:
     """Yield the tables of where to buy, sell and rent a good, under the query string's filters.
-    Widgets that follow the same filters go `below`."""
+
+    Pass other widgets that follow the same filters as `below`.
+    """
     markets = {m.name: m for m in MARKETS if m.goods == good.kind and may_view(request, m.model)}
     if not markets:
         yield from below

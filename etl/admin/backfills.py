@@ -8,12 +8,11 @@ from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from catalog.models import CommodityPrice
 from etl import worker
-from etl.admin.display import TONES
+from etl.admin.display import TONES, started
 from etl.history import backfill
 from etl.history.progress import duration_of, progress_line, summary
 from etl.models import Backfill
@@ -29,14 +28,10 @@ MOST_VERSIONS_OFFERED = 12  # A chart shows a year, which has about ten.
 @admin.register(Backfill)
 class BackfillAdmin(ReadOnlyAdmin):
     menu, icon = "Sync", "history"
-    columns = ("started", "outcome", "versions", "started_by", "result")
+    columns = (started, "outcome", "versions", "started_by", "result")
     search_fields = ("started_by",)
     ordering = ("-started_at",)
     list_before_template = "admin/etl/backfills.html"
-
-    @admin.display(ordering="started_at", description="started (UTC)")
-    def started(self, row: Backfill) -> str:
-        return format_html('<span class="whitespace-nowrap">{}</span>', f"{row.started_at:%F %T}")
 
     @admin.display(ordering="status", description="status")
     def outcome(self, row: Backfill) -> str:
@@ -47,7 +42,7 @@ class BackfillAdmin(ReadOnlyAdmin):
 
     @admin.display(ordering="added")
     def result(self, row: Backfill) -> str | None:
-        """Return how it ended. The panel above the list follows one that is running."""
+        """Return how a backfill ended. The panel above the list follows one that is running."""
         return f"{summary(row)} {row.detail}" if row.ended_at else None
 
     def facts(self, row: Backfill) -> Iterator[tuple[str, Any]]:

@@ -78,7 +78,7 @@ def assign(request: HttpRequest) -> HttpResponse:
     count = assign_category(commodities=commodities, category=category)
     subject = f"{count:,} {pluralize(count, 'commodity is,commodities are')}"
     messages.success(request, f"{subject} now in {category or 'no category'}.")
-    return redirect(f"{tree_url}#done")  # On which the page forgets its ticks.
+    return redirect(f"{tree_url}#done")  # At #done, ticks.js forgets the ticks.
 
 
 def confirmation(

@@ -58,11 +58,10 @@ def changes_table(title: str, changes: QuerySet[Change], more_url: str, *, most:
 class ChangeAdmin(ReadOnlyAdmin):
     menu, icon = "Sync", "difference"
     intro = "Each line is a row that a sync changed, with its old and new values."
-    columns = ("name", "step_name", "action", "summary", "changed_at")
+    columns = ("name", "step_name", "action", summary, "changed_at")
     search_fields = ("name", "step_name", "old_values", "new_values")
     list_filter = ("action", StepFilter)
     ordering = ("-id",)
-    summary = staticmethod(summary)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Change], search_term: str

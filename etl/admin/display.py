@@ -1,14 +1,15 @@
-"""How steps, outcomes and severities read."""
+"""The badges, columns and filters that several of the syncs' pages share."""
 
 from collections.abc import Iterable
 from typing import Any
 
+from django.contrib import admin
 from django.db.models import QuerySet
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from etl.engine.results import Severity
-from etl.models import Run, RunState
+from etl.models import Backfill, Run, RunState
 from etl.steps import STEPS
 from toolkit.admin.filters import Choice
 from toolkit.pages.display import badge, shown
@@ -40,6 +41,11 @@ def old_beside_new(values: Iterable[tuple[str, Any, Any]], more: str = "") -> Sa
     line = '<div><span class="st-quiet">{}</span> <del>{}</del> → <ins>{}</ins></div>'
     cells = ((name, shown(old), shown(new)) for name, old, new in values)
     return format_html('<div class="st-diff">{}{}</div>', format_html_join("", line, cells), more)
+
+
+@admin.display(ordering="started_at", description="started (UTC)")
+def started(row: Run | Backfill) -> SafeString:
+    return format_html('<span class="whitespace-nowrap">{}</span>', f"{row.started_at:%F %T}")
 
 
 def duration(seconds: float) -> str:

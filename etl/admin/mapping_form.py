@@ -26,7 +26,7 @@ SUBJECT = ("step_name", "uex_id", "key")
 
 
 class Suggesting(UnfoldAdminTextInputWidget):  # type: ignore[misc]
-    """A text box that the browser completes. It stays quick with thousands of suggestions."""
+    """This is a text box that the browser completes, quickly even with thousands of names."""
 
     def __init__(self, suggestions: Iterable[str] = ()) -> None:
         super().__init__({"autocomplete": "off"})
@@ -43,7 +43,7 @@ class Suggesting(UnfoldAdminTextInputWidget):  # type: ignore[misc]
 
 
 class TargetField(forms.CharField):
-    """A field that turns a suggestion, a name that only one row has, or a UEX id into the id."""
+    """This field turns a suggestion, a name that only one row has, or a UEX id into the id."""
 
     def __init__(self, model: type[Entity], *, unstored: dict[int, str], **options: Any) -> None:
         system = "star_system__name" if hasattr(model, "star_system") else Value("")

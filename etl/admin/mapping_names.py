@@ -1,4 +1,4 @@
-"""The names of what mappings patch and point at, which they themselves hold as UEX ids."""
+"""Names for a mapping's record and value, both of which it stores as UEX ids."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -17,6 +17,8 @@ MOST_CRASHES_READ = 20
 
 @dataclass(frozen=True)
 class Problems:
+    """This sorts the steps by what is wrong with them, for the dashboard's headline and notes."""
+
     statuses: list[StepStatus]
 
     def _in(self, *states: Standing) -> list[StepStatus]:

@@ -21,6 +21,8 @@ from toolkit.permissions import require_view
 
 @dataclass(frozen=True)
 class Progress:
+    """This is what the sync and the worker are doing at one moment."""
+
     holder: str | None
     is_queued: bool
     steps: list[RunState]

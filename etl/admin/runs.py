@@ -8,7 +8,7 @@ from django.db.models import F, OuterRef, QuerySet, Subquery, Sum
 from django.http import HttpRequest
 
 from etl.admin.changes import changes_table
-from etl.admin.display import duration, status_badge
+from etl.admin.display import duration, started, status_badge
 from etl.models import Change, DataWarning, Run, RunState
 from etl.sync.failures import group_failures
 from etl.sync.interruptions import close_dead_runs
@@ -46,7 +46,7 @@ class RunAdmin(ReadOnlyAdmin):
         "A run is one sync with UEX. It is made of steps, each of which fills one table. A row "
         "is retired when UEX stops listing it."
     )
-    columns = ("started", "outcome", "source", "took", *(f"{name}_rows" for name in TOTALS))
+    columns = (started, "outcome", "source", "took", *(f"{name}_rows" for name in TOTALS))
     search_fields = ("started_by",)
     list_filter = ("status", "source", "dry_run", "started_at")
     ordering = ("-started_at",)
@@ -56,10 +56,6 @@ class RunAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         close_dead_runs()
         return with_totals(super().get_queryset(request))
-
-    @admin.display(ordering="started_at", description="started (UTC)")
-    def started(self, run: Run) -> str:
-        return f"{run.started_at:%Y-%m-%d %H:%M:%S}"
 
     @admin.display(ordering="status", description="status")
     def outcome(self, run: Run) -> str:

@@ -49,6 +49,8 @@ STANDING = Case(When(STATES["new"], then=0), When(STATES["acknowledged"], then=1
 
 @dataclass
 class Cause:
+    """A cause is a group of warnings that share a step, a code and a key."""
+
     step_name: str
     code: str
     key: str
@@ -118,7 +120,7 @@ class RaisedIn(Choice):
     def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
         runs = [*Run.objects.filter(dry_run=False).order_by("-started_at")[:10]]
         if chosen := self.value():
-            with suppress(ValidationError):  # No UUID, which `queryset` reports.
+            with suppress(ValidationError):  # It is no UUID, which `queryset` reports.
                 runs += Run.objects.filter(pk=chosen)
         return [(str(run.pk), str(run)) for run in dict.fromkeys(runs)]
 

@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from django.test import Client
 
 from members.groups import update_groups
-from station.admin import LAST_ADMINISTRATOR
+from station.admin.access import LAST_ADMINISTRATOR
 from tests.support.processes import wait_until
 from tests.support.server import serving
 from toolkit.pages.display import list_url

@@ -1,3 +1,5 @@
+"""Matching names as people type them."""
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -87,3 +89,28 @@ def test_an_unknown_code_is_not_pieced_together_from_the_starts_of_words():
     index = NameIndex((name, [name]) for name in ["Landing - Halcyon Pit 061", "HAL-L12"])
     assert [match.grade for match in index.matches("hal l6")] == [GUESS]
     assert index.meant_by("hal l1") == ["HAL-L12"]
+
+
+# A number that is part of a code, as in "K9B" or "HAL-L4", means only that code.
+CODED = ["Acme K9B Comet", "Ore Processing - HAL-L4", "Pyre IV"]
+CODES = NameIndex((name, [name]) for name in CODED)
+
+
+def test_another_letter_in_a_code_is_only_a_guess():
+    assert [match.grade for match in CODES.matches("k9a comet")] == [GUESS]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Pro IV", None),
+        ("pre 4", "Pyre IV"),
+        ("k9 comet", "Acme K9B Comet"),
+        ("comet k9b", "Acme K9B Comet"),
+        ("hal 4", "Ore Processing - HAL-L4"),
+        ("proc l4", "Ore Processing - HAL-L4"),
+    ],
+)
+def test_a_code_is_found_by_its_own_parts(typed, meant):
+    sure = [match.thing for match in CODES.matches(typed, enough=1) if match.grade >= TYPO]
+    assert next(iter(sure), None) == meant

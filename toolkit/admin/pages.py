@@ -48,6 +48,8 @@ def is_given(value: Any) -> bool:
 
 
 class RowList(ChangeList):  # type: ignore[misc]
+    """This list sorts naturally, unless it is too long, and survives a page that has gone."""
+
     is_too_long_to_sort = False
 
     def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> Any:
@@ -76,9 +78,9 @@ class RowList(ChangeList):  # type: ignore[misc]
 
 
 class ListAdmin(ModelAdmin):  # type: ignore[misc]
-    columns: Sequence[
-        str | ListColumn
-    ] = ()  # Fields of the model, methods of the admin, or functions.
+    """This is the base of every table in the admin. It declares `columns`, which all sort."""
+
+    columns: Sequence[str | ListColumn] = ()  # Names of fields or methods, or functions.
     sort_keys: dict[Any, Any] = {}  # For the fields whose own order is not the one expected.
     most_sorted: int | None = None  # For a table that grows without end.
     menu = ""  # The sidebar's section that lists it.
@@ -96,7 +98,7 @@ class ListAdmin(ModelAdmin):  # type: ignore[misc]
 
     @cached_property
     def drawn_columns(self) -> list[Any]:
-        """The list's columns. They are made once, since Django finds one to sort by identity."""
+        """Return the list's columns, made once since Django finds the one to sort by identity."""
         fields = {field.name: field for field in self.opts.fields}
         return [
             field_column(fields[name], self.sort_keys.get(name), is_link=name == self.columns[0])
@@ -115,6 +117,8 @@ class ListAdmin(ModelAdmin):  # type: ignore[misc]
 
 
 class ReadOnlyAdmin(ListAdmin):
+    """This table cannot be edited, so each row has a page of facts and widgets, not a form."""
+
     page_template = "row"
 
     def has_add_permission(self, request: HttpRequest) -> bool:

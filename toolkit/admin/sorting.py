@@ -3,8 +3,8 @@
 from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
-from django.db.models import CharField, F, Func, OrderBy, QuerySet, TextField, Value
-from django.db.models.functions import Lower, NullIf
+from django.db.models import CharField, F, Func, IntegerField, OrderBy, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Lower, NullIf
 
 LARGEST_ELEMENT = "(SELECT max(element) FROM unnest(%(expressions)s) AS element)"
 
@@ -31,3 +31,9 @@ def as_order_by(term: Any) -> Any:
     if isinstance(term, str):
         return OrderBy(F(term.removeprefix("-")), descending=term.startswith("-"))
     return term if isinstance(term, OrderBy) else OrderBy(term)
+
+
+def first_number(column: str) -> Cast:
+    """Return the first number in a column of text, so that "12" can sort after "2"."""
+    digits = Func(F(column), Value("[0-9]{1,9}"), function="substring", output_field=TextField())
+    return Cast(digits, IntegerField())

@@ -1,16 +1,12 @@
 """Searching, filtering and exporting the catalog's lists."""
 
-import re
-
 import pytest
 from django.utils import timezone
 
-from catalog.admin.price_lists import HistoryAdmin
 from catalog.models import (
     City,
     Commodity,
     CommodityPrice,
-    CommodityPriceHistory,
     Outpost,
     Planet,
     Poi,
@@ -63,40 +59,6 @@ def test_filters_combine(admin_client):
     }
     assert expected
     assert set(listed(admin_client.get(url))) == expected
-
-
-def test_pads_sort_by_size_with_the_unknown_last(admin_client):
-    for station, pads in zip(
-        SpaceStation.objects.all(), [["XS"], ["S", "XL"], ["L"], []] * 9, strict=False
-    ):
-        SpaceStation.objects.filter(pk=station.pk).update(pad_types=pads)
-    for order, expected in [("4", ["XS", "L", "S, XL"]), ("-4", ["S, XL", "L", "XS"])]:
-        pads = column_of(admin_client.get(list_url(SpaceStation, o=order)), "pad_types")
-        assert list(dict.fromkeys(pads)) == [*expected, "\N{EN DASH}"]
-
-
-def test_one_heading_shows_the_order_and_each_sorts_by_itself_alone(admin_client):
-    def headings(**query):
-        page = admin_client.get(list_url(Terminal, **query)).text
-        found = re.findall(r'(?:aria-sort="(\w+)")?>\s*<a href="\?o=(.*?)">(Name|UEX id)<', page)
-        return {name: (order, leads_to) for order, leads_to, name in found}
-
-    assert headings() == {"Name": ("ascending", "-0"), "UEX id": ("", "5")}
-    assert headings(o="-5") == {"Name": ("", "0"), "UEX id": ("descending", "5")}
-
-
-def test_a_history_too_long_to_sort_says_so_until_it_is_narrowed(admin_client, monkeypatch):
-    history = CommodityPriceHistory.objects
-    sunsteel = history.filter(commodity__name="Sunsteel")
-    monkeypatch.setattr(HistoryAdmin, "most_sorted", sunsteel.count())
-    whole = admin_client.get(list_url(CommodityPriceHistory, o="-3"))
-    assert "too many to sort" in text_of(whole)
-    assert re.findall(r"aria-sort=.*?<a .*?>(.*?)<", whole.text, re.DOTALL) == ["Reported (UTC)"]
-    assert listed(whole) == list(history.order_by("-reported_at", "-id")[:50])
-
-    narrowed = admin_client.get(list_url(CommodityPriceHistory, o="-3", commodity="Sunsteel"))
-    assert "too many to sort" not in text_of(narrowed)
-    assert listed(narrowed)[0].price_sell == max(row.price_sell or 0 for row in sunsteel)
 
 
 def test_a_filter_that_a_link_has_set_is_named_and_can_be_removed(admin_client):

@@ -20,7 +20,7 @@ from toolkit.pages.display import list_url
 
 @pytest.fixture
 def sunsteel(sample):
-    """Its best buyer is full, the next is not live, and one report has been replaced."""
+    """Return a good whose best buyer is full and next is not live, with one replaced report."""
     sunsteel = Commodity.objects.get(name="Sunsteel")
     best, second, third = sunsteel.prices.exclude(price_sell=None).order_by("-price_sell")[:3]
     CommodityPrice.objects.filter(pk=best.pk).update(status_sell=7)

@@ -1,3 +1,5 @@
+"""The refineries on an ore's page, and the list of their bonuses."""
+
 from catalog.models import Commodity, RefineryYield, Terminal
 from catalog.pages.offers import OfferTables
 from catalog.queries.refineries import refineries
@@ -12,7 +14,7 @@ def test_a_refinerys_bonus_is_its_newest_report(sample):
     assert refineries()[terminal.pk][ore.pk].value == -6
 
 
-def test_an_ores_page_shows_them_to_those_who_may_see_yields(sample):
+def test_an_ores_page_shows_refineries_to_those_who_may_see_yields(sample):
     def page(uex_id, *permissions):
         return staff("view_commodity", *permissions).get(url_of(row(Commodity, uex_id))).text
 
@@ -21,7 +23,7 @@ def test_an_ores_page_shows_them_to_those_who_may_see_yields(sample):
     assert "Best refineries" not in page(2) + page(1, "view_refineryyield")
 
 
-def test_they_follow_the_pages_filters_and_so_does_see_all(sample, admin_client):
+def test_refineries_follow_the_pages_filters_and_so_does_see_all(sample, admin_client):
     Terminal.objects.filter(uex_id=23).update(is_available_live=False)
     system = row(Terminal, 21).star_system_id
 

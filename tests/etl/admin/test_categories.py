@@ -1,3 +1,5 @@
+"""Giving commodities a category."""
+
 import re
 
 import pytest

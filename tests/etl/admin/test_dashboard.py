@@ -1,3 +1,5 @@
+"""What the dashboard says of the steps and the worker, and its buttons."""
+
 import re
 from contextlib import contextmanager
 from datetime import timedelta
