@@ -170,7 +170,8 @@ class Reader:
             if is_its_name or not BREAK.search(name.rpartition(" (")[0]):
                 return Meaning(good, EXACT if is_its_name else PHRASE)
             return Meaning(ValueError(f"“{name}” does not name {good.name}."))
-        if not (hits := search(name, TABLES, enough=1)):
+        # Text with a comma is nearly always two names, so the slow search for typos is skipped.
+        if not (hits := search(name, TABLES, enough=0 if "," in name else 1)):
             return Meaning(NoMatchError(name, NOUN))
         grade = hits[0].standing[0]
         try:
