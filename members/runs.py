@@ -26,10 +26,12 @@ Quantities = Mapping[OfferKey, int]  # SCU, in the order of the first visit to e
 MOST_FLIGHTS, MOST_MARKS = 3, 500
 KEY = ("terminal__uex_id", "commodity__uex_id", "side")
 STAMP = """
-SELECT count(*), sum(cargo.id) FROM station_claimed_cargo cargo
-JOIN station_claims claim ON claim.id = claim_id WHERE ends_at > %(now)s UNION ALL
-SELECT count(*), sum(id) FROM station_traded_cargo WHERE ends_at > %(now)s UNION ALL
-SELECT count(*), sum(id) FROM station_marks WHERE ends_at > %(now)s
+SELECT count, sum FROM (
+    SELECT 1, count(*), sum(cargo.id) FROM station_claimed_cargo cargo
+    JOIN station_claims claim ON claim.id = claim_id WHERE ends_at > %(now)s UNION ALL
+    SELECT 2, count(*), sum(id) FROM station_traded_cargo WHERE ends_at > %(now)s UNION ALL
+    SELECT 3, count(*), sum(id) FROM station_marks WHERE ends_at > %(now)s
+) AS each_table (position) ORDER BY position
 """
 
 
@@ -95,13 +97,19 @@ def scu_seen(price: Decimal | None, scu: int | None) -> int | None:
 
 def reservations(about: Q | None = None, *, except_claims: Q | None = None) -> list[Reservation]:
     """Return the claims, past trades and marks that are in force."""
+    # Each of the full queries costs as much as a small plan, so those of empty tables are skipped.
+    has_claims, has_trades, has_marks = (count for count, _ in stamp())
+    claimed = list(claimed_cargo(about, except_claims)) if has_claims else []
+    dated = [*(past_trades(about) if has_trades else ()), *(sightings(about) if has_marks else ())]
+    offers = offers_of({each.key for each, _ in dated}) if dated else {}
+    return claimed + [each for each, known_at in dated if is_news(offers.get(each.key), known_at)]
+
+
+def claimed_cargo(about: Q | None, except_claims: Q | None) -> Iterator[Reservation]:
     claims = current_claims().exclude(except_claims or Q())
     cargo = ClaimedCargo.objects.filter(about or Q(), claim__in=claims)
-    rows = cargo.values_list(*KEY, "scu", "claim__owner__username", "claim__ends_at")
-    claimed = [Reservation(OfferKey(*row[:3]), *row[3:]) for row in rows]
-    dated = [*past_trades(about), *sightings(about)]
-    offers = offers_of({each.key for each, _ in dated})
-    return claimed + [each for each, known_at in dated if is_news(offers.get(each.key), known_at)]
+    for row in cargo.values_list(*KEY, "scu", "claim__owner__username", "claim__ends_at"):
+        yield Reservation(OfferKey(*row[:3]), *row[3:])
 
 
 def past_trades(about: Q | None) -> Iterator[tuple[Reservation, datetime]]:
@@ -135,8 +143,6 @@ def stamp() -> list[tuple[int, int]]:
 
 def binding(asker: Asker) -> list[Reservation]:
     """Return the reservations that bind a plan. A public API names members only to members."""
-    if not any(count for count, _ in stamp()):  # The full queries cost as much as a small plan.
-        return []
     own = Q(owner=asker) if asker and asker.is_authenticated else None
     found = reservations(except_claims=own)
     if asker and settings.STATION_PUBLIC_API and not may_see_runs(asker):

@@ -10,6 +10,7 @@ from django.contrib.auth.models import Group, Permission, User, UserManager
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils import timezone
@@ -37,14 +38,27 @@ class ShippedGroup(models.Model):
         return self.role
 
 
+PARTICIPANTS = """
+WITH granted AS (
+    SELECT permission.id FROM auth_permission permission
+    JOIN django_content_type type ON type.id = content_type_id
+    WHERE app_label = %s AND codename = %s
+)
+SELECT id FROM auth_user WHERE is_active AND (
+    is_superuser
+    OR id IN (SELECT user_id FROM auth_user_user_permissions WHERE permission_id IN (TABLE granted))
+    OR id IN (
+        SELECT user_id FROM auth_user_groups JOIN auth_group_permissions USING (group_id)
+        WHERE permission_id IN (TABLE granted)
+    )
+)
+"""
+
+
 def participants() -> QuerySet[User]:
     """Return the active accounts that may take part. Only their claims, marks and watches count."""
     # Django's `with_perm` gives the same, but runs a subquery for each account.
-    app, codename = TAKE_PART.split(".")
-    granted = Permission.objects.filter(content_type__app_label=app, codename=codename)
-    by_group, by_name = granted.values("group__user"), granted.values("user")
-    may_take_part = Q(is_superuser=True) | Q(pk__in=by_group) | Q(pk__in=by_name)
-    return User.objects.filter(may_take_part, is_active=True)
+    return User.objects.filter(pk__in=RawSQL(PARTICIPANTS, TAKE_PART.split(".")))
 
 
 class MemberManager(UserManager["Member"]):

@@ -14,6 +14,7 @@ from etl.worker import is_running
 from tests.support.processes import finish, start, wait_until
 from tests.support.server import serving
 
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The quickest first.
 UNWANTED_FEATURES = [
     # Each new window would load the address bar's pop-ups, which cost more than a page of ours.
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton",
@@ -26,13 +27,14 @@ UNWANTED_FEATURES = [
     "AimEnabled,LensOverlay,MediaRouter,OptimizationHints",
 ]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+QUIET += ["--disable-site-isolation-trials", "--renderer-process-limit=1"]
 QUIET.append(f"--disable-features={','.join(UNWANTED_FEATURES)}")
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="package")
 def browser():
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+    if not (path := next(filter(None, map(shutil.which, CHROMIUMS)), None)):
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("browser tests need chromium on PATH")
     # Playwright keeps an event loop in this thread, which makes Django refuse to query.

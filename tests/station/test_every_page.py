@@ -104,17 +104,12 @@ def test_every_synced_table_is_registered():
     assert unlisted == {"TerminalDistance"}  # Its rows are a terminal's nearest orbits.
 
 
-def test_each_page_takes_a_login_and_its_own_permissions(world, client, admin_user):
+def test_each_page_takes_its_own_permissions_and_needs_no_other_host(world, client, admin_user):
     nobody, staff_with = staff(), cache(staff)
     for url, permissions in every_page().items():
         assert "/login/?next=" in client.get(url).url, url
         assert nobody.get(url).status_code == (403 if permissions else 200), url
-        fetch(staff_with(*permissions), url)
-
-
-def test_each_page_of_the_sample_says_so_and_needs_no_other_host(world, admin_client):
-    for url in every_page():
-        if "<html" in (page := fetch(admin_client, url)):
+        if "<html" in (page := fetch(staff_with(*permissions), url)):
             assert "Sample data" in page, url
             assert 'src="http' not in page
             assert '<link href="http' not in page

@@ -1,4 +1,4 @@
-"""A patch of the game, as UEX learns of it, on an invented commodity market of the live size."""
+"""A patch of the game, as UEX learns of it, on an invented commodity market."""
 
 import random
 from collections import defaultdict
@@ -43,6 +43,9 @@ class Patch:
         self.doomed = set(self.random.sample(terminals, len(terminals) // 4))
         self.unreported = sorted({price["id_terminal"] for price in self.prices} - self.doomed)
         self.random.shuffle(self.unreported)
+        # Every price is read again each hour, so most goods that the patch leaves alone go.
+        traded = {*self.factors, *goods[::6]}
+        world["commodities_prices_all"] = [p for p in self.prices if p["id_commodity"] in traded]
         self.removed = set()
         self.new_terminal = None
         self.moved = defaultdict(set)  # By good, the terminals whose own price has moved.

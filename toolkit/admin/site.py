@@ -4,9 +4,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern, path
+from django.utils.module_loading import import_string
 from unfold.sites import UnfoldAdminSite
 
 from toolkit.pages.guard import refuse_nul
@@ -22,6 +24,14 @@ class StationSite(UnfoldAdminSite):  # type: ignore[misc]
     def get_urls(self) -> list[URLPattern]:
         """Return Station's pages first, so that one can replace Django's, as the index does."""
         return [*self.pages, *super().get_urls()]
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        """Return one app's tables. Django lists every app's for each page, for its own sidebar."""
+        return super().get_app_list(request, app_label) if app_label else []
+
+    def get_sidebar_list(self, request: HttpRequest) -> Any:
+        """Return the sidebar as it is built. unfold would copy it, and add keys that are unused."""
+        return import_string(settings.UNFOLD["SIDEBAR"]["navigation"])(request)
 
     def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
         @wraps(view)

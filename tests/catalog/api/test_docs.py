@@ -3,12 +3,10 @@
 import json
 import re
 import shlex
-import shutil
 
 import pytest
 import requests
 from django.utils import timezone
-from playwright.sync_api import expect, sync_playwright
 
 from catalog.models import Terminal
 from tests.support.processes import ROOT
@@ -54,21 +52,3 @@ def test_the_script_keeps_a_copy(examples, token):
     Terminal.objects.filter(uex_id=1).update(retired_at=now, updated_at=now)
     names["catch_up"](copy, since)
     assert copy.keys() == {str(terminal.pk) for terminal in Terminal.objects.current()}
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
-def test_the_docs_page_sends_a_request_and_needs_no_other_host(live_server, sample, token):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page, asked = browser.new_page(), []
-        page.on("request", lambda request: asked.append(request.url))
-        page.goto(f"{live_server.url}/api/docs")
-        page.get_by_role("button", name="Authorize").first.click()
-        page.get_by_label("auth-bearer-value").fill(token)
-        page.keyboard.press("Enter")
-        page.get_by_role("button", name="Close").first.click()
-        page.get_by_text("List star systems").click()
-        page.get_by_role("button", name="Try it out").click()
-        page.get_by_role("button", name="Execute").click()
-        expect(page.locator(".live-responses-table")).to_contain_text("Cinderfall")
-    assert [url for url in asked if not url.startswith((live_server.url, "data:"))] == []

@@ -42,11 +42,22 @@ def brute_force(rules, ends=(), via=None):
     keys = list(shelves)
 
     @cache
+    def deal(terminal, changes):
+        """Return the SCU moved by good, what that costs with its fees, and its seconds."""
+        moved = {good: scu for good, scu in zip(goods, changes, strict=True) if scu}
+        on = rules.handlings(terminal, {g: {1: n} for g, n in moved.items() if n > 0})[0]
+        off = rules.handlings(terminal, {g: {1: -n} for g, n in moved.items() if n < 0})[0]
+        paid = sum(shelves[terminal, g].price * n for g, n in moved.items()) + on[1] + off[1]
+        return moved, paid, on[0] + off[0]
+
+    travel = cache(rules.travel)
+
+    @cache
     def best(at, seconds, cash, aboard, used, has_called):
         is_over = not any(aboard) and has_called and (not ends or at in ends)
         found = cash if is_over else -1
         for terminal in set(rules.stop) - {at}:
-            there = seconds + rules.travel(at, terminal) + rules.stop[terminal]
+            there = seconds + travel(at, terminal) + rules.stop[terminal]
             if there > rules.seconds:
                 continue
             choices = []
@@ -57,14 +68,9 @@ def brute_force(rules, ends=(), via=None):
                 low, high = (0, rules.hold) if key in rules.supply else (-held, 0)
                 choices.append(range(max(low, -most), min(high, most) + 1))
             for changes in product(*choices):
-                moved = {good: scu for good, scu in zip(goods, changes, strict=True) if scu}
-                on = rules.handlings(terminal, {g: {1: n} for g, n in moved.items() if n > 0})[0]
-                off = rules.handlings(terminal, {g: {1: -n} for g, n in moved.items() if n < 0})[0]
-                paid = (
-                    sum(shelves[terminal, g].price * n for g, n in moved.items()) + on[1] + off[1]
-                )
+                moved, paid, handling = deal(terminal, changes)
                 held = tuple(map(sum, zip(aboard, changes, strict=True)))
-                leaves = there + on[0] + off[0]
+                leaves = there + handling
                 if paid <= cash and sum(held) <= rules.hold and leaves <= rules.seconds:
                     now = tuple(
                         scu + (abs(moved.get(good, 0)) if shop == terminal else 0)
