@@ -19,7 +19,8 @@ from etl.sync.replies import stored_digests
 Status = RunState.Status
 COMMITTED = [Status.COMPLETED, Status.HELD, Status.EMPTY]
 ATTEMPTED = [*COMMITTED, Status.FAILED, Status.BLOCKED, Status.INTERRUPTED]
-# One index probe a step, however many runs are kept.
+# The ids of each step's latest state among those with some statuses. That is one index probe a
+# step, however many runs are kept.
 LATEST = """
 SELECT (
     SELECT id FROM station_etl_run_state WHERE step_name = name AND status = ANY(%s)
@@ -28,18 +29,19 @@ SELECT (
 """
 
 
-def latest_of_each_step(statuses: list[Status]) -> dict[str, RunState]:
-    """Return each step's latest state that has one of these statuses, by the step's name."""
-    ids = RawSQL(LATEST, [[status.value for status in statuses], list(STEPS)])
-    states = RunState.objects.filter(id__in=ids).select_related("run")
-    return {state.step_name: state for state in states.defer("run__recent_requests")}
+def latest_states(*groups: list[Status]) -> list[dict[str, RunState]]:
+    """Return, for each group of statuses, each step's latest state that has one of them."""
+    parameters = [part for group in groups for part in ([s.value for s in group], list(STEPS))]
+    ids = RawSQL(" UNION ALL ".join([LATEST] * len(groups)), parameters)
+    states = RunState.objects.filter(id__in=ids).select_related("run").defer("run__recent_requests")
+    oldest_first = list(states.order_by("id"))
+    return [{s.step_name: s for s in oldest_first if s.status in group} for group in groups]
 
 
 class SyncHistory:
     def __init__(self) -> None:
-        self.successes = latest_of_each_step([Status.COMPLETED])
-        self.commits = latest_of_each_step(COMMITTED)
-        self.attempts = latest_of_each_step(ATTEMPTED)
+        latest = latest_states([Status.COMPLETED], COMMITTED, ATTEMPTED)
+        self.successes, self.commits, self.attempts = latest
         self.mappings: dict[str, list[Mapping]] = defaultdict(list)
         for mapping in Mapping.objects.order_by("uex_id", "key"):
             self.mappings[mapping.step_name].append(mapping)

@@ -26,6 +26,7 @@ from etl.uex.source import NotRecordedError, Reply, Source, SourceError
 
 logger = logging.getLogger(__name__)
 Status = RunState.Status
+FEW_ROWS = 50  # Autovacuum would not analyze a table for this many either.
 Watcher = Callable[[list[StepReport]], None]
 
 
@@ -175,7 +176,7 @@ class Runner:
                 awaited=history.awaited_from(step),
                 lookup=self.lookup,
             )
-            if result.created and not (result.unchanged or result.updated):
+            if result.created > FEW_ROWS and not (result.unchanged or result.updated):
                 # A first load: autovacuum would be too late for the next step.
                 tables.analyze(step.model, FILTERED)
             held = holds.save(step, precedent, result, self.source)

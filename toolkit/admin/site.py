@@ -12,6 +12,7 @@ from django.utils.module_loading import import_string
 from unfold.sites import UnfoldAdminSite
 
 from toolkit.pages.guard import refuse_nul
+from toolkit.permissions import may_enter
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -24,6 +25,10 @@ class StationSite(UnfoldAdminSite):  # type: ignore[misc]
     def get_urls(self) -> list[URLPattern]:
         """Return Station's pages first, so that one can replace Django's, as the index does."""
         return [*self.pages, *super().get_urls()]
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        """Return whether the user is staff. `may_enter` reads their permissions in one query."""
+        return may_enter(request.user) and request.user.is_staff
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """Return one app's tables. Django lists every app's for each page, for its own sidebar."""
