@@ -25,7 +25,7 @@ from toolkit.api.errors import refuse
 from toolkit.api.formats import ListQuery, listed
 from toolkit.permissions import TAKE_PART, UNRESTRICTED, require_view
 
-router = Router(tags=["shared runs"], auth=OPERATORS)
+router = Router(tags=["claims and marks"], auth=OPERATORS)
 owner_finders.append(accounts.owner_of)
 
 

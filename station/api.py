@@ -33,6 +33,8 @@ class OfflineDocs(DocsBase):
     def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
         # Without a validator, Swagger UI asks nothing of other hosts.
         swagger = {"url": self.get_openapi_url(api, {}), "deepLinking": True, "validatorUrl": None}
+        # With every operation and schema on show, each click takes the browser about a second.
+        swagger |= {"docExpansion": "none", "defaultModelsExpandDepth": -1}
         return render(request, "api/docs.html", {"title": api.title, "swagger": swagger})
 
 
@@ -48,7 +50,7 @@ class Api(NinjaAPI):
 api = Api(
     title="Station API",
     version="1",
-    description="A copy of UEX's places, terminals, goods and prices, and members' shared runs. "
+    description="A copy of UEX's places, terminals, goods and prices, and members' flights. "
     "Add `format=csv` to any list to get all of it as a table.",
     urls_namespace="api",
     auth=READERS,

@@ -43,9 +43,13 @@ class Patch:
         self.doomed = set(self.random.sample(terminals, len(terminals) // 4))
         self.unreported = sorted({price["id_terminal"] for price in self.prices} - self.doomed)
         self.random.shuffle(self.unreported)
-        # Every price is read again each hour, so most goods that the patch leaves alone go.
+        # Prices, and terminals under a hold, are read again each hour. So most goods that the patch
+        # leaves alone go, and so do most terminals that trade none.
         traded = {*self.factors, *goods[::6]}
         world["commodities_prices_all"] = [p for p in self.prices if p["id_commodity"] in traded]
+        lists = (each for each in world.values() if isinstance(each, list) and len(each) < 1000)
+        used = {record.get("id_terminal") for each in lists for record in each}
+        self.leave_out(set(terminals) - used - set(terminals[::8]))
         self.removed = set()
         self.new_terminal = None
         self.moved = defaultdict(set)  # By good, the terminals whose own price has moved.
@@ -101,10 +105,13 @@ class Patch:
 
     def remove_terminals(self, now):
         self.removed = self.doomed
+        self.leave_out(self.removed)
+
+    def leave_out(self, terminals):
         for endpoint, records in self.world.items():
             if isinstance(records, list):
                 key = "id" if endpoint == "terminals" else "id_terminal"
-                self.world[endpoint] = [r for r in records if r.get(key) not in self.removed]
+                self.world[endpoint] = [r for r in records if r.get(key) not in terminals]
 
     def add_terminal(self, now):
         """Add a buyer that outbids all others, in a system and an orbit that UEX lists later."""

@@ -1,8 +1,7 @@
 """Copies of the test database's rows, which load many times faster than they were made."""
 
 from copy import deepcopy
-from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import connection, transaction
 from django.utils import timezone
@@ -26,6 +25,12 @@ INSERT INTO station_table_versions
 SELECT tgrelid::regclass::text, gen_random_uuid() FROM pg_trigger
 WHERE tgname = 'note_write' AND tgrelid::regclass::text = ANY(%s)
 ON CONFLICT (table_name) DO UPDATE SET version = excluded.version
+"""
+# The same rows get the same versions again, so what was cached from them in the last test stands.
+READ_VERSIONS = "SELECT table_name, version FROM station_table_versions WHERE table_name = ANY(%s)"
+WRITE_VERSIONS = """
+UPDATE station_table_versions SET version = earlier.version
+FROM unnest(%s::text[], %s::uuid[]) AS earlier (name, version) WHERE table_name = earlier.name
 """
 
 
@@ -62,11 +67,18 @@ def write_rows(rows, emptying=()):
         cursor.execute(SET_TRIGGERS, ["origin"])
 
 
-@dataclass
 class Snapshot:
-    rows: dict[str, bytes]
-    result: object
-    taken_at: datetime
+    """The rows that a set-up put into some tables, and what it returned."""
+
+    def __init__(self, tables, result):
+        self.rows, self.result, self.taken_at = read_rows(tables), result, timezone.now()
+        with connection.cursor() as cursor:
+            self.versions = dict(cursor.execute(READ_VERSIONS, [list(tables)]).fetchall())
+
+    def restore(self):
+        write_rows(self.rows)
+        with connection.cursor() as cursor:
+            cursor.execute(WRITE_VERSIONS, [list(self.versions), list(self.versions.values())])
 
 
 class Snapshots:
@@ -92,9 +104,8 @@ class Snapshots:
             return build()
         snapshot = self.taken.get(key)
         if snapshot and snapshot.taken_at <= timezone.now() < snapshot.taken_at + MAX_AGE:
-            write_rows(snapshot.rows)
+            snapshot.restore()
         else:
             result = build()
-            snapshot = Snapshot(read_rows(filled_tables() - before), result, timezone.now())
-            self.taken[key] = snapshot
+            snapshot = self.taken[key] = Snapshot(filled_tables() - before, result)
         return deepcopy(snapshot.result)
