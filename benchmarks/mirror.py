@@ -3,14 +3,15 @@
 import argparse
 import json
 import sqlite3
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from itertools import islice, permutations
+from http.client import HTTPConnection
+from itertools import permutations
 from pathlib import Path
 from statistics import median
 from typing import Any
+from urllib.parse import urlsplit
 
 import requests
 
@@ -18,7 +19,8 @@ from benchmarks.bench import scratch_bench, shell
 from benchmarks.serving import load
 from devkit.folders import read_world
 
-PAIRS, AT_A_TIME = 18_090, 8  # UEX has prices at 135 terminals.
+TERMINALS, AT_A_TIME = 135, 8  # UEX has prices at that many terminals.
+GZIP = {"Accept-Encoding": "gzip"}  # As HTTP libraries ask by default.
 MEMBERS_TOKEN = """
 from django.contrib.auth.models import Group, User
 from members.accounts import make_token
@@ -49,22 +51,24 @@ def time_calls(work: str, url: str, paths: list[str], headers: dict[str, str]) -
 
 
 def time_distances(url: str, terminals: list[int], headers: dict[str, str]) -> None:
-    own = threading.local()
+    """Ask with http.client, since requests would take more of the two cores than the server."""
 
-    def ask(pair: tuple[int, int]) -> bool:
-        if not hasattr(own, "client"):
-            own.client = requests.Session()
-            own.client.trust_env = False  # Or it looks for proxies anew at each call.
-        query = "id_terminal_origin={}&id_terminal_destination={}".format(*pair)
-        reply = own.client.get(f"{url}/2.0/terminals_distances?{query}", headers=headers)
-        reply.raise_for_status()
-        return bool(reply.json()["data"])
+    def count_known(pairs: list[tuple[int, int]]) -> int:
+        known = 0
+        with closing(HTTPConnection(urlsplit(url).netloc)) as client:
+            for pair in pairs:
+                query = "id_terminal_origin={}&id_terminal_destination={}".format(*pair)
+                client.request("GET", f"/2.0/terminals_distances?{query}", headers=headers)
+                reply = json.load(client.getresponse())
+                assert reply["status"] == "ok", reply
+                known += bool(reply["data"])
+        return known
 
-    started = time.perf_counter()
+    pairs, started = list(permutations(terminals, 2)), time.perf_counter()
     with ThreadPoolExecutor(AT_A_TIME) as pool:
-        known = list(pool.map(ask, islice(permutations(terminals, 2), PAIRS)))
+        known = sum(pool.map(count_known, (pairs[n::AT_A_TIME] for n in range(AT_A_TIME))))
     seconds = time.perf_counter() - started
-    print(f"{seconds:6.1f} s  {len(known):,} distances, {sum(known):,} of them known", flush=True)
+    print(f"{seconds:6.1f} s  {len(pairs):,} distances, {known:,} of them known", flush=True)
 
 
 def main() -> None:
@@ -74,7 +78,7 @@ def main() -> None:
     world = read_world(folder)
     prices = world["commodities_prices_all"]
     goods, priced = (sorted({p[key] for p in prices}) for key in ("id_commodity", "id_terminal"))
-    terminals = list(dict.fromkeys([*priced, *(each["id"] for each in world["terminals"])]))[:135]
+    terminals = list(dict.fromkeys([*priced, *(each["id"] for each in world["terminals"])]))
     items = sorted({price["id_item"] for price in world["items_prices_all"]})[:100]
     pairs = [f"id_terminal={p['id_terminal']}&id_commodity={p['id_commodity']}" for p in prices]
     by_commodity = [f"commodities_prices?id_commodity={good}" for good in goods]
@@ -92,8 +96,14 @@ def main() -> None:
                 ("history, not cached", [f"commodities_prices_history?{n}" for n in pairs[:100]]),
             ]:
                 time_calls(work, url, paths, member)
-            time_distances(url, terminals, member)
-            load(bench, "a commodity's prices", url, [f"/2.0/{p}" for p in by_commodity], member)
+            time_distances(url, terminals[:TERMINALS], member)
+            load(
+                bench,
+                "a commodity's prices",
+                url,
+                [f"/2.0/{p}" for p in by_commodity],
+                member | GZIP,
+            )
             calls = (requests.get(f"{url}/2.0/{path}", headers=member) for path in by_commodity)
             in_full = [price for call in calls for price in json.loads(call.content)["data"]]
 
@@ -103,7 +113,9 @@ def main() -> None:
             copy_to_sqlite(rows, copy := bench.scratch / str(len(rows[0])) / "uex.db")
             with bench.server("-m", "datasette", "-i", str(copy)) as (url, _):
                 paths = [f"{page}&id_commodity={good}" for good in goods]
-                load(bench, f"Datasette, the same prices with {len(rows[0])} keys", url, paths, {})
+                load(
+                    bench, f"Datasette, the same prices with {len(rows[0])} keys", url, paths, GZIP
+                )
 
 
 if __name__ == "__main__":
