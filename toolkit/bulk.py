@@ -1,6 +1,6 @@
 """Reading many rows without the ORM's cost for each value."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import EmptyResultSet
@@ -26,7 +26,14 @@ def tuples(
     try:
         sql, parameters = rows.query.sql_with_params()
     except EmptyResultSet:
-        return
+        return iter(())
+    return tuples_of(sql, parameters, loaders)
+
+
+def tuples_of(
+    sql: str, parameters: Sequence[Any] = (), loaders: Mapping[str, Any] = QUICK
+) -> Iterator[tuple[Any, ...]]:
+    """Yield the rows of a query."""
     with connection.cursor() as cursor:
         for type_name, loader in loaders.items():
             cursor.adapters.register_loader(type_name, loader)

@@ -1,6 +1,6 @@
 """Bringing one table into line with one reply. The caller holds the transaction."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
 
 from django.utils import timezone
@@ -20,6 +20,8 @@ from etl.uex.privacy import public_records
 from etl.uex.source import Reply
 
 MOST_UNKNOWN_IDS = 1_000  # Remembered for each table that a step refers to.
+# Takes the JSON of a reply's records, with mappings applied and private keys removed.
+Keeper = Callable[[bytes], None]
 
 
 def load(
@@ -31,6 +33,7 @@ def load(
     precedent: Precedent,
     awaited: Container[int],
     lookup: Lookup,
+    keep: Keeper,
 ) -> StepResult:
     """Judge the reply and write it. `awaited` are the UEX ids that other steps miss here."""
     now = timezone.now()
@@ -39,7 +42,7 @@ def load(
     if reply:
         try:
             gate = Gate(StoredRows(step), lookup, precedent, result)
-            load_reply(reply, mappings, awaited, gate)
+            load_reply(reply, mappings, awaited, gate, keep)
         finally:
             lookup.forget(step.model)
     if result.is_rejected:
@@ -50,7 +53,7 @@ def load(
 
 
 def load_reply(
-    reply: Reply, mappings: Sequence[Patch], awaited: Container[int], gate: Gate
+    reply: Reply, mappings: Sequence[Patch], awaited: Container[int], gate: Gate, keep: Keeper
 ) -> None:
     step, stored, lookup, result = gate.step, gate.stored, gate.lookup, gate.result
     memory = result.memory
@@ -71,7 +74,7 @@ def load_reply(
     if reply.records:
         unused, memory.overridden = apply_mappings(step, reply.records, mappings, lookup)
         result.note(unused)
-    result.records_json = to_json(public_records(reply.records, keys.private))
+    keep(to_json(public_records(reply.records, keys.private)))
     parsed = Parser(stored, lookup, keys, unmapped, result).parse(reply.drain())
     result.skipped = parsed.skipped
     if parsed.rows or parsed.unknown:

@@ -133,8 +133,6 @@ class StepResult:
     retired: int = 0
     skipped: int = 0
     rows: int = 0  # Current in its table afterwards.
-    # The reply's records as they were sent, with mappings applied and private keys removed.
-    records_json: bytes = b""
     changes: list[Values] = field(default_factory=list)
     # The rows that it wrote, for `Step.derive`: new ones, and changed ones before and after.
     created_rows: list[Values] = field(default_factory=list)

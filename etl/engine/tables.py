@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from etl.engine.step import Column, Identity, Step, picker
 from etl.engine.values import Values, json_number
-from toolkit.bulk import tuples
+from toolkit.bulk import tuples, tuples_of
 
 Result = TypeVar("Result")
 LEEWAY = timedelta(days=1)  # A date further ahead of the clock is not credible.
@@ -47,10 +47,11 @@ class StoredRows:
     @cached_property
     def rows(self) -> dict[Identity, tuple[Any, ...]]:
         """Return the rows by identity. Synthetic rows have none, and are left out."""
-        identified = {f"{name}__isnull": False for name in self.step.identity}
         identify = picker([self.names.index(name) for name in self.step.identity])
-        rows = select(self.step.model.objects.filter(**identified), self.names)
-        return {identify(row): row for row in rows}
+        identified = " AND ".join(["true", *(f"{name} IS NOT NULL" for name in self.step.identity)])
+        # The ORM would take longer to write this query than PostgreSQL does to answer most.
+        sql = f"SELECT {column_list(self.names)} FROM {self.step.table} WHERE {identified}"
+        return {identify(row): row for row in tuples_of(sql)}
 
     def version_of(self, values: Values) -> Values | None:
         """Return the stored row that has the same identity as these values, if there is one."""

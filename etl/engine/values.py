@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Context, Decimal, InvalidOperation
+from functools import lru_cache
 from html import unescape
 from html.entities import html5
 from typing import Any
@@ -160,12 +161,18 @@ def decode_entity(match: re.Match[str]) -> str:
 
 
 def list_reader(read_item: Reader) -> Reader:
-    def read(raw: Any) -> list[Any]:
-        if type(raw) is str:
-            raw = SEPARATOR.split(raw)
-        parts = raw if type(raw) is list else [raw]
+    def read_parts(parts: list[Any]) -> list[Any]:
         if len(parts) > MAX_LIST:
             raise BadValueError(f"lists more than {MAX_LIST} values")
         return list(dict.fromkeys(filter(None, map(read_item, parts))))
+
+    @lru_cache(maxsize=64)  # Thousands of prices share a few lists of box sizes.
+    def read_text(text: str) -> list[Any]:
+        return read_parts(SEPARATOR.split(text))
+
+    def read(raw: Any) -> list[Any]:
+        if type(raw) is str:
+            return read_text(raw).copy()
+        return read_parts(raw if type(raw) is list else [raw])
 
     return read

@@ -7,7 +7,6 @@ from django.db import connection
 from django.utils import timezone
 
 from catalog.models import CommodityPriceHistory
-from catalog.repricing import rebuild_from_history
 from etl.engine.results import StepResult
 from etl.engine.tables import LEEWAY
 from etl.sync.lock import NAMESPACE, PRICE_HISTORY
@@ -59,6 +58,8 @@ def extend_history(result: StepResult) -> None:
 def add_earlier_reports(reports: list[CommodityPriceHistory]) -> int:
     """Store the reports that the history lacks, inside the caller's transaction, and return how
     many rows it gained. A report is known by its terminal, its commodity and its time."""
+    from catalog.repricing import rebuild_from_history  # Slow to import, and few syncs need it.
+
     with connection.cursor() as cursor:
         cursor.execute(TAKE_TURN)
         stored = CommodityPriceHistory.objects.filter(

@@ -17,7 +17,6 @@ from etl.engine.step import Step
 from etl.engine.tables import Lookup
 from etl.history.writer import extend_history
 from etl.steps.cache_times import EACH_TICK, HALF_DAY
-from etl.steps.repricing import find_repricings
 
 DATE_KEYS = {"reported_at": "date_modified", "date_added": "date_added"}
 
@@ -53,7 +52,11 @@ def prices(model: Any, endpoint: str, fresh_for: timedelta) -> Step:
     def derive(result: StepResult) -> None:
         if model is CommodityPrice:
             extend_history(result)
-        find_repricings(model, result)
+        is_first_load = result.created == result.rows and not result.retired
+        if (result.created or result.updated) and not is_first_load:
+            from etl.steps.repricing import find_repricings  # Slow to import.
+
+            find_repricings(model, result)
 
     return reports(model, endpoint, fresh_for, derive=derive)
 

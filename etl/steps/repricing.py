@@ -10,9 +10,6 @@ from etl.engine.values import Values
 
 def find_repricings(model: Any, result: StepResult) -> None:
     """Compare each written price with its predecessor, inside the step's transaction."""
-    is_first_load = result.created == result.rows and not result.retired
-    if is_first_load or not (result.created or result.updated):
-        return
     [market] = [market for market in MARKETS if market.model is model]
     goods = f"{market.goods}_id"
     same_offer = [

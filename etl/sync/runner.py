@@ -167,6 +167,7 @@ class Runner:
             precedent = Precedent(allows_anything=allow and step in self.named)
             if step.name in self.held:
                 holds.recall(step, precedent, allow_shown=allow)
+            pending = replies.PendingReply(step.endpoint or "", history.reply_digests)
             result = load(
                 step,
                 reply,
@@ -175,6 +176,7 @@ class Runner:
                 precedent=precedent,
                 awaited=history.awaited_from(step),
                 lookup=self.lookup,
+                keep=pending.prepare,
             )
             if result.created > FEW_ROWS and not (result.unchanged or result.updated):
                 # A first load: autovacuum would be too late for the next step.
@@ -190,9 +192,7 @@ class Runner:
             state.warnings, state.seconds = len(warnings), time.perf_counter() - started
             state.warning_ids = log.raised_by(state) if warnings else []
             commit(state, result, held, self.source)
-            digests = history.reply_digests
-            if step.endpoint and state.status == Status.COMPLETED:
-                digests = replies.store(step.endpoint, result.records_json, digests)
+            digests = pending.store() if state.status == Status.COMPLETED else pending.digests
             self.source.after_write(state)
         self.history, history.reply_digests = history, digests
         if self.options.dry_run:

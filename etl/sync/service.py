@@ -1,9 +1,9 @@
 """The one way to sync: commands, tasks and the admin all come through here."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, suppress
 
-from django.db import transaction
+from django.db import Error, connection, transaction
 from django.utils import timezone
 
 from etl import sample
@@ -37,7 +37,7 @@ def sync(
             afterwards.callback(run_ended.send_robust, Run, run=run)
         run.status = Run.Status.INTERRUPTED
         try:
-            with rolled_back() if options.dry_run else nullcontext():
+            with rolled_back() if options.dry_run else unflushed():
                 runner = Runner(run, lock, source, list(steps), options)
                 runner.run_steps(watch)
             reports = list(runner.reports.values())
@@ -62,3 +62,18 @@ def rolled_back() -> Iterator[None]:
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
+
+
+@contextmanager
+def unflushed() -> Iterator[None]:
+    """Commit without waiting for the disk. Saving the run afterwards waits for all of it.
+
+    If the server crashes before that, the last few steps are undone whole, and are due again.
+    """
+    with connection.cursor() as cursor:
+        cursor.execute("SET synchronous_commit = off")
+    try:
+        yield
+    finally:
+        with suppress(Error), connection.cursor() as cursor:  # A lost connection has no setting.
+            cursor.execute("RESET synchronous_commit")
