@@ -11,9 +11,10 @@ from etl.engine.contents import Contents
 from etl.engine.gate import Gate, Precedent
 from etl.engine.mappings import Patch, apply_mappings
 from etl.engine.parse import KeyChanges, Parsed, Parser, answered
-from etl.engine.results import Code, Finding, Memory, Reason, Severity, StepResult
+from etl.engine.results import Code, Finding, Memory, Reason, Severity, StepResult, as_jsonb
 from etl.engine.step import Step
 from etl.engine.tables import Lookup, StoredRows
+from etl.engine.values import Values
 from etl.engine.write import compare, write
 from etl.uex.envelope import to_json
 from etl.uex.privacy import public_records
@@ -74,7 +75,7 @@ def load_reply(
     if reply.records:
         unused, memory.overridden = apply_mappings(step, reply.records, mappings, lookup)
         result.note(unused)
-    keep(to_json(public_records(reply.records, keys.private)))
+    keep(valid_json(public_records(reply.records, keys.private)))
     parsed = Parser(stored, lookup, keys, unmapped, result).parse(reply.drain())
     result.skipped = parsed.skipped
     if parsed.rows or parsed.unknown:
@@ -123,6 +124,14 @@ def load_reply(
     memory.mapped = sorted(mapped | {pair for pair in unmapped if pair[0] not in seen})
     arrived = sum(row.get("uex_id") in awaited for row in difference.created)
     memory.returns += difference.restored + arrived
+
+
+def valid_json(records: list[Values]) -> bytes:
+    """Return the records' JSON. UEX's can hold half of a surrogate pair, which UTF-8 cannot."""
+    try:
+        return to_json(records)
+    except UnicodeEncodeError:
+        return to_json(as_jsonb(records))
 
 
 def remember_unknown(parsed: Parsed, result: StepResult, *, is_first_load: bool) -> None:

@@ -8,6 +8,7 @@ from etl.engine import tables
 from etl.engine.results import MOST_FINDINGS, Code, Finding, Severity, StepResult, payload
 from etl.engine.values import Values
 from etl.models import Change, DataWarning, RunState
+from toolkit.bulk import tuples_of
 
 # About the latest reply alone, so any next one resolves them.
 PASSING = (Code.RETIREMENT_HELD, Code.REPLY_HELD, Code.EMPTY_REPLY, Code.TOO_MANY_WARNINGS)
@@ -15,6 +16,9 @@ COMPARED = (
     *("id", "record", "uex_id", "code", "key", "value", "outcome", "message"),
     *("first_seen_at", "resolved_at", "acknowledged_at", "raised_in"),
 )
+WARNINGS_OF_STEP = f"""
+SELECT {tables.column_list(COMPARED)} FROM station_etl_warnings WHERE step_name = %s FOR UPDATE
+"""
 
 
 def save_warnings(state: RunState, result: StepResult) -> list[Values]:
@@ -39,11 +43,11 @@ def save_warnings(state: RunState, result: StepResult) -> list[Values]:
         }
         raised[row["record"], row["code"], row["key"]] = row
 
-    of_step = DataWarning.objects.filter(step_name=state.step_name).select_for_update()
     answered, over = {str(uex_id) for uex_id in vouched_for or ()}, []
     if result.created or result.updated or result.unchanged:
         answered.add("")  # Warnings about the step as a whole.
-    for stored in of_step.values(*COMPARED):
+    for values in tuples_of(WARNINGS_OF_STEP, [state.step_name]):
+        stored = dict(zip(COMPARED, values, strict=True))
         record, code, is_open = stored["record"], stored["code"], not stored["resolved_at"]
         if again := raised.get((record, code, stored["key"])):
             again |= {"id": stored["id"], "first_seen_at": stored["first_seen_at"]}

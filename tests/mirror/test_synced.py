@@ -48,7 +48,7 @@ def test_the_recording_comes_back_as_it_was_sent(recording, call):
 def test_a_refused_record_and_odd_values_are_passed_on(sync, call):
     sent = [named(1, "Lantern \ud800", big=10**30, new={"a": [1.5]}), {"id": 2, "name": None}]
     assert sync(factions=[*sent, named(3), "no record"])["factions"].skipped == 3
-    assert call("factions") == [*sent, named(3)]
+    assert call("factions") == [sent[0] | {"name": "Lantern \ufffd"}, sent[1], named(3)]
 
 
 def test_no_key_that_can_hold_a_players_name_is_stored(sync, call):
