@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
+from weakref import WeakKeyDictionary
 
 from django.db import connection
 from django.db.models import BigIntegerField, Expression, Q, TextField
@@ -12,7 +13,7 @@ from django.db.models.functions import Cast
 
 from catalog.queries.cache import until_changed
 from catalog.queries.kinds import GOODS
-from catalog.queries.offers import Basis, LeftOut, Market, Side, price_tables
+from catalog.queries.offers import Basis, LeftOut, Market, OfferShelf, Side, price_tables, shelf_of
 
 
 class Verdict(NamedTuple):
@@ -75,10 +76,34 @@ GOODS_WITH_RIVAL_PRICES = {
 }
 
 
+# What `column_by_price` has read. A sync replaces the shelf, and its entries go with it.
+COLUMNS: WeakKeyDictionary[OfferShelf, dict[tuple[str, ...], str]] = WeakKeyDictionary()
+
+
+def column_by_price(market: Market, side: Side, column: str) -> str:
+    """Return a JSON object with a column of each of a market's offers, by the id of its price."""
+    read, key = COLUMNS.setdefault(shelf_of(market.goods), {}), (market.name, side, column)
+    if key not in read:
+        by_price = f"coalesce(json_object_agg(price_id, {column})::text, '{{}}')"
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT {by_price} {offers_in(market)} AND side = %s", [side])
+            [read[key]] = cursor.fetchone()
+    return read[key]
+
+
+class OfferColumn(Expression):
+    """This expression gives a column of each price's offer, as text. It reads one JSON object, so
+    that the view is worked out once a sync, where a subquery would work it out for each row."""
+
+    def __init__(self, market: Market, side: Side, column: str) -> None:
+        super().__init__(TextField())
+        self.market, self.side, self.column = market, side, column
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        sql = f"(SELECT %s::jsonb) ->> {self.market.model._meta.db_table}.id::text"
+        return f"({sql})", [column_by_price(self.market, self.side, self.column)]
+
+
 def of_offer(market: Market, side: Side, column: Literal["scu", "basis"]) -> Expression:
-    """Return an expression for a column of each price's offer. It goes through one JSON object so
-    that the view is worked out once, where a subquery would work it out for each row."""
-    by_price = f"SELECT jsonb_object_agg(price_id, {column}) {offers_in(market)} AND side = %s"
-    sql = f"({by_price}) ->> {market.model._meta.db_table}.id::text"
-    text = RawSQL(sql, [side], TextField())
+    text = OfferColumn(market, side, column)
     return Cast(text, BigIntegerField()) if column == "scu" else text
