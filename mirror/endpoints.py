@@ -33,10 +33,12 @@ class Endpoint:
 def as_sent(
     name: str, optional: str = "", *, answer: Answer | None = None, **required: str
 ) -> dict[str, Endpoint]:
+    """Return, under its name, an endpoint that gives a synced reply's records as UEX sent them."""
     return {name: Endpoint(answer or partial(synced.records, name), (name,), optional, required)}
 
 
 def part_of(price_list: prices.PriceList, **required: str) -> dict[str, Endpoint]:
+    """Return, under its name, the endpoint that gives a part of a complete list of prices."""
     reads = (price_list.endpoint, "terminals", prices.LISTS[price_list.good])
     name = price_list.endpoint.removesuffix("_all")
     return {name: Endpoint(price_list.answer, reads, required=required)}

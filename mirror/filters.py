@@ -12,7 +12,7 @@ FLAGS = {"0": 0, "1": 1, "false": 0, "true": 1}
 
 
 class Refusal(Exception):
-    """A call that gets one of UEX's error statuses in place of data."""
+    """A refusal gives a call one of UEX's error statuses in place of data."""
 
     def __init__(self, status: str, message: str, code: int = 400) -> None:
         super().__init__(message)
@@ -32,7 +32,7 @@ def given(sent: Mapping[str, str], known: Iterable[str]) -> dict[str, str]:
 def ids_in(parameters: Parameters, name: str) -> set[int]:
     if not IDS.fullmatch(parameters[name]):
         raise Refusal(f"invalid_{name}", f"{name} takes an id, or several between commas.")
-    return {int(part) for part in parameters[name].split(",") if part}
+    return {int(digits) for digits in re.findall("[0-9]+", parameters[name])}
 
 
 def id_in(parameters: Parameters, name: str) -> int:

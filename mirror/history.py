@@ -45,7 +45,7 @@ MOST_REPORTS = 500  # Of one pair. UEX cuts its history there.
 
 
 class Versions:
-    """The game's versions up to the live one, each with the Unix time when it came out."""
+    """This lists the game's versions up to the live one, each with its Unix time of release."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.names, self.starts = [""], [0.0]  # What came before the first known release.

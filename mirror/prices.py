@@ -92,7 +92,7 @@ def searchable(snapshot: Snapshot, kind: str) -> Records:
 
 @dataclass(frozen=True)
 class PriceList:
-    """One of UEX's lists of all prices, and the shape of the endpoint that gives a part of it."""
+    """This answers calls for a part of one of UEX's complete lists of prices."""
 
     endpoint: str
     good: str

@@ -8,16 +8,21 @@ from etl.engine.values import BadValueError, json_number, read_number
 
 Record = dict[str, Any]
 
+TOO_LARGE = (
+    10**18
+)  # Replies hold refused records too, and "1e999999999" would take hours to expand.
+
 
 def number(record: Record, key: str) -> Any:
-    """Return a key's value as a number. It is 0 if it is absent, negative or not a number."""
+    """Return a key's value as a number, or 0 if it is absent, negative, huge or not a number."""
     value = record.get(key)
     if type(value) is int:
-        return max(value, 0)
+        return value if 0 < value < TOO_LARGE else 0
     try:
-        return json_number(read_number(value, 0) or 0)
+        amount = read_number(value, 0) or 0
     except BadValueError:
         return 0
+    return json_number(amount) if amount < TOO_LARGE else 0
 
 
 def text(record: Record, key: str) -> str:
@@ -38,7 +43,7 @@ def newest_of_each(records: Iterable[Record], *keys: str) -> dict[tuple[int, ...
 
 
 class Records:
-    """The records of one stored reply, with an index for each id that they are looked up by."""
+    """This holds one stored reply's records, with an index for each id that is looked up."""
 
     def __init__(self, records: list[Record]) -> None:
         self.all = records

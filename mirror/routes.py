@@ -25,7 +25,7 @@ PARENTS = ("star_system", "planet", "orbit", "faction")
 
 @dataclass(frozen=True)
 class End:
-    """A terminal that sells a commodity to the player, or one that buys it."""
+    """An end of a route is a terminal that sells a commodity to the player, or buys it."""
 
     commodity: int
     price: float
@@ -108,7 +108,7 @@ def read_ends(snapshot: Snapshot, which: str) -> list[End]:
     """Return the origins or the destinations, but for those that Station's checks find unsound."""
     side, ends = SIDES[which], []
     unsound = {
-        (offer.terminal.uex_id, offer.good.uex_id, float(offer.price))
+        (offer.terminal.uex_id, offer.good.uex_id, round(float(offer.price), 2))
         for offer in shelf_of("commodity").everything
         if offer.side == side and offer.usually_left_out in UNSOUND
     }

@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from hashlib import sha256
 from threading import Lock
 from typing import Any, NamedTuple, TypeVar
@@ -28,16 +28,19 @@ class Reply(NamedTuple):
 
 
 class Snapshot:
-    """The stored replies, each read on first use, and whatever has been worked out from them."""
+    """A snapshot reads each stored reply on first use, and keeps what is worked out from it."""
 
     def __init__(self) -> None:
         self.endpoints = set(StoredReply.objects.values_list("endpoint", flat=True))
         self._results: dict[tuple[Any, ...], Any] = {}
-        self._replies: LRUCache[Hashable, Reply] = LRUCache(CACHED_BYTES, getsizeof=Reply.size)
+        self._replies: LRUCache[bytes, Reply] = LRUCache(CACHED_BYTES, getsizeof=Reply.size)
         self._lock = Lock()  # After a sync, one thread reads each list and the others wait for it.
 
-    def reply(self, key: Hashable, make_body: Callable[[], bytes]) -> Reply:
-        """Return the reply that is cached under the key, making it first if there is none."""
+    def reply(self, call: str, make_body: Callable[[], bytes]) -> Reply:
+        """Return the reply that is cached for the call, making it first if there is none."""
+        key = sha256(
+            call.encode()
+        ).digest()  # A call's parameters can be far longer than its reply.
         with self._lock:
             if key not in self._replies:
                 body = make_body()

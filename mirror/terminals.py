@@ -78,10 +78,8 @@ def terminals_distances(snapshot: Snapshot, parameters: Parameters) -> bytes:
     answer, orbits = {}, []
     for end in ENDS:
         uex_id = id_in(parameters, f"id_terminal_{end}")
-        terminal, keys = (
-            snapshot.records("terminals").with_id(uex_id),
-            terminal_keys(snapshot, uex_id),
-        )
+        terminal = snapshot.records("terminals").with_id(uex_id)
+        keys = terminal_keys(snapshot, uex_id)
         orbits.append(keys["id_orbit"])
         answer[f"orbit_name_{end}"] = keys["orbit_name"]
         for key in ("name", "nickname", "code"):

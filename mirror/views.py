@@ -71,8 +71,8 @@ def reply_to(name: str, parameters: Parameters) -> Reply:
         # An empty list would tell a client that everything had been deleted.
         message = f"Station has no complete reply to {' or '.join(lacking)} yet. A sync brings it."
         raise Refusal("error", message, 503)
-    key = (name, *parameters.items())
-    return snapshot.reply(key, lambda: envelope(endpoint.answer(snapshot, parameters)))
+    asked = repr((name, parameters))
+    return snapshot.reply(asked, lambda: envelope(endpoint.answer(snapshot, parameters)))
 
 
 def respond(request: HttpRequest, reply: Reply) -> HttpResponse:

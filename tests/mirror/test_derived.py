@@ -26,14 +26,19 @@ def report(sync):
 
 
 @pytest.fixture
-def past(preload, report):
-    preload(**{name: each for name, each in world().items() if name != "commodities_prices_all"})
-    report(28, price_sell=100)  # In version 9.0.
-    report(20, price_sell=90, scu_sell=10)
-    report(10, price_sell=1100)  # A slipped digit.
-    report(9, price_sell=110, scu_sell=0)
-    report(3, price_sell=130, status_sell=6)
-    report(0, price_sell_avg=117)
+def past(preload, report, snapshots):
+    def build():
+        preload(
+            **{name: each for name, each in world().items() if name != "commodities_prices_all"}
+        )
+        report(28, price_sell=100)  # In version 9.0.
+        report(20, price_sell=90, scu_sell=10)
+        report(10, price_sell=1100)  # A slipped digit.
+        report(9, price_sell=110, scu_sell=0)
+        report(3, price_sell=130, status_sell=6)
+        report(0, price_sell_avg=117)
+
+    snapshots.load("a month of reports to mirror", build)
 
 
 @pytest.mark.parametrize(
@@ -41,6 +46,7 @@ def past(preload, report):
     [
         ("commodities_prices?id_commodity=1", [4, 2, 3]),
         ("commodities_prices/id_terminal/4,2/", [2, 1, 5]),
+        ("commodities_prices?id_terminal=4,%1C2", [2, 1, 5]),
         ("commodities_prices?id_terminal=2&commodity_name=SALT", [1]),
         ("commodities_prices?commodity_name=bright", [4, 2, 3, 1, 5]),
         ("commodities_prices?commodity_name=bright&commodity_code=salt", [1, 5]),
@@ -96,6 +102,14 @@ def test_a_price_at_an_unknown_terminal_keeps_the_name_that_it_came_with(market,
     [found] = call("commodities_prices?id_terminal=77")
     assert part(found, "terminal_name id_orbit price_sell_max") == ["Short", 0, 0]
     assert len(call("commodities_routes?id_commodity=1")) == 2
+
+
+@pytest.mark.parametrize("huge", ["1e400", 10**400], ids=["text", "number"])
+def test_a_huge_price_breaks_no_route_or_statistic(market, sync, call, huge):
+    sync(commodities_prices_all=[*prices(), price(9, 1, 4, price_sell=huge)])
+    assert len(call("commodities_routes?id_commodity=1")) == 2
+    [found] = call("commodities_prices?id_terminal=4&id_commodity=1")
+    assert part(found, "price_sell price_sell_max") == [huge, 0]
 
 
 def test_too_many_prices_are_refused(market, call, monkeypatch):
@@ -255,7 +269,7 @@ def test_of_too_many_routes_the_most_profitable_are_given(market, call, monkeypa
 
 def test_no_route_ends_at_a_slipped_digit_or_a_closed_terminal(market, sync, call):
     closed = terminal(5, "Shut Shop", "SHUT", 10, id_city=1, is_available_live=0)
-    unsound = [price(8, 1, 4, price_sell=1150), price(9, 1, 5, price_sell=115)]
+    unsound = [price(8, 1, 4, price_sell=1150.123), price(9, 1, 5, price_sell=115)]
     sync(terminals=[*world()["terminals"], closed], commodities_prices_all=[*prices(), *unsound])
     found = call("commodities_routes?id_commodity=1")
     assert [route["id_terminal_destination"] for route in found] == [2, 3]
