@@ -6,13 +6,12 @@ To try it by hand, run `python -m devkit.discord_server REDIRECT_ADDRESS`.
 import json
 import secrets
 import sys
-import threading
 from base64 import b64encode, urlsafe_b64encode
 from contextlib import suppress
 from hashlib import sha256
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from devkit.loopback import LoopbackServer, QuietHandler
 from devkit.uex_server import Answer
 
 CLIENT_ID, CLIENT_SECRET = "100000000000000001", "invented-client-secret"
@@ -30,7 +29,7 @@ def page(content, code=200):
     return Answer(PAGE.format(content).encode(), code, {"Content-Type": "text/html"})
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     def do_GET(self):
         server, url = self.server, urlsplit(self.path)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
@@ -106,32 +105,19 @@ class Handler(BaseHTTPRequestHandler):
         blanks = {"discriminator": "0", "global_name": None, "avatar": None}
         return Answer(self.server.tokens[token] | blanks)
 
-    def log_message(self, *arguments):
-        pass
 
-
-class DiscordServer(ThreadingHTTPServer):
+class DiscordServer(LoopbackServer):
     """This server knows one application. `faults` maps a path to an Answer to give instead."""
 
     def __init__(self, redirect_uri):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.redirect_uri, self.url = redirect_uri, f"http://127.0.0.1:{self.server_port}"
+        super().__init__(Handler)
+        self.redirect_uri = redirect_uri
         self.codes, self.tokens, self.faults, self.calls = {}, {}, {}, []
-        self.closing = threading.Event()
         self.settings = {
             "STATION_DISCORD_CLIENT_ID": CLIENT_ID,
             "STATION_DISCORD_CLIENT_SECRET": CLIENT_SECRET,
             "STATION_DISCORD_URL": self.url,
         }
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *exception):
-        self.closing.set()
-        self.shutdown()
-        self.server_close()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Worlds, as records by endpoint, to and from the folders that `--from` reads."""
+"""Writing and reading the folders that `--from` takes. A world is records by endpoint."""
 
 import json
 

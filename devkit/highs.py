@@ -1,4 +1,4 @@
-"""The best load by the planner and by HiGHS, to set side by side."""
+"""Finding the best load with the planner and with HiGHS, so that the two can be compared."""
 
 import highspy
 

@@ -1,4 +1,4 @@
-"""Flies a planned session by the manual's rules. It shares no code with the planner."""
+"""Flying a planned session by the manual's rules. It shares no code with the planner."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -42,7 +42,7 @@ class Rules:
 
 
 class Replay:
-    """Each call is one stop, and fails an assertion if it breaks a rule."""
+    """A replay flies a session stop by stop, and fails an assertion if a rule is broken."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules, self.cash = rules, rules.budget
@@ -58,7 +58,7 @@ class Replay:
         return self.loose.total() + sum(size * n for (_, size), n in self.boxes.items())
 
     def call_at(self, terminal: int, sell: Goods, buy: Goods, is_auto: Sequence[bool]) -> None:
-        """`is_auto` says whether the unloading is by auto-load, and whether the loading is."""
+        """Make one stop. `is_auto` says whether the unloading and the loading are by auto-load."""
         rules = self.rules
         assert terminal != self.terminal
         self.seconds += rules.travel(self.terminal, terminal) + rules.stop[terminal]
@@ -87,11 +87,9 @@ class Replay:
     ) -> float:
         assert self.terminal is not None
         seconds, fee = self.rules.handlings(self.terminal, goods)[is_auto]
-        self.seconds, self.cash, self.fees = (
-            self.seconds + seconds,
-            self.cash - fee,
-            self.fees + fee,
-        )
+        self.seconds += seconds
+        self.cash -= fee
+        self.fees += fee
         total = 0.0
         for good, counts in goods.items():
             price, most, sizes = shelves[self.terminal, good]

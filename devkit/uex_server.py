@@ -1,12 +1,12 @@
 """A stand-in for UEX on loopback: real HTTP, with UEX's envelope and parameters."""
 
 import json
-import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
+
+from devkit.loopback import LoopbackServer, QuietHandler
 
 
 def envelope(data, status="ok", message=""):
@@ -15,8 +15,11 @@ def envelope(data, status="ok", message=""):
 
 @dataclass
 class Answer:
-    """One scripted reply. `body` is bytes, a document, or chunks to send `pause` apart.
-    With no `code`, the chunks are all that is sent: they stand for the status and headers too."""
+    """An answer is one scripted reply.
+
+    `body` is bytes, a document, or chunks to send `pause` apart. With no `code`, the chunks are all
+    that is sent: they stand for the status and headers too.
+    """
 
     body: object = b""
     code: int | None = 200
@@ -32,7 +35,7 @@ class Call:
     at: float
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
@@ -65,27 +68,17 @@ class Handler(BaseHTTPRequestHandler):
             self.wfile.write(chunk)
         self.close_connection = "Content-Length" in answer.headers
 
-    def log_message(self, *arguments):
-        pass
 
+class UexServer(LoopbackServer):
+    """This server gives UEX's replies from `world`, which holds the records by endpoint.
 
-class UexServer(ThreadingHTTPServer):
-    """Serves `world`, the records by endpoint. `faults` maps an endpoint to a function that
-    gives the Answer to a call, or None to hang up."""
+    `faults` maps an endpoint to a function that gives the Answer to a call, or None to hang up.
+    """
 
     def __init__(self, world=None, latency=0):
-        super().__init__(("127.0.0.1", 0), Handler)
+        super().__init__(Handler)
         self.world, self.latency = world or {}, latency
         self.faults, self.calls, self.peers = {}, [], set()
-        self.url = f"http://127.0.0.1:{self.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
-        return self
-
-    def __exit__(self, *exception):
-        self.shutdown()
-        self.server_close()
 
     def answer(self, call):
         return self.faults.get(call.endpoint, self.usual_answer)(call)

@@ -4,10 +4,11 @@ import os
 from importlib import import_module
 from itertools import count
 
+import psycopg
 import pytest
 from django.apps import apps
 from django.db import connection
-from django.test import TransactionTestCase
+from django.test import Client, TransactionTestCase
 from django.utils import timezone
 from django_q.models import Schedule
 from hypothesis import HealthCheck
@@ -21,9 +22,10 @@ from etl.sync import service
 from etl.sync.runner import Options
 from etl.uex.folder import FolderSource
 from station.postgres.lifetime import private_cluster
-from tests.support.processes import ROOT
-from tests.support.receiver import receiving
+from tests.support.processes import ROOT, url_of_test_database
+from tests.support.receiver import Receiver
 from tests.support.snapshots import Snapshots
+from tests.support.syncs import states_of
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -94,10 +96,6 @@ def schedules(db):
     import_module("etl.migrations.0002_schedules").install(apps, None)
 
 
-def states_of(report):
-    return {step.state.step_name.removesuffix("-sync"): step.state for step in report.steps}
-
-
 @pytest.fixture
 def sync(db, tmp_path):
     """`sync(planets=[...], orbits=[...])` syncs those endpoints' records from a folder, and gives
@@ -147,5 +145,33 @@ def uex(settings):
 
 @pytest.fixture
 def receiver():
-    with receiving() as server:
+    with Receiver() as server:
         yield server
+
+
+@pytest.fixture
+def empty_database(db):
+    """A connection to a new database, beside the one that tests share."""
+    name = f"{connection.settings_dict['NAME']}_empty"
+    with psycopg.connect(url_of_test_database(), autocommit=True) as server:
+        server.execute(f'CREATE DATABASE "{name}"')
+        with psycopg.connect(url_of_test_database(NAME=name), autocommit=True) as new:
+            yield new
+        server.execute(f'DROP DATABASE "{name}" WITH (FORCE)')
+
+
+@pytest.fixture
+def empty_database_url(empty_database):
+    return url_of_test_database(NAME=empty_database.info.dbname)
+
+
+@pytest.fixture
+def api_token(settings):
+    settings.STATION_API_TOKEN = "a-token-for-tests"
+    return settings.STATION_API_TOKEN
+
+
+@pytest.fixture
+def api_client(api_token, db):
+    """A client that sends STATION_API_TOKEN."""
+    return Client(headers={"Authorization": f"Bearer {api_token}"})

@@ -1,12 +1,8 @@
 import pytest
 
-from etl.steps import step_named
-from etl.sync import service
-from etl.sync.runner import Options
 from etl.uex import client
-from etl.uex.api import ApiSource
-from tests.conftest import states_of
 from tests.etl import records
+from tests.support.syncs import sync_from_uex
 
 
 @pytest.fixture(params=["specification", "uex"])
@@ -32,9 +28,4 @@ def fetch(db, uex, monkeypatch):
     monkeypatch.setattr(client, "BACKOFF_SECONDS", 0.001)
     monkeypatch.setattr(client, "QUOTA_BACKOFF_SECONDS", 0.001)
     uex.world = records.world()
-
-    def run(*names, **options):
-        steps = [step_named(name) for name in names]
-        return states_of(service.sync(source=ApiSource(), steps=steps, options=Options(**options)))
-
-    return run
+    return sync_from_uex

@@ -107,8 +107,8 @@ def test_a_mapping_that_no_sync_could_use_is_refused(step_name, key, value, at_f
     assert list(refusal.value.message_dict) == [at_fault]
 
 
-def test_syncs_honour_the_category_map_and_never_erase_it(sync):
-    sync(**world())
+def test_syncs_honour_the_category_map_and_never_erase_it(sync, preload):
+    preload(**world())
     assign_category(commodities=[row(Commodity, 2)], category=row(Category, 2))
     assert sync(**world())["commodities"].unchanged == 2
     sync(commodities=world()["commodities"][:1])

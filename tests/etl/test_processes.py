@@ -1,16 +1,12 @@
-"""The lock, `kill -9` and the worker, with real processes."""
+"""The lock, `kill -9`, Ctrl-C and the quota, with real processes."""
 
 import json
 import signal
-from importlib import import_module
 from threading import Event
 
 import pytest
-from django.apps import apps
-from django.core.management import call_command
 from django.db import connection, transaction
 from django.utils import timezone
-from django_q.models import Schedule
 
 from catalog.models import Company, Faction
 from devkit.uex_server import Answer
@@ -22,7 +18,6 @@ from tests.support.processes import finish, manage, start, wait_until
 from tests.support.tables import current_ids, row
 
 pytestmark = pytest.mark.django_db(transaction=True)
-schedules = import_module("etl.migrations.0002_schedules")
 
 
 def test_a_second_sync_names_the_first_and_exits(uex):
@@ -87,13 +82,3 @@ def test_a_wait_for_the_quota_shows_in_other_processes_until_it_ends(uex):
         process.kill()
         finish(process)
     wait_until(lambda: not (worker.quota_wait() or sync_holder()))
-
-
-def test_schedules_install_once_and_keep_an_operators_edits():
-    schedules.install(apps, None)
-    hourly = Schedule.objects.filter(func="etl.tasks.sync")
-    assert (hourly.get().schedule_type, hourly.get().cron) == (Schedule.CRON, "0 * * * *")
-    hourly.update(name="Mine", cron="15 */2 * * *")
-    schedules.install(apps, None)
-    call_command("migrate", verbosity=0)
-    assert (hourly.get().cron, Schedule.objects.count()) == ("15 */2 * * *", 2)

@@ -2,9 +2,12 @@
 
 import re
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.contrib.sessions.models import Session
+from django.core.management import call_command
 from django.utils import timezone
 from django_q.models import Failure, Schedule
 
@@ -64,3 +67,12 @@ def test_pruning_clears_expired_sessions(db):
         Session.objects.create(session_key=key, expire_date=timezone.now() + timedelta(days=days))
     tasks.prune()
     assert Session.objects.get().session_key == "current"
+
+
+def test_schedules_install_once_and_keep_an_operators_edits(schedules):
+    hourly = Schedule.objects.filter(func="etl.tasks.sync")
+    assert (hourly.get().schedule_type, hourly.get().cron) == (Schedule.CRON, "0 * * * *")
+    hourly.update(name="Mine", cron="15 */2 * * *")
+    import_module("etl.migrations.0002_schedules").install(apps, None)
+    call_command("migrate", verbosity=0)
+    assert (hourly.get().cron, Schedule.objects.count()) == ("15 */2 * * *", 2)

@@ -1,23 +1,14 @@
 import pytest
-from django.test import Client
 
 from tests.mirror.world import world
 
-TOKEN = "a-token-for-tests"
-
 
 @pytest.fixture
-def caller(db, settings):
-    settings.STATION_API_TOKEN = TOKEN
-    return Client(headers={"Authorization": f"Bearer {TOKEN}"})
-
-
-@pytest.fixture
-def call(caller):
+def call(api_client):
     """Call the mirror, check the envelope, and return its data."""
 
     def get(address, status="ok", code=200):
-        response = caller.get(f"/2.0/{address}")
+        response = api_client.get(f"/2.0/{address}")
         body = response.json()
         assert list(body) == ["status", "http_code", "data", "message"]
         assert (body["status"], body["http_code"], response.status_code) == (status, code, code)

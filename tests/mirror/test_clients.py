@@ -4,7 +4,6 @@ import json
 
 import pytest
 import uex
-from django.db import connection
 from uex.core.endpoints import ENDPOINTS as DOCUMENTED
 
 from catalog.models import Category, Commodity
@@ -15,7 +14,7 @@ from etl.sync import service
 from members.accounts import make_token
 from mirror.endpoints import ENDPOINTS
 from tests.members.rows import account
-from tests.support.processes import manage, url_of_test_database
+from tests.support.processes import manage
 from tests.support.tables import current_offers, current_rows, row
 
 SECOND_STATION = """
@@ -30,15 +29,6 @@ print(json.dumps([current_rows(), current_offers()], default=str))
 @pytest.fixture
 def token(transactional_db, sample):
     return make_token(account("pilot"), "bot")
-
-
-@pytest.fixture
-def second_database(transactional_db):
-    name = f"{connection.settings_dict['NAME']}_second"
-    with connection.cursor() as cursor:
-        cursor.execute(f"CREATE DATABASE {name}")
-        yield url_of_test_database(NAME=name)
-        cursor.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def test_every_endpoint_takes_the_parameters_that_uex_lib_knows():
@@ -90,7 +80,7 @@ def test_uex_lib_understands_the_refusals(token, live_server):
 
 
 def test_a_second_station_ends_with_the_same_catalog_and_offers(
-    token, live_server, second_database
+    token, live_server, empty_database_url
 ):
     unmapped = current_rows()
     Mapping.objects.create(step_name="terminals-sync", uex_id=1, key="id_orbit", value="3")
@@ -101,7 +91,7 @@ def test_a_second_station_ends_with_the_same_catalog_and_offers(
 
     uex_settings = {"UEX_API_URL": f"{live_server.url}/2.0", "UEX_API_TOKEN": token}
     second = manage(
-        "shell", "-v0", "-c", SECOND_STATION, DATABASE_URL=second_database, **uex_settings
+        "shell", "-v0", "-c", SECOND_STATION, DATABASE_URL=empty_database_url, **uex_settings
     )
     assert second.returncode == 0, second.stderr
     rows, offers = json.loads(second.stdout)

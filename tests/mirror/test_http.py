@@ -1,6 +1,7 @@
 """Who may call the mirror, and the headers of its replies."""
 
 import gzip
+import tracemalloc
 from base64 import b64encode
 
 import pytest
@@ -8,6 +9,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from members.accounts import make_token
+from mirror.snapshot import current_snapshot
 from tests.etl.records import many
 from tests.members.rows import account, signed_in
 
@@ -60,9 +62,9 @@ def test_a_public_api_opens_the_mirror(client, settings):
 
 
 @pytest.mark.parametrize("address", ["", "marketplace_listings", "user/username/x/", "Factions"])
-def test_anything_else_is_a_404_that_lists_the_endpoints(caller, call, address):
+def test_anything_else_is_a_404_that_lists_the_endpoints(api_client, call, address):
     assert call(address, "not_found", 404) is None
-    assert "commodities_routes" in caller.get(f"/2.0/{address}").json()["message"]
+    assert "commodities_routes" in api_client.get(f"/2.0/{address}").json()["message"]
 
 
 def test_a_report_is_sent_back_to_uex():
@@ -71,15 +73,15 @@ def test_a_report_is_sent_back_to_uex():
     assert "UEX itself" in response.json()["message"]
 
 
-def test_the_etag_changes_only_with_the_records(caller, sync):
-    first = caller.get(FACTIONS)
+def test_the_etag_changes_only_with_the_records(api_client, sync):
+    first = api_client.get(FACTIONS)
     assert first["Cache-Control"] == "private, must-revalidate, max-age=300"
     sync(factions=many(30), jurisdictions=many(1))
-    again = caller.get(FACTIONS, headers={"If-None-Match": first["ETag"]})
+    again = api_client.get(FACTIONS, headers={"If-None-Match": first["ETag"]})
     assert (again.status_code, again.content, again["ETag"]) == (304, b"", first["ETag"])
     assert again["Cache-Control"] == first["Cache-Control"]
     sync(factions=many(31))
-    changed = caller.get(FACTIONS, headers={"If-None-Match": first["ETag"]})
+    changed = api_client.get(FACTIONS, headers={"If-None-Match": first["ETag"]})
     assert changed.json()["data"] == many(31)
 
 
@@ -87,11 +89,11 @@ def test_the_etag_changes_only_with_the_records(caller, sync):
     ("accepted", "is_gzipped"),
     [("gzip, br", True), ("br;q=1, GZIP;q=0.5", True), ("gzip;q=0, br", False), ("", False)],
 )
-def test_gzip_is_sent_to_clients_that_accept_it(caller, accepted, is_gzipped):
-    response = caller.get(FACTIONS, headers={"Accept-Encoding": accepted})
+def test_gzip_is_sent_to_clients_that_accept_it(api_client, accepted, is_gzipped):
+    response = api_client.get(FACTIONS, headers={"Accept-Encoding": accepted})
     assert (response.get("Content-Encoding") == "gzip") == is_gzipped
     body = gzip.decompress(response.content) if is_gzipped else response.content
-    assert body == caller.get(FACTIONS).content
+    assert body == api_client.get(FACTIONS).content
     assert "Accept-Encoding" in response["Vary"]
 
 
@@ -100,3 +102,13 @@ def test_a_cached_reply_to_a_member_takes_two_queries(client, django_assert_num_
     client.get(FACTIONS, headers=headers)
     with django_assert_num_queries(2):  # Who is calling, and whether a sync has changed anything.
         assert client.get(FACTIONS, headers=headers).status_code == 200
+
+
+def test_long_parameters_take_no_room_in_the_cache():
+    snapshot = current_snapshot()
+    tracemalloc.start()
+    for number in range(50):
+        snapshot.reply(f"{number}{'x' * 60_000}", lambda: b"[]")
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 500_000

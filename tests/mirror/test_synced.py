@@ -12,19 +12,13 @@ from etl.models import Mapping, StoredReply
 from etl.steps import step_named
 from etl.sync import service
 from etl.sync.runner import Options
-from etl.uex.api import ApiSource
 from etl.uex.folder import FolderSource
 from etl.uex.privacy import public
 from mirror.endpoints import ENDPOINTS, MODELS
-from tests.conftest import states_of
 from tests.etl.records import distance, many, named
 from tests.mirror.world import world
+from tests.support.syncs import sync_from_uex
 from tests.support.tables import row
-
-
-def sync_from_uex(*names, **options):
-    steps = [step_named(name) for name in names]
-    return states_of(service.sync(source=ApiSource(), steps=steps, options=Options(**options)))
 
 
 def test_records_keep_their_order_keys_and_types(market, call):

@@ -2,12 +2,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import psycopg
 import pytest
-from django.db import connection
 
 from station.postgres.cluster import Cluster
-from tests.support.processes import url_of_test_database
 
 
 @pytest.fixture
@@ -18,14 +15,3 @@ def data_dir():
     for home in closed.rglob("postgres.lock"):
         Cluster(home.parent).stop()
     shutil.rmtree(closed)
-
-
-@pytest.fixture
-def empty_database(db):
-    """A connection to a new database, beside the one that tests share."""
-    name = f"{connection.settings_dict['NAME']}_empty"
-    with psycopg.connect(url_of_test_database(), autocommit=True) as server:
-        server.execute(f'CREATE DATABASE "{name}"')
-        with psycopg.connect(url_of_test_database(NAME=name), autocommit=True) as new:
-            yield new
-        server.execute(f'DROP DATABASE "{name}" WITH (FORCE)')

@@ -13,6 +13,7 @@ from django.test import Client
 
 from members.groups import update_groups
 from station.admin.access import LAST_ADMINISTRATOR
+from tests.members.rows import account, signed_in
 from tests.support.processes import wait_until
 from tests.support.server import serving
 from toolkit.pages.display import list_url
@@ -108,21 +109,13 @@ def test_the_command_line_is_the_way_back(db, client, password):
         call_command("make_admin", "onwer")
 
 
-def member_of(name):
-    user = User.objects.create_user(name, is_staff=True)
-    user.groups.add(Group.objects.get(name=name))
-    client = Client()
-    client.force_login(user)
-    return client
-
-
 def codenames(name):
     return set(Group.objects.get(name=name).permissions.values_list("codename", flat=True))
 
 
 @pytest.mark.parametrize(("group", "may_operate"), [("Viewers", False), ("Operators", True)])
 def test_the_groups_see_every_table_but_the_accounts(sample, group, may_operate):
-    client = member_of(group)
+    client = signed_in(account("someone", group))
     assert client.get("/admin/").status_code == 200
     for model, table in admin.site._registry.items():
         if model._meta.app_label in ("auth", "catalog", "etl", "django_q"):
@@ -142,7 +135,7 @@ def test_the_groups_are_put_right_with_no_migration_pending(transactional_db, st
     if start == "migrate":
         call_command("migrate", verbosity=0)
     else:
-        with serving("--no-worker"):
+        with serving("--no-worker", STATION_WEB_PROCESSES=1):
             pass
     assert codenames("Viewers") == right
 

@@ -16,8 +16,8 @@ from station.postgres import backup
 from station.postgres.address import private_url
 from station.postgres.cluster import Cluster
 from tests.members.rows import account
-from tests.station.test_upgrade import contents
 from tests.support.processes import manage, url_of_test_database
+from tests.support.tables import contents
 
 pytestmark = pytest.mark.django_db(transaction=True)
 EARLIER_BACKUP = b"PGDMP, an earlier backup"
@@ -62,7 +62,7 @@ def rows_at(url):
 
 
 def test_everything_comes_back_from_a_server_to_a_private_cluster_and_on(
-    members_data, grant_to_a_reader, dump, data_dir, empty_database
+    members_data, grant_to_a_reader, dump, data_dir, empty_database, empty_database_url
 ):
     def run(*arguments, **settings):
         done = manage("db", *arguments, **settings)
@@ -70,16 +70,15 @@ def test_everything_comes_back_from_a_server_to_a_private_cluster_and_on(
         return done.stdout
 
     private = {"STATION_DATA_DIR": data_dir, "DATABASE_URL": ""}
-    other_server = url_of_test_database(NAME=empty_database.info.dbname)
     assert "1 account." in run("backup", dump)
     assert stat.S_IMODE(dump.stat().st_mode) == 0o600
     run("restore", dump, **private)
     run("backup", dump, **private)
-    run("restore", dump, DATABASE_URL=other_server)
+    run("restore", dump, DATABASE_URL=empty_database_url)
 
     original = rows_at(url_of_test_database())
     assert [row["username"] for row in original["auth_user"]] == ["wrén"]
-    assert rows_at(private_url(data_dir)) == rows_at(other_server) == original
+    assert rows_at(private_url(data_dir)) == rows_at(empty_database_url) == original
     assert empty_database.execute("SELECT FROM station_offers").rowcount > 100
     assert list(dump.parent.iterdir()) == [dump]
 
@@ -138,10 +137,9 @@ def test_a_dash_is_not_taken_for_a_file_name(action, tmp_path, monkeypatch):
         call_command("db", action, "-")
 
 
-def test_a_damaged_backup_restores_nothing(dump, empty_database):
+def test_a_damaged_backup_restores_nothing(dump, empty_database, empty_database_url):
     account("wren")
     call_command("db", "backup", dump)
     dump.write_bytes(dump.read_bytes()[:-20])
-    url = url_of_test_database(NAME=empty_database.info.dbname)
-    assert manage("db", "restore", dump, DATABASE_URL=url).returncode == 1
+    assert manage("db", "restore", dump, DATABASE_URL=empty_database_url).returncode == 1
     assert contents(empty_database) == {}

@@ -100,3 +100,25 @@ def test_a_caller_who_fills_the_disk_cuts_off_nobody_else(monkeypatch):
     large = [server.start(response_of(b"x" * 6, caller=2)) for _ in range(2)]
     server.threads.shutdown()
     assert [b"".join(small), b"".join(large[1])] == [b"row", b"x" * 6]
+
+
+def test_an_export_frees_its_thread_however_slowly_it_is_read():
+    rows, written = [b"%d" % number * 50_000 for number in range(9)], Event()
+
+    def export():
+        yield from rows
+        written.set()
+
+    body = limits.LimitedApplication().stream(StreamingHttpResponse(export()))
+    first = next(body)
+    assert written.wait(30)
+    assert first + b"".join(body) == b"".join(rows)
+
+
+def test_an_export_that_fails_does_not_look_complete():
+    def export():
+        yield b"name\n"
+        raise ConnectionError
+
+    with pytest.raises(ConnectionError):
+        list(limits.LimitedApplication().stream(StreamingHttpResponse(export())))

@@ -214,8 +214,6 @@ def test_text_from_uex_stays_text(world, admin_client):
                 model.objects.update(**{field.name: text})
     Change.objects.update(old_values={attack: attack}, new_values={attack: [attack]})
     DataWarning.objects.update(raw_payload={attack: attack})
-    for model in LOCATIONS.values():
-        model.objects.update(updated_at=timezone.now())
 
     bodies = {url: fetch(admin_client, url) for url in pages if not url.endswith(".csv")}
     assert [url for url, body in bodies.items() if "<xss" in body] == []

@@ -2,14 +2,12 @@
 
 import socket
 from contextlib import ExitStack
-from threading import Event
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 from wsgiref.util import setup_testing_defaults
 
 import pytest
 import requests
-from django.http import StreamingHttpResponse
 
 from station import limits
 from tests.support.server import serving, serving_with
@@ -95,25 +93,3 @@ def test_full_queues_refuse_at_once_but_leave_the_monitors_open(monkeypatch):
     assert ask(application, PATH_INFO="/login/")[0] == 503
     assert ask(application, PATH_INFO="/metrics", CONTENT_LENGTH="1")[0] == 503
     assert ask(application, PATH_INFO="/metrics")[0] == 200
-
-
-def test_an_export_frees_its_thread_however_slowly_it_is_read():
-    rows, written = [b"%d" % number * 50_000 for number in range(9)], Event()
-
-    def export():
-        yield from rows
-        written.set()
-
-    body = limits.LimitedApplication().stream(StreamingHttpResponse(export()))
-    first = next(body)
-    assert written.wait(30)
-    assert first + b"".join(body) == b"".join(rows)
-
-
-def test_an_export_that_fails_does_not_look_complete():
-    def export():
-        yield b"name\n"
-        raise ConnectionError
-
-    with pytest.raises(ConnectionError):
-        list(limits.LimitedApplication().stream(StreamingHttpResponse(export())))

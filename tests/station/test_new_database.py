@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from psycopg.rows import dict_row
 
-from tests.support.processes import manage, url_of_test_database
+from tests.support.processes import manage
 
 RELEASED = Path(__file__).with_name("released.sql")
 CREATE = ("shell", "-c", "from etl.schema import migrate_if_needed; migrate_if_needed()")
@@ -50,10 +50,9 @@ def rows_of(database):
 
 
 @pytest.fixture
-def run(empty_database):
+def run(empty_database_url):
     """`run(*arguments)` runs a command on the empty database, and returns the finished process."""
-    url = url_of_test_database(NAME=empty_database.info.dbname)
-    return lambda *arguments: manage(*arguments, DATABASE_URL=url)
+    return lambda *arguments: manage(*arguments, DATABASE_URL=empty_database_url)
 
 
 def test_a_new_database_is_the_same_as_a_migrated_one_and_an_upgraded_one(empty_database, run):

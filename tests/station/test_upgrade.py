@@ -10,20 +10,10 @@ import requests
 from tests.etl.records import many, named, price, world
 from tests.support.processes import manage, url_of_test_database, wait_until
 from tests.support.server import serving
+from tests.support.tables import contents
 
 RELEASED = Path(__file__).with_name("released.sql")
 SECRET_KEY = "the key of the released database"  # It signed the queued task.
-# Columns that a migration drops or rewrites on purpose, as "table.column".
-RESHAPED = set()
-
-
-def contents(database):
-    """Every row of every table, as JSON."""
-    tables = database.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
-    return {
-        table: [row for (row,) in database.execute(f"SELECT to_jsonb(t) FROM {table} t")]
-        for (table,) in tables.fetchall()
-    }
 
 
 def log_in(url, username):
@@ -35,7 +25,9 @@ def log_in(url, username):
     return web
 
 
-def test_a_released_database_migrates_whole_and_goes_on_working(empty_database, uex):
+def test_a_released_database_migrates_whole_and_goes_on_working(
+    empty_database, empty_database_url, uex
+):
     def ask(sql):
         return empty_database.execute(sql).fetchall()
 
@@ -43,7 +35,7 @@ def test_a_released_database_migrates_whole_and_goes_on_working(empty_database, 
     before = contents(empty_database)
     assert len(before["station_etl_absences"]) == 6
     settings = {
-        "DATABASE_URL": url_of_test_database(NAME=empty_database.info.dbname),
+        "DATABASE_URL": empty_database_url,
         "STATION_SECRET_KEY": SECRET_KEY,
         "UEX_API_URL": uex.url,
     }
@@ -52,8 +44,7 @@ def test_a_released_database_migrates_whole_and_goes_on_working(empty_database, 
     after = contents(empty_database)
     for table, rows in before.items():
         for row in rows:
-            kept = {key: value for key, value in row.items() if f"{table}.{key}" not in RESHAPED}
-            assert any(kept.items() <= new.items() for new in after[table]), (table, row)
+            assert any(row.items() <= new.items() for new in after[table]), (table, row)
 
     # UEX lists the held companies again, and has a newer price.
     uex.world = world() | {"companies": many(8)}

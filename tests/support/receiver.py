@@ -2,13 +2,14 @@
 
 import json
 import threading
-from contextlib import contextmanager, suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import suppress
+
+from devkit.loopback import LoopbackServer, QuietHandler
 
 SECRET = "hunter2hook"
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(QuietHandler):
     def do_POST(self):
         server = self.server
         message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -34,26 +35,17 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
 
-    def log_message(self, *arguments):
-        pass
 
-
-@contextmanager
-def receiving():
-    """Yield a server that accepts messages at once, until a test sets one of these.
+class Receiver(LoopbackServer):
+    """This server accepts messages at once, until a test sets one of these.
 
     `status` is that of every answer, where None hangs up. `answers` lists the status and headers of
     the next few. `delay` is the seconds before an answer, and `drips` makes it last for ever.
     """
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.messages, server.paths = [], []
-        server.status, server.answers, server.delay, server.drips = 200, [], 0, False
-        server.was_called, server.closing = threading.Event(), threading.Event()
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        server.address = f"json://127.0.0.1:{server.server_port}/{SECRET}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.closing.set()
-            server.shutdown()
+
+    def __init__(self):
+        super().__init__(Handler)
+        self.messages, self.paths = [], []
+        self.status, self.answers, self.delay, self.drips = 200, [], 0, False
+        self.was_called = threading.Event()
+        self.address = f"json://127.0.0.1:{self.server_port}/{SECRET}"

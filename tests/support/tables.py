@@ -55,3 +55,12 @@ def current_offers():
     with connection.cursor() as cursor:
         cursor.execute(query)
         return [offer for (offer,) in cursor.fetchall()]
+
+
+def contents(database):
+    """Return every row of every table that a psycopg connection reaches, as JSON."""
+    tables = database.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+    return {
+        table: [row for (row,) in database.execute(f"SELECT to_jsonb(t) FROM {table} t")]
+        for (table,) in tables.fetchall()
+    }

@@ -31,17 +31,17 @@ def test_by_default_nothing_answers_a_stranger(db, client, addresses):
 
 
 @pytest.mark.parametrize("sent", ["Bearer wrong", "Bearer é", "Bearer {0}x", "Basic {0}", "{0}"])
-def test_only_the_token_itself_will_do(db, client, token, sent):
-    assert statuses(client, ["/api/terminals"], Authorization=sent.format(token)) == {401}
+def test_only_the_token_itself_will_do(db, client, api_token, sent):
+    assert statuses(client, ["/api/terminals"], Authorization=sent.format(api_token)) == {401}
 
 
-def test_a_public_api_keeps_what_syncs_found_private(db, client, settings, addresses, token):
+def test_a_public_api_keeps_what_syncs_found_private(db, client, settings, addresses, api_token):
     settings.STATION_PUBLIC_API = True
     own = "/api/(etl/|claims|marks|flights|channels|watches|sheet-links)"
     private = [each for each in addresses if re.match(own, each)]
     assert statuses(client, private) == {401}
     assert 401 not in statuses(client, set(addresses) - set(private))
-    assert statuses(client, ["/api/etl/mappings"], Authorization=f"Bearer {token}") == {200}
+    assert statuses(client, ["/api/etl/mappings"], Authorization=f"Bearer {api_token}") == {200}
     log_in(client)
     assert statuses(client, ["/api/terminals"]) == {200}
     assert statuses(client, ["/api/etl/warnings"]) == {403}
@@ -65,10 +65,10 @@ def test_staff_read_the_tables_that_they_may_view(sample, client):
     assert [hit["kind"] for hit in client.get("/api/search?q=puffin").json()] == ["vehicle"]
 
 
-def test_replies_stay_out_of_shared_caches(reader):
-    assert "private" in reader.get("/api/terminals")["Cache-Control"]
+def test_replies_stay_out_of_shared_caches(api_client):
+    assert "private" in api_client.get("/api/terminals")["Cache-Control"]
 
 
-def test_nothing_can_be_written(reader):
-    for send in (reader.post, reader.put, reader.patch, reader.delete):
+def test_nothing_can_be_written(api_client):
+    for send in (api_client.post, api_client.put, api_client.patch, api_client.delete):
         assert send("/api/terminals/1").status_code == 405

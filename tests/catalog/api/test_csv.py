@@ -18,8 +18,8 @@ CSV = {"format": "csv"}
 
 
 @pytest.fixture
-def table(reader):
-    return lambda address, **given: table_in(reader.get(f"/api/{address}", given | CSV))
+def table(api_client):
+    return lambda address, **given: table_in(api_client.get(f"/api/{address}", given | CSV))
 
 
 def is_a_list(schema):

@@ -1,4 +1,4 @@
-"""The manual's examples, and the docs page in a browser."""
+"""The manual's examples of the API give what it shows."""
 
 import json
 import re
@@ -29,10 +29,10 @@ def cut_down(reply, shown):
     return reply
 
 
-def test_each_request_gets_the_reply_shown(examples, token):
+def test_each_request_gets_the_reply_shown(examples, api_token):
     assert examples("console")
     for example in examples("console"):
-        command, _, output = example.replace("$TOKEN", token).partition("\n")
+        command, _, output = example.replace("$TOKEN", api_token).partition("\n")
         _, _, _, header, address = shlex.split(command)
         reply = requests.get(address, headers=dict([header.split(": ")]), timeout=30)
         if "format=csv" in address:
@@ -42,9 +42,9 @@ def test_each_request_gets_the_reply_shown(examples, token):
             assert cut_down(reply.json(), shown) == shown, command
 
 
-def test_the_script_keeps_a_copy(examples, token):
+def test_the_script_keeps_a_copy(examples, api_token):
     [script] = examples("python")
-    exec(script, names := {"TOKEN": token})
+    exec(script, names := {"TOKEN": api_token})
     since = names["catch_up"](copy := {})
     assert len(copy) == Terminal.objects.count()
 

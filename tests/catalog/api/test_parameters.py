@@ -71,7 +71,7 @@ def test_a_time_means_the_same_however_it_is_written(sync, get, midnight):
     assert row["name"] == "Just after"
 
 
-def test_addresses_forgive_a_closing_slash_and_fail_as_json(reader, get):
-    assert reader.get("/api/terminals/?pad=L")["Location"] == "/api/terminals?pad=L"
-    assert reader.get("/api/")["Location"] == "/api/docs"
+def test_addresses_forgive_a_closing_slash_and_fail_as_json(api_client, get):
+    assert api_client.get("/api/terminals/?pad=L")["Location"] == "/api/terminals?pad=L"
+    assert api_client.get("/api/")["Location"] == "/api/docs"
     assert "/api/docs" in get("starships", 404)["detail"]

@@ -25,13 +25,13 @@ def schema(sample):
 
 
 @pytest.mark.parametrize("mode", GenerationMode)
-def test_generated_requests_are_answered_as_documented(schema, token, mode):
+def test_generated_requests_are_answered_as_documented(schema, api_token, mode):
     statuses = set()
 
     def send(case):
         if mode is GenerationMode.POSITIVE:  # A generated key would hardly ever name a row.
             case.path_parameters = dict.fromkeys(case.path_parameters, "2")
-        headers = {"Authorization": f"Bearer {token}"}
+        headers = {"Authorization": f"Bearer {api_token}"}
         statuses.add(case.call_and_validate(headers=headers, checks=CHECKS).status_code)
 
     for operation in schema.get_all_operations():

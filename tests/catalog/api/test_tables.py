@@ -88,11 +88,11 @@ def systems(*ids):
     return [{"id": uex_id, "name": f"System {uex_id}"} for uex_id in ids]
 
 
-def test_a_sync_between_pages_skips_and_repeats_nothing(sync, reader, get):
+def test_a_sync_between_pages_skips_and_repeats_nothing(sync, api_client, get):
     sync(star_systems=systems(*range(2, 22)))
     first = get("star-systems", limit=10)
     sync(star_systems=systems(*range(3, 22)))
-    second = reader.get(first["next"]).json()
+    second = api_client.get(first["next"]).json()
     assert [row["uex_id"] for row in first["results"] + second["results"]] == list(range(2, 22))
 
 
@@ -147,9 +147,9 @@ def test_runs_come_newest_first(sync, walk):
     assert "recent_requests" not in runs[0]
 
 
-def test_an_etag_holds_until_the_reply_changes(sync, reader):
+def test_an_etag_holds_until_the_reply_changes(sync, api_client):
     sync(star_systems=systems(1))
-    unless_same = {"If-None-Match": reader.get("/api/star-systems")["ETag"]}
-    assert reader.get("/api/star-systems", headers=unless_same).status_code == 304
+    unless_same = {"If-None-Match": api_client.get("/api/star-systems")["ETag"]}
+    assert api_client.get("/api/star-systems", headers=unless_same).status_code == 304
     sync(star_systems=systems(1, 2))
-    assert reader.get("/api/star-systems", headers=unless_same).status_code == 200
+    assert api_client.get("/api/star-systems", headers=unless_same).status_code == 200

@@ -2,8 +2,9 @@
 
 import pytest
 
-from catalog.models import City, SpaceStation, Terminal
+from catalog.models import City, Orbit, OrbitDistance, SpaceStation, Terminal
 from catalog.queries.atlas import atlas
+from catalog.queries.distances import nearest_orbits
 from catalog.queries.filters import Where, location_tree
 from tests.support.factories import CityFactory, OrbitFactory, SpaceStationFactory, TerminalFactory
 
@@ -95,3 +96,11 @@ def test_a_terminal_has_the_pads_of_its_place(factory, pads, is_known_to_fit, ma
     terminal = TerminalFactory(**{"city" if factory is CityFactory else "space_station": place})
     assert Where(pad="L").narrow(Terminal.objects.all()).exists() == is_known_to_fit
     assert node(terminal).may_land("L") == may_land
+
+
+def test_nearest_orbits_go_by_the_way_out_or_failing_that_the_way_back(sample):
+    here, both, back = Orbit.objects.order_by("uex_id")[:3]
+    OrbitDistance.objects.all().delete()
+    for start, end, gm in [(here, both, 9), (both, here, 1), (back, here, 5), (here, here, 0)]:
+        OrbitDistance.objects.create(orbit_origin=start, orbit_destination=end, distance_gm=gm)
+    assert [(n.orbit, n.distance_gm) for n in nearest_orbits(here.pk)] == [(back, 5), (both, 9)]

@@ -4,8 +4,7 @@ from operator import attrgetter
 
 import pytest
 
-from catalog.models import GameRelease, Orbit, OrbitDistance
-from catalog.queries.distances import nearest_orbits
+from catalog.models import GameRelease
 from catalog.queries.history import price_levels
 from tests.support.factories import CommodityFactory, CommodityPriceFactory, TerminalFactory
 
@@ -171,11 +170,3 @@ def test_a_date_far_in_the_future_is_not_drawn(tea):
     [shop] = reported(tea, [100])
     report(tea, shop, datetime(2999, 1, 1, tzinfo=UTC), 120)
     assert sells(tea) == [(at(1, 12), 100, 100)]
-
-
-def test_nearest_orbits_go_by_the_way_out_or_failing_that_the_way_back(sample):
-    here, both, back = Orbit.objects.order_by("uex_id")[:3]
-    OrbitDistance.objects.all().delete()
-    for start, end, gm in [(here, both, 9), (both, here, 1), (back, here, 5), (here, here, 0)]:
-        OrbitDistance.objects.create(orbit_origin=start, orbit_destination=end, distance_gm=gm)
-    assert [(n.orbit, n.distance_gm) for n in nearest_orbits(here.pk)] == [(back, 5), (both, 9)]

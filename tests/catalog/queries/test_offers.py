@@ -162,9 +162,8 @@ def test_a_blank_list_of_boxes_goes_by_the_terminal(good, report, listed, larges
 
 
 def test_each_market_ages_by_its_own_newest_report_and_its_own_limit(sample):
-    now = {"updated_at": timezone.now()}
-    FuelPrice.objects.update(reported_at=days_ago(400), date_added=None, **now)
-    ItemPrice.objects.update(reported_at=days_ago(0), date_added=None, **now)
+    FuelPrice.objects.update(reported_at=days_ago(400), date_added=None)
+    ItemPrice.objects.update(reported_at=days_ago(0), date_added=None)
     for uex_id, days in ((1, 59), (2, 61)):
         ItemPrice.objects.filter(uex_id=uex_id).update(reported_at=days_ago(days))
     every = [offer for kind in ("commodity", "item") for offer in shelf_of(kind).everything]

@@ -20,7 +20,7 @@ def trail(row):
 
 
 def change(row, **values):
-    type(row).objects.filter(pk=row.pk).update(updated_at=timezone.now(), **values)
+    type(row).objects.filter(pk=row.pk).update(**values)
 
 
 def test_every_location_is_in_the_tree_once():
@@ -55,7 +55,7 @@ def test_live_leaves_out_lore_but_not_the_way_to_a_live_place():
 
 def test_text_keeps_a_match_with_its_ancestors_and_its_contents():
     city = City.objects.get(name="Hollowdeep")
-    city.terminals.update(name="Stall", nickname=None, updated_at=timezone.now())
+    city.terminals.update(name="Stall", nickname=None)
     names = [node.name for node in everything_in(location_tree(text="holowdeep"))]
     stalls = ["Stall"] * city.terminals.count()
     assert names == [*trail(city), "Hollowdeep", *stalls]
