@@ -16,7 +16,7 @@ RUNS, SHOWN = 5, 15
 
 
 def busiest(model: Any, reference: str) -> int:
-    """The UEX id of the row that most of the model's rows refer to."""
+    """Return the UEX id of the row that most of the model's rows refer to."""
     counts = model.objects.values_list(f"{reference}__uex_id").annotate(rows=Count("*"))
     return int(counts.latest("rows")[0])
 

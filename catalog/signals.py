@@ -1,4 +1,4 @@
-"""Where other apps tell the catalog what it cannot know. Every command imports this file."""
+"""The signal by which the catalog asks when prices were synced. Every command imports it."""
 
 from django.dispatch import Signal
 

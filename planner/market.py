@@ -39,7 +39,7 @@ class CargoOffers:
 
     @cached_property
     def median_bids(self) -> dict[int, Decimal]:
-        """The median selling price of each good, among the offers that are not left out."""
+        """Return each good's median selling price, among the offers that are not left out."""
         bids = defaultdict(list)
         for offer in self.offers:
             if offer.side == "sell" and not offer.left_out():
@@ -81,7 +81,7 @@ class Market:
 
     @cached_property
     def offers(self) -> list[Offer]:
-        """The catalog's offers that pass every restriction."""
+        """Return the catalog's offers that pass every restriction."""
         offers = self.catalog.offers
         for restriction in self.restrictions:
             offers = list(filter(restriction.allows, offers))

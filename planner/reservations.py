@@ -69,7 +69,7 @@ def key_of(offer: Offer) -> OfferKey | None:
 
 
 class Reservations:
-    """Reservations by offer. Marks must be given oldest first."""
+    """This holds the reservations on each offer. Marks must be given oldest first."""
 
     def __init__(self, reservations: Iterable[Reservation]) -> None:
         self.by_key: dict[OfferKey, list[Reservation]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""What commands share about what they print and how they end."""
+"""Printing tables and outside text from a command, and the exit code for bad usage."""
 
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest

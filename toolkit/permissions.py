@@ -48,7 +48,7 @@ def permission(action: str, model: type[Model]) -> str:
 
 
 def may_view(request: HttpRequest, *models: type[Model]) -> bool:
-    """As in Django's admin, whoever may change a table may view it."""
+    """Return whether the caller may view every table. As in the admin, changing implies it."""
     if getattr(request, "auth", None) == UNRESTRICTED:
         return True
     return all(

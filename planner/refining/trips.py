@@ -54,7 +54,7 @@ class Trip(NamedTuple):
 
     @property
     def value(self) -> int:
-        """What the metal and the raw ore fetch together."""
+        """Return what the metal and the raw ore fetch together."""
         return self.raw_sale.itinerary.net + self.sale.itinerary.net
 
 
@@ -82,7 +82,7 @@ class Refining:
 
     @cached_property
     def left_out(self) -> dict[LocationNode, str]:
-        """The refineries that cannot be used, each with what it is that rules it out."""
+        """Return the refineries that cannot be used, each with the reason."""
         ships = self.haul.vehicle, self.hauler.market.haul.vehicle
         rules = [*(rule for ship in ships for rule in ship_rules(ship)), *self.haul.stops.rules]
 
@@ -103,7 +103,7 @@ class Refining:
 
     @cached_property
     def time_value(self) -> float:
-        """What a second must add to the takings, which is the same for any refinery and method."""
+        """Return what a second must add to the takings, whatever the refinery and method."""
         metals = [
             Cargo(metal, sum(metal_from(each.scu, TOP_YIELD, 0) for each in ores))
             for metal, ores in self.ores.items()
@@ -113,7 +113,7 @@ class Refining:
 
     @cached_property
     def raw_sale(self) -> Sale:
-        """The sale of the whole load as it is."""
+        """Return the sale of the whole load unrefined."""
         cargo = tuple(self.haul.cargo)
         return self.miner.sale(None, cargo, LEAST_GAIN * self.miner.worth(None, cargo))
 

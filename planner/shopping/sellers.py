@@ -45,7 +45,7 @@ class Shopping:
 
     @cached_property
     def listings(self) -> list[Offer]:
-        """Every offer to sell or to rent one of the goods, as UEX has it."""
+        """Return every offer to sell or to rent one of the goods, as UEX has it."""
         ids = {
             kind: [each.good.id for each in self.lines if each.good.kind == kind] for kind in GOODS
         }
@@ -54,7 +54,7 @@ class Shopping:
 
     @cached_property
     def sellers(self) -> dict[ListLine, dict[Supply, Offer]]:
-        """The offers that each line may use, less claims and marks."""
+        """Return the offers that each line may use, less claims and marks."""
         return {
             line: {self.supply_of(o): o for o in self.offers_of(line.good) if not self.why_not(o)}
             for line in self.lines
@@ -62,7 +62,7 @@ class Shopping:
 
     @cached_property
     def buyable(self) -> list[ListLine]:
-        """The lines that have a seller, in the order of the solver's demands."""
+        """Return the lines that have a seller, in the order of the solver's demands."""
         return [line for line in self.lines if self.sellers[line]]
 
     def offers_of(self, good: Named) -> list[Offer]:

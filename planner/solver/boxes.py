@@ -52,7 +52,7 @@ class Boxes:
 
     @cached_property
     def regular_from(self) -> int:
-        """The quantity from which every packing is a smaller one plus a largest box."""
+        """Return the quantity from which every packing is a smaller one plus a largest box."""
         odd = [
             scu
             for scu, packing in enumerate(self._fewest)
@@ -62,7 +62,7 @@ class Boxes:
 
     @cached_property
     def _fewest(self) -> list[Sizes | None]:
-        """The packings of small quantities. Any larger one is one of these plus largest boxes."""
+        """Return the packings of small quantities. A larger one adds largest boxes to these."""
         packings: list[Sizes | None] = [()]
         for scu in range(1, self.sizes[0] * (self.sizes[0] + 1)):
             ways = [

@@ -79,7 +79,7 @@ class Itinerary:
 
     @property
     def net(self) -> int:
-        """What the cash grows by. The cargo aboard at the start counts as free."""
+        """Return what the cash grows by. The cargo aboard at the start counts as free."""
         return self.cash[-1] - self.ship.cash
 
     @property

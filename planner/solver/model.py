@@ -48,7 +48,7 @@ def spread_of(supply: Quote, demand: Quote, boxes: Boxes) -> Spread:
 
 
 class Lot(NamedTuple):
-    """Boxes that are bought at one stop and sold at a later one."""
+    """A lot is boxes that are bought at one stop and sold at a later one."""
 
     spread: Spread
     bought: int  # The stop's index in the tour. It is 0 for cargo that was aboard at the start.

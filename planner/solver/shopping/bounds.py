@@ -25,7 +25,10 @@ MOST_CELLS, MOST_SUMS = 4_000_000, 200_000_000  # The memory and the work of one
 
 
 class Cover(NamedTuple):
-    """Calls that a tour must visit one of, or else take at least `penalty` longer to load."""
+    """A cover is calls that a tour must visit one of, or else take `penalty` longer to load.
+
+    The penalty is a lower bound.
+    """
 
     calls: frozenset[int]
     penalty: int = NO_WAY

@@ -39,7 +39,7 @@ class Partial(NamedTuple):
 
 
 class Beam(NamedTuple):
-    """Tours with the same number of calls. Each array has a row for each of them."""
+    """A beam holds tours with the same number of calls. Each array has a row for each tour."""
 
     tours: list[Partial]
     landing: Integers
