@@ -122,7 +122,9 @@ def test_queries_do_not_grow_with_the_rows(world, admin_client):
         return len(captured)
 
     def counts():
-        queries(reverse("admin:search", query={"q": "a"}))  # Builds what is kept between requests.
+        # These build what is kept between requests, which an earlier test may have done in part.
+        queries(reverse("admin:search", query={"q": "a"}))
+        queries(url_of(Commodity.objects.get(uex_id=1)))
         return {url: queries(url) for url in pages}
 
     pages = every_page()
