@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 
 from catalog.models import PAD_SIZES, Commodity, Item, StarSystem, Terminal, Vehicle
 from catalog.queries.kinds import Named
-from members.sheets.links import LONGEST_ADDRESS, ListError, list_address
+from members.sheets.links import LONGEST_ADDRESS, ListError, list_address, with_added
 from planner.fields import ChoiceField, NameField, NamesField, SwitchField
 from planner.question import location_field
 
@@ -144,7 +144,7 @@ class FiltersForm(forms.Form):
                 address = address.format_map({name: texts[0]})
             else:
                 parameters += [(name, text) for text in texts]
-        return list_address(f"{address}{'&' if '?' in address else '?'}{urlencode(parameters)}")
+        return list_address(with_added(address, urlencode(parameters)))
 
     def description(self) -> str:
         """Return the list and its filters as they were understood."""

@@ -52,6 +52,11 @@ def with_query(path: str, query: QueryDict) -> str:
     return f"{path}?{query.urlencode(safe=',:')}" if query else path
 
 
+def with_added(address: str, parameters: str) -> str:
+    """Return the address with encoded parameters after any that it already has."""
+    return f"{address}{'&' if '?' in address else '?'}{parameters}"
+
+
 def read_list(owner: User, address: str) -> HttpResponseBase:
     """Return the list's CSV as the API would give it to the owner, or raise a ListError.
 

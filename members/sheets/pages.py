@@ -15,7 +15,14 @@ from members.models import SheetLink
 from members.pages.faults import faults_in
 from members.pages.site import member_page, show, suggestions, user_of
 from members.sheets.forms import LISTS, FiltersForm, SheetList
-from members.sheets.links import LONGEST_NAME, ListError, formula_for, make_link, read_list
+from members.sheets.links import (
+    LONGEST_NAME,
+    ListError,
+    formula_for,
+    make_link,
+    read_list,
+    with_added,
+)
 from toolkit.permissions import require_view
 
 TITLE = "Spreadsheet links"
@@ -46,7 +53,7 @@ def new_link(request: HttpRequest, name: str) -> HttpResponse:
             address = form.address()
             if "download" in request.POST:
                 read_list(user, address)
-                return redirect(f"{address}{'&' if '?' in address else '?'}format=csv")
+                return redirect(with_added(address, "format=csv"))
             described = Truncator(form.description()).chars(LONGEST_NAME)
             url = make_link(request, SheetLink(owner=user, name=described, address=address))
         except (ListError, LimitError) as error:
