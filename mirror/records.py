@@ -8,9 +8,8 @@ from etl.engine.values import BadValueError, json_number, read_number
 
 Record = dict[str, Any]
 
-TOO_LARGE = (
-    10**18
-)  # Replies hold refused records too, and "1e999999999" would take hours to expand.
+# Replies hold refused records too, and "1e999999999" would take hours to expand.
+TOO_LARGE = 10**18
 
 
 def number(record: Record, key: str) -> Any:

@@ -38,9 +38,8 @@ class Snapshot:
 
     def reply(self, call: str, make_body: Callable[[], bytes]) -> Reply:
         """Return the reply that is cached for the call, making it first if there is none."""
-        key = sha256(
-            call.encode()
-        ).digest()  # A call's parameters can be far longer than its reply.
+        # A call's parameters can be far longer than its reply.
+        key = sha256(call.encode()).digest()
         with self._lock:
             if key not in self._replies:
                 body = make_body()
