@@ -58,6 +58,7 @@ class WatchForm(forms.Form):
         good, kind = given.get("good"), given.get("kind")
         if kind == Watch.Kind.IN_STOCK:
             given["price"] = None
+            self.errors.pop("price", None)  # The page hides that field, so it cannot be mended.
         elif "price" in given and given["price"] is None:
             self.add_error("price", "Give the price to watch for.")
         if good and (reason := why_impossible(kind, good.kind)):

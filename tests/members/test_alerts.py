@@ -55,6 +55,10 @@ def test_back_in_stock(watch, market):
     assert body.startswith("Stock was 0 SCU and is now 70 SCU, with the most at Dock Office.")
 
 
+def test_a_price_left_in_the_hidden_field_does_not_stop_a_watch_on_stock(watch):
+    assert "Watching for when Brightore is back in stock." in watch(kind="stock", price="lots")
+
+
 def test_only_the_place_counts(watch, market):
     watch(kind="above", price="25", place="Pip Camp")
     market.report(TOWN, price_sell=30)
