@@ -41,7 +41,10 @@ def plan(request: HttpRequest, question: type[Question]) -> HttpResponse:
         form = question.asked(given, user)
     else:
         typed = {fields[name]: values[-1] for name, values in given.items()}
-        form = question(initial=preferences.recall(user, question) | typed)
+        usual = preferences.recall(user, question)
+        if "ship" in typed:  # A remembered hold would be used in place of this ship's.
+            usual.pop("scu", None)
+        form = question(initial=usual | typed)
     require_view(request, *form.tables())
     if form.is_valid() and request.GET.get(REMEMBER) == str(user.pk):
         preferences.remember(user, form)

@@ -74,3 +74,11 @@ def test_a_link_with_an_unknown_parameter_still_shows_its_plan(market, member, e
 
 def test_a_bare_planners_link_with_a_tracker_shows_the_blank_form(market, member):
     assert not signed_in(member).get("/plan/trade/?fbclid=x").context["form"].is_bound
+
+
+def test_a_link_that_fills_in_a_ship_drops_a_remembered_hold(market, member):
+    submit(member, "trade", TRADE)
+    assert filled(member, "/plan/trade/?ship=Mudlark&fill") == {
+        "ship": "Mudlark",
+        "budget": "1,000,000",
+    }
