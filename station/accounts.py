@@ -1,4 +1,4 @@
-"""The first account, and keeping an administrator who can log in."""
+"""The first account, and keeping an administrator who can sign in."""
 
 import secrets
 from collections.abc import Iterable

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-LOGIN_URL = "admin:login"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 CSRF_FAILURE_VIEW = "members.middleware.csrf_failure"
 
