@@ -1,11 +1,12 @@
 """Joining by invitation, linking Discord accounts, and API tokens."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.conf import settings
 from django.contrib.auth.models import Group, User
 from django.db import connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from members.models import DiscordAccount, Invitation, Token
@@ -52,16 +53,39 @@ def stored_name(typed: str) -> str:
     return names[0] if len(names) == 1 else typed.lower()
 
 
+def unspent_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now(), uses__lt=F("most_uses"))
+
+
 def live_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(
-        expires_at__gt=timezone.now(),
-        uses__lt=F("most_uses"),
-        created_by__is_active=True,
-    )
+    return unspent_invitations().filter(created_by__is_active=True)
 
 
 def usable_invitations(secret: str) -> QuerySet[Invitation]:
     return live_invitations().filter(digest=digest_of(secret))
+
+
+def note_opening(secret: str, member: User) -> None:
+    """Record that a member has an invitation's link, so that removing them withdraws it."""
+    for invitation in usable_invitations(secret):
+        invitation.opened_by.add(member)
+
+
+def invitations_known_to(users: Iterable[User]) -> QuerySet[Invitation]:
+    """Return the unspent invitations whose links these users have, or may well have.
+
+    A link for several people is posted where members read it, and they may have joined by it.
+    """
+    ids = [user.pk for user in users]
+    is_known = Q(most_uses__gt=1) | Q(created_by__in=ids) | Q(opened_by__in=ids)
+    return unspent_invitations().filter(is_known).distinct().order_by("pk")
+
+
+def withdraw_invitations_known_to(users: Iterable[User]) -> list[Invitation]:
+    """Make the invitations that these users could join by expire now, and return them."""
+    known = list(invitations_known_to(users))
+    Invitation.objects.filter(pk__in=[each.pk for each in known]).update(expires_at=timezone.now())
+    return known
 
 
 @transaction.atomic
@@ -132,8 +156,7 @@ def owner_of(secret: str) -> User | None:
         if not (row := cursor.fetchone()):
             return None
     last_used_on, permissions, *values = row
-    if last_used_on != (today := timezone.localdate()):  # One write a day, not one a call.
-        Token.objects.filter(digest=digest).update(last_used_on=today)
+    Token.note_use(digest, last_used_on)
     owner = User.from_db(connection.alias, USER_COLUMNS, values)
     remember_permissions(owner, permissions)
     return owner

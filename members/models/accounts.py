@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any, ClassVar
 
 from axes.models import AccessAttempt
@@ -112,6 +112,21 @@ class HashedSecret(models.Model):
         return secret
 
 
+class Credential(HashedSecret):
+    """A credential lets a program read as its owner, who is shown the day of its last use."""
+
+    last_used_on = models.DateField(null=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def note_use(cls, digest: str, last_used_on: date | None) -> None:
+        """Store that a credential was used today. It takes one write a day, not one a call."""
+        if last_used_on != (today := timezone.localdate()):
+            cls._default_manager.filter(digest=digest).update(last_used_on=today)
+
+
 def in_a_week() -> datetime:
     return timezone.now() + timedelta(days=7)
 
@@ -126,6 +141,10 @@ class Invitation(HashedSecret):
     created_by = models.ForeignKey(
         User, models.CASCADE, editable=False, related_name="+", verbose_name="made by"
     )
+    # The members who opened its link while they were signed in, and so know it.
+    opened_by = models.ManyToManyField(
+        User, editable=False, related_name="+", db_table="station_invitation_openings"
+    )
 
     class Meta:
         db_table = "station_invitations"
@@ -135,12 +154,11 @@ class Invitation(HashedSecret):
         return self.note
 
 
-class Token(HashedSecret):
+class Token(Credential):
     PREFIX = "station_"
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=60)
-    last_used_on = models.DateField(null=True, editable=False)
 
     class Meta:
         db_table = "station_tokens"

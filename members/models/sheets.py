@@ -3,10 +3,10 @@
 from django.contrib.auth.models import User
 from django.db import models
 
-from members.models.accounts import HashedSecret, Token
+from members.models.accounts import Credential, Token
 
 
-class SheetLink(HashedSecret):
+class SheetLink(Credential):
     """A sheet link gives whoever has it one list of the API, read with its owner's rights."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="sheet_links")
@@ -16,7 +16,6 @@ class SheetLink(HashedSecret):
     token = models.ForeignKey(
         Token, models.CASCADE, null=True, editable=False, related_name="sheet_links"
     )
-    last_used_on = models.DateField(null=True, editable=False)
 
     class Meta:
         db_table = "station_sheet_links"

@@ -33,7 +33,7 @@ NAME_TAKEN = "A member with that name already exists. Choose another."
 
 
 def dead_link(request: HttpRequest) -> HttpResponse:
-    explanation = "It has expired or been used. Ask whoever sent it for another."
+    explanation = "It has expired, been used or been withdrawn. Ask whoever sent it for another."
     return error_page(request, "This link no longer works", explanation, status=410)
 
 
@@ -99,6 +99,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if not accounts.usable_invitations(secret).exists():
         return dead_link(request)
     if request.user.is_authenticated:
+        accounts.note_opening(secret, request.user)
         title = "You already have an account"
         return render(request, "members/already_signed_in.html", {"title": title})
     form = JoinForm(request.POST if request.method == "POST" else None)

@@ -140,6 +140,7 @@ def finish_signing_in(request: HttpRequest, visit: Visit) -> HttpResponse:
     if member := accounts.member_linked_to(discord_user):
         login(request, member, MODEL_BACKEND)
         if visit.invitation:
+            accounts.note_opening(visit.invitation, member)
             messages.success(request, f"You are already a member, as {member.username}.")
         return visit.forget(redirect(visit.next_page or "members:home"))
     if not visit.invitation:

@@ -8,7 +8,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.urls import Resolver404, resolve, reverse
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -135,7 +134,6 @@ def sheet(request: HttpRequest, secret: str) -> HttpResponseBase:
         response = HttpResponse(f"{error}\n", "text/plain; charset=utf-8", error.status)
     else:
         request.user = link.owner  # The download counts as one of theirs.
-        if link.last_used_on != (today := timezone.localdate()):
-            SheetLink.objects.filter(pk=link.pk).update(last_used_on=today)
+        SheetLink.note_use(link.digest, link.last_used_on)
     response["Referrer-Policy"], response["X-Robots-Tag"] = "no-referrer", "noindex"
     return response
