@@ -14,15 +14,14 @@ from django.http import HttpRequest
 from unfold import forms
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from members.admin.accounts import warn_of_live_invitations
+from members.admin.removals import AccountAdmin
 from station.accounts import are_the_last_administrators
 from toolkit.admin.pages import ListAdmin
 from toolkit.pages.display import shown
-from toolkit.permissions import may_enter
 
 admin.site.unregister([User, Group])
 
-LAST_ADMINISTRATOR = "This would leave no administrator who can log in. Make another one first."
+LAST_ADMINISTRATOR = "This would leave no administrator who can sign in. Make another one first."
 IS_SHIPPED = Case(When(shipped=None, then=False), default=True)
 FIRST_GROUP = Group.objects.filter(user=OuterRef("pk")).order_by(Lower("name")).values("name")[:1]
 
@@ -65,7 +64,7 @@ class AccessAdmin(ListAdmin):
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):
+class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin, AccountAdmin):
     """This admin refuses any change that would lock out the last administrator.
 
     Each check runs in the same transaction as its change.
@@ -74,7 +73,7 @@ class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):
     form = UserForm
     add_form = forms.UserCreationForm
     change_password_form = PasswordForm
-    columns = ("username", "group_names", "is_staff", "is_superuser", "is_active", "last_login")
+    columns = ("username", "group_names", "is_staff", "is_superuser", "is_active", "last_sign_in")
     filter_horizontal = ("user_permissions",)
 
     def get_queryset(self, request: HttpRequest) -> Any:
@@ -83,6 +82,12 @@ class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):
     @admin.display(description="groups", ordering=Subquery(FIRST_GROUP))
     def group_names(self, user: User) -> str:
         return shown(sorted((group.name for group in user.groups.all()), key=str.casefold))
+
+    def get_form(self, request: HttpRequest, *args: Any, **options: Any) -> Any:
+        """Return the form, which says "sign in" where Django's says "log in"."""
+        options["labels"] = {"last_login": "Last sign-in"}
+        options["help_texts"] = {"is_staff": "Lets this account sign in to the admin."}
+        return super().get_form(request, *args, **options)
 
     def formfield_for_manytomany(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
         if db_field.name == "groups":
@@ -94,14 +99,7 @@ class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin):
         rows, counts, permissions, protected = super().get_deleted_objects(objs, request)
         if are_the_last_administrators(objs):
             protected.append(LAST_ADMINISTRATOR)
-        warn_of_live_invitations(request, objs)
         return rows, counts, permissions, protected
-
-    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        super().save_related(request, form, formsets, change)
-        access_changed = {"is_active", "is_staff", "groups"} & set(form.changed_data)
-        if access_changed and not may_enter(form.instance):
-            warn_of_live_invitations(request)
 
     @transaction.atomic
     def response_action(self, *args: Any, **kwargs: Any) -> Any:

@@ -43,7 +43,7 @@ def test_the_location_tree_is_as_it_was_after_back(page):
     # An ended session leads back to the login page, even from a request for part of a page.
     page.context.clear_cookies()
     page.get_by_label("Pad size").select_option("L")
-    expect(page.get_by_role("button", name="Log in")).to_be_visible()
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
 
 
 def test_the_location_tree_is_one_tab_stop_and_is_worked_by_keys(page):

@@ -55,8 +55,8 @@ def test_the_sidebar_the_filters_and_the_user_menu_work_by_keyboard(page):
     press(page, page.locator("summary", has_text="admin"))
     press(page, page.get_by_role("button", name="Dark"))
     expect(page.locator("html")).to_have_class("dark")
-    press(page, page.get_by_role("button", name="Log out"))
-    page.wait_for_url("**/logout/")
+    press(page, page.get_by_role("button", name="Sign out"))
+    page.wait_for_url("**/admin/login/")
 
 
 def one_of_each_kind():
