@@ -1,19 +1,16 @@
 """The admin's pages for members, invitations, Discord accounts, tokens and failed sign-ins."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 from axes.models import AccessAttempt, AccessFailureLog
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db.models import Case, Q, QuerySet, Value, When
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
-from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
@@ -22,9 +19,10 @@ from unfold.forms import AuthenticationForm
 
 from members import accounts
 from members.admin.base import DeleteOnlyAdmin
+from members.admin.removals import AccountAdmin
 from members.models import DiscordAccount, Invitation, Member, Token
 from members.pages.accounts import SignInForm
-from toolkit.pages.display import badge, joined, link, list_url
+from toolkit.pages.display import badge, list_url
 
 HAS_NO_PASSWORD = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
 WAYS_TO_SIGN_IN = Case(
@@ -48,21 +46,6 @@ admin.site.login_form = AdminSignInForm
 admin.site.login_template = "members/admin_sign_in.html"
 
 
-def warn_of_live_invitations(request: HttpRequest, deleted: Iterable[User] = ()) -> None:
-    """Warn of the live invitations by which a removed member could join again.
-
-    Invitations made by the `deleted` users do not count, since they are deleted too.
-    """
-    live = accounts.live_invitations().exclude(created_by__in=[user.pk for user in deleted])
-    if count := live.count():
-        warning = (
-            f"{count} invitation{pluralize(count, ' is,s are')} still live. "
-            "A removed member who has such a link can join again under a new name."
-        )
-        review = link(list_url(Invitation), "Review the invitations")
-        messages.warning(request, joined([warning, review]))
-
-
 def show_links(
     page: DeleteOnlyAdmin, request: HttpRequest, note: str, paths: dict[str, str]
 ) -> HttpResponse:
@@ -74,9 +57,9 @@ def show_links(
 
 
 @admin.register(Member)
-class MemberAdmin(DeleteOnlyAdmin):
+class MemberAdmin(DeleteOnlyAdmin, AccountAdmin):
     icon = "group"
-    columns = fields = ("username", "signs_in_with", "date_joined", "last_login", "is_active")
+    columns = fields = ("username", "signs_in_with", "date_joined", "last_sign_in", "is_active")
     search_fields = ordering = ("username",)
     actions = ("reset_password",)
 
@@ -94,7 +77,6 @@ class MemberAdmin(DeleteOnlyAdmin):
 
     def get_deleted_objects(self, members: Any, request: HttpRequest) -> Any:
         """Sum up what is deleted with each member, where Django would list every related row."""
-        warn_of_live_invitations(request, members)
         *_, lacking, protected = super().get_deleted_objects(members, request)
         belongings = "tokens, claims, marks and watches, and their flights and spreadsheet links"
         listed = [f"{each}, with their {belongings}" for each in members]

@@ -31,7 +31,7 @@ def words_of(response):
 
 
 def invitation(by, **fields):
-    return Invitation(note="Haulers", created_by=by, **fields).save_with_new_secret()
+    return Invitation(created_by=by, **{"note": "Haulers"} | fields).save_with_new_secret()
 
 
 def add_channel(name="Traders", address="json://127.0.0.1:9/", **fields):

@@ -137,16 +137,10 @@ def test_so_does_disabling_them_or_taking_them_out_of_the_group(
     assert (runs.reservations(), Alert.objects.count()) == ([], 0)
 
 
-def test_removing_a_member_in_any_way_mentions_the_live_invitations(operator, member, admin_client):
-    warning, user_page = "1 invitation is still live", f"/admin/auth/user/{member.pk}"
-    invitation(operator, expires_at=timezone.now())
-    assert "still live" not in admin_client.get(f"{MEMBERS}{member.pk}/delete/").text
-    invitation(operator)
-    assert warning in signed_in(operator).get(f"{MEMBERS}{member.pk}/delete/").text
-    assert warning in admin_client.get(f"{user_page}/delete/").text
-    no_groups = {"username": "wren", "is_active": "on", "date_joined_0": "2950-01-01"}
-    no_groups["date_joined_1"] = "0:00"
-    assert warning in admin_client.post(f"{user_page}/change/", no_groups, follow=True).text
+def test_the_admin_says_sign_in_as_the_site_does(operator):
+    page = signed_in(operator).post("/admin/logout/", follow=True)
+    assert "<title>Sign in |" in " ".join(page.text.split()).replace("> ", ">")
+    assert not re.search(r"(?i)\blog(ged)? ?(in|out)\b", words_of(page))
 
 
 def guess(name, password, address="192.0.2.1", form="/login/", **headers):

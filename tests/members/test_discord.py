@@ -156,6 +156,7 @@ def test_a_member_who_follows_an_invitation_is_signed_in_and_uses_none(client, o
     page = visit(client, "join", invitation=invitation(operator))
     assert "You are already a member, as wren." in words_of(page)
     assert (get_user(client), Invitation.objects.get().uses) == (linked, 0)
+    assert accounts.invitations_known_to([linked]).exists()
 
 
 @pytest.mark.parametrize(
