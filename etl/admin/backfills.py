@@ -12,14 +12,14 @@ from django.views.decorators.http import require_POST
 
 from catalog.models import CommodityPrice
 from etl import worker
-from etl.admin.display import TONES, started
+from etl.admin.display import started, status_badge
 from etl.history import backfill
 from etl.history.progress import duration_of, progress_line, summary
 from etl.models import Backfill
 from etl.uex.source import RefusedError
 from toolkit.admin.pages import ReadOnlyAdmin
 from toolkit.admin.site import admin_page
-from toolkit.pages.display import badge, list_url
+from toolkit.pages.display import list_url
 from toolkit.permissions import require_view
 
 MOST_VERSIONS_OFFERED = 12  # A chart shows a year, which has about ten.
@@ -33,12 +33,13 @@ class BackfillAdmin(ReadOnlyAdmin):
     ordering = ("-started_at",)
     list_before_template = "admin/etl/backfills.html"
 
+    def get_queryset(self, request: HttpRequest) -> Any:
+        backfill.close_if_dead()
+        return super().get_queryset(request)
+
     @admin.display(ordering="status", description="status")
     def outcome(self, row: Backfill) -> str:
-        status = Backfill.Status(row.status)
-        if status == Backfill.Status.RUNNING and not backfill.is_active():  # It was killed.
-            status = Backfill.Status.INTERRUPTED
-        return badge(status.label, TONES.get(status, "plain"))
+        return status_badge(row)
 
     @admin.display(ordering="added")
     def result(self, row: Backfill) -> str | None:

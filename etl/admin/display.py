@@ -28,7 +28,7 @@ TONES = {
 }
 
 
-def status_badge(row: Run | RunState) -> SafeString:
+def status_badge(row: Run | RunState | Backfill) -> SafeString:
     return badge(row.get_status_display(), TONES.get(row.status, "plain"))
 
 

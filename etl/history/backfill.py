@@ -109,6 +109,13 @@ def is_active() -> bool:
     return holding_pid(BACKFILL) is not None or is_queued()
 
 
+def close_if_dead() -> None:
+    """Mark the running backfill as interrupted if no process or schedule is left to carry it on."""
+    # It is read before the lock is, so that a backfill which starts in between is left alone.
+    if (backfill := running()) and not is_active():
+        end(backfill, Status.INTERRUPTED)
+
+
 @contextmanager
 def locked() -> Iterator[None]:
     """Hold the backfill's lock, which a killed process gives up with its connection."""

@@ -80,14 +80,21 @@ class Fetcher:
             raise OutageError(f"{self.failures_in_a_row} calls in a row failed. {error}")
 
     def _write(self) -> None:
-        backfill, tries, reports = self.backfill, self.tries, self.reports
-        self.tries, self.reports = {}, []
+        """Store what was fetched. It is kept until the commit, in case a signal cuts this short."""
+        backfill = self.backfill
         with transaction.atomic():
-            backfill.added += add_earlier_reports(reports) if reports else 0
+            added = backfill.added + (add_earlier_reports(self.reports) if self.reports else 0)
             BackfillCall.objects.bulk_create(
-                tries.values(),
+                self.tries.values(),
                 update_conflicts=True,
                 unique_fields=["version", "commodity", "terminal"],
                 update_fields=["tried_at", "covers_until", "failures", "error"],
             )
-            backfill.save(update_fields=["calls", "calls_done", "added", "unreadable", "detail"])
+            Backfill.objects.filter(pk=backfill.pk).update(
+                calls=backfill.calls,
+                calls_done=backfill.calls_done,
+                added=added,
+                unreadable=backfill.unreadable,
+                detail=backfill.detail,
+            )
+        backfill.added, self.tries, self.reports = added, {}, []

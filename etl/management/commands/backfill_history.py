@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from etl.history import backfill
 from etl.history.progress import progress_line, summary
-from etl.management.commands.sync_uex import LOCKED
+from etl.management.base import LOCKED, InterruptibleCommand
 from etl.models import Backfill
 from etl.schema import migrate_if_needed
 from etl.uex.source import RefusedError
@@ -19,9 +19,8 @@ SECONDS_A_LINE = 30
 RESUME = "Run the command again to carry on from here."
 
 
-class Command(BaseCommand):
+class Command(InterruptibleCommand):
     help = "Fetch the commodity price reports from before the first sync. It resumes if run again."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -50,8 +49,12 @@ class Command(BaseCommand):
             raise CommandError(printable(str(error)), returncode=BAD_USAGE) from None
         self.stdout.write(printable(f"{', '.join(ended.versions)}: {summary(ended)}"))
         if ended.status != Backfill.Status.COMPLETED:
-            why = "It was stopped in the admin." if ended.status == "stopped" else ended.detail
+            is_stopped = ended.status == Backfill.Status.STOPPED
+            why = "It was stopped in the admin." if is_stopped else ended.detail
             raise CommandError(printable(f"{why} {RESUME}"))
+
+    def close_record(self) -> None:
+        backfill.close_if_dead()
 
     @contextmanager
     def progress_lines(self) -> Iterator[Watcher]:

@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from etl import console, sample
+from etl.management.base import LOCKED, InterruptibleCommand
 from etl.models import Run
 from etl.schema import migrate_if_needed
 from etl.steps import STEPS, UnknownStepError, step_named
 from etl.sync import service
+from etl.sync.interruptions import close_dead_runs
 from etl.sync.lock import SyncInProgressError
 from etl.sync.report import Report
 from etl.sync.runner import Options
@@ -20,16 +22,13 @@ from etl.uex.folder import FolderSource, file_in, gaps_noted_in
 from etl.uex.source import RefusedError, Source
 from toolkit.console import BAD_USAGE, printable
 
-LOCKED = 75  # EX_TEMPFAIL: try again later.
-
 
 def folder(typed: str) -> Path:
     return Path(typed).expanduser()
 
 
-class Command(BaseCommand):
+class Command(InterruptibleCommand):
     help = "Sync the UEX catalog into PostgreSQL."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("steps", nargs="*", metavar="STEP", help="only these; default: all")
@@ -65,6 +64,9 @@ class Command(BaseCommand):
             raise CommandError(error, returncode=LOCKED if locked else BAD_USAGE) from None
         if report.run.status != Run.Status.COMPLETED:
             sys.exit(1)
+
+    def close_record(self) -> None:
+        close_dead_runs()
 
     def sync(self, given: dict[str, Any]) -> Report:
         steps = [step_named(name) for typed in given["steps"] for name in typed.split(",") if name]
