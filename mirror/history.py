@@ -13,6 +13,7 @@ from psycopg.rows import dict_row
 from catalog.queries.past_prices import latest_credible
 from catalog.queries.ratios import is_jump
 from catalog.queries.versions import live_version, release_dates
+from etl.engine.memo import once
 from etl.engine.values import json_number
 from mirror.records import Record, newest_of_each, number, reported_at
 from mirror.snapshot import Snapshot
@@ -47,7 +48,7 @@ MOST_REPORTS = 500  # Of one pair. UEX cuts its history there.
 class Versions:
     """This lists the game's versions up to the live one, each with its Unix time of release."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self) -> None:
         self.names, self.starts = [""], [0.0]  # What came before the first known release.
         live = live_version()
         self.live = live.name if live else ""
@@ -72,6 +73,11 @@ class Versions:
         return periods.get(name, (0, 0))
 
 
+@once
+def versions_in(snapshot: Snapshot) -> Versions:
+    return Versions()
+
+
 def pair_of(record: Record) -> Pair:
     return number(record, "id_terminal"), number(record, "id_commodity")
 
@@ -91,6 +97,7 @@ def reports_of(pairs: Iterable[Pair], start: float, end: float) -> dict[Pair, li
     return found
 
 
+@once
 def newest_report(snapshot: Snapshot) -> int:
     """Return the Unix time of the newest commodity price, from which the periods count back."""
     credible = latest_credible().timestamp()
@@ -113,8 +120,8 @@ def up_to(price: Record, stored: list[Record]) -> list[Record]:
 
 def reports_in_version(snapshot: Snapshot, pair: Pair, version: str) -> list[Record]:
     """Return the reports of one commodity at one terminal in one game version, newest first."""
-    start, end = snapshot.once(Versions).period_of(version)
-    reports = reports_of([pair], start, min(end, snapshot.once(newest_report) + 1))[pair]
+    start, end = versions_in(snapshot).period_of(version)
+    reports = reports_of([pair], start, min(end, newest_report(snapshot) + 1))[pair]
     at_terminal = snapshot.records("commodities_prices_all").having("id_terminal", [pair[0]])
     price = newest_of_each(at_terminal, "id_terminal", "id_commodity").get(pair)
     if price and reported_at(price):
@@ -124,7 +131,7 @@ def reports_in_version(snapshot: Snapshot, pair: Pair, version: str) -> list[Rec
 
 def statistics_of(snapshot: Snapshot, prices: list[Record]) -> Iterable[Record]:
     """Yield, for each commodity price, the statistics of its reports in its game version."""
-    now, versions = snapshot.once(newest_report), snapshot.once(Versions)
+    now, versions = newest_report(snapshot), versions_in(snapshot)
     # Further back than the longest period, for the report that stood when that began.
     stored = reports_of(map(pair_of, prices), now - 2 * max(PERIODS.values()), now + 1)
     for price in prices:

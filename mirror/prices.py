@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from etl.engine.memo import once
 from etl.engine.values import json_number
 from etl.uex.envelope import to_json
 from mirror import history
@@ -53,6 +54,7 @@ PAST_REPORT = (
 )
 
 
+@once
 def commodity_keys(snapshot: Snapshot, uex_id: int) -> Record:
     commodity = snapshot.records("commodities").with_id(uex_id)
     return {
@@ -62,6 +64,7 @@ def commodity_keys(snapshot: Snapshot, uex_id: int) -> Record:
     }
 
 
+@once
 def item_keys(snapshot: Snapshot, uex_id: int) -> Record:
     item = snapshot.records("items").with_id(uex_id)
     ids = {key: number(item, key) for key in ("id_parent", "id_category", "id_vehicle")}
@@ -77,6 +80,7 @@ LISTS = {
 }
 
 
+@once
 def searchable(snapshot: Snapshot, kind: str) -> Records:
     """Return the terminals or goods with just the keys that a price can be asked for by."""
     return Records(
@@ -114,7 +118,7 @@ class PriceList:
                 key, ids = name, ids_in(parameters, name)
             else:
                 kind, by = (self.good, name) if name == "uuid" else name.split("_")
-                matches = select(snapshot.once(searchable, kind), {by: value})
+                matches = select(searchable(snapshot, kind), {by: value})
                 key, ids = f"id_{kind}", {number(match, "id") for match in matches}
             allowed[key] = allowed.get(key, ids) & ids
         return allowed
@@ -126,14 +130,14 @@ class PriceList:
             statistics = history.statistics_of(snapshot, prices)
         for price, worked_out in zip(prices, statistics, strict=True):
             terminal = terminal_keys(snapshot, number(price, "id_terminal"))
-            version = {"game_version": snapshot.once(history.Versions).at(reported_at(price))}
+            version = {"game_version": history.versions_in(snapshot).at(reported_at(price))}
             # The complete lists have a terminal's short name, and these endpoints its long one.
             name = {"terminal_name": terminal["terminal_name"] or None}
             good = self.good_keys(snapshot, number(price, f"id_{self.good}"))
             yield filled(self.blank, terminal, good, version, worked_out, price, name)
 
     def good_keys(self, snapshot: Snapshot, uex_id: int) -> Record:
-        return snapshot.once(GOOD_KEYS[self.good], uex_id) if self.good in GOOD_KEYS else {}
+        return GOOD_KEYS[self.good](snapshot, uex_id) if self.good in GOOD_KEYS else {}
 
 
 def filled(blank: Record, *sources: Record) -> Record:
@@ -191,8 +195,10 @@ RENTALS = PriceList(
 def commodities_prices_history(snapshot: Snapshot, parameters: Parameters) -> bytes:
     """Return one commodity's reports at one terminal in one game version, newest first."""
     pair = id_in(parameters, "id_terminal"), id_in(parameters, "id_commodity")
-    version = parameters.get("game_version", snapshot.once(history.Versions).live)
+    version = parameters.get("game_version", history.versions_in(snapshot).live)
     reports = history.reports_in_version(snapshot, pair, version)
+    if not reports:  # The ids may be any at all, and must not fill the snapshot with names.
+        return b"[]"
     names = terminal_keys(snapshot, pair[0]) | commodity_keys(snapshot, pair[1])
     blank = filled(PAST_REPORT, names, {"game_version": version})
     blank |= {"id_terminal": pair[0], "id_commodity": pair[1]}

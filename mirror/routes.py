@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from catalog.queries.offers import shelf_of
+from etl.engine.memo import once
 from etl.engine.values import BadValueError, json_number, read_number
 from etl.uex.envelope import to_json
 from mirror.filters import Parameters, Refusal, ids_in
-from mirror.history import Versions
+from mirror.history import versions_in
 from mirror.prices import commodity_keys
 from mirror.records import Record, newest_of_each, number, reported_at, text
 from mirror.snapshot import Snapshot
 from mirror.terminals import ENDS, distance_between, place_of, terminal_keys
 
 MOST_ROUTES = 500  # As at UEX.
-UNSOUND = ("not live", "repriced", "suspect")  # An offer left out for these is on no route.
+# An offer that plans leave out for one of these reasons is on no route.
+UNSOUND = ("not live", "unlisted", "repriced", "suspect")
 SIDES = dict(zip(ENDS, ("buy", "sell"), strict=True))
 TERMINAL_FLAGS = ("has_docking_port", "has_freight_elevator", "has_loading_dock")
 PLACE_FLAGS = ("has_refuel", "has_cargo_center", "has_quantum_marker", "is_monitored")
@@ -96,7 +98,7 @@ def investment_in(parameters: Parameters) -> float:
 
 
 def ends_asked_for(snapshot: Snapshot, which: str, parameters: Parameters) -> list[End]:
-    ends = snapshot.once(read_ends, which)
+    ends = sound_ends(snapshot, which)
     for name in parameters:
         if name == "id_commodity" or name.endswith(f"_{which}"):
             key, wanted = name.removesuffix(f"_{which}"), ids_in(parameters, name)
@@ -104,7 +106,8 @@ def ends_asked_for(snapshot: Snapshot, which: str, parameters: Parameters) -> li
     return ends
 
 
-def read_ends(snapshot: Snapshot, which: str) -> list[End]:
+@once
+def sound_ends(snapshot: Snapshot, which: str) -> list[End]:
     """Return the origins or the destinations, but for those that Station's checks find unsound."""
     side, ends = SIDES[which], []
     unsound = {
@@ -112,10 +115,11 @@ def read_ends(snapshot: Snapshot, which: str) -> list[End]:
         for offer in shelf_of("commodity").everything
         if offer.side == side and offer.usually_left_out in UNSOUND
     }
+    terminals, commodities = snapshot.records("terminals"), snapshot.records("commodities")
     prices = snapshot.records("commodities_prices_all").all
     for pair, record in newest_of_each(prices, "id_terminal", "id_commodity").items():
         (terminal, commodity), price = pair, number(record, f"price_{side}")
-        is_known = snapshot.records("terminals").with_id(terminal) and commodity
+        is_known = terminals.with_id(terminal) and commodities.with_id(commodity)
         if price and is_known and (*pair, round(price, 2)) not in unsound:
             keys = terminal_keys(snapshot, terminal)
             ids = {f"id_{kind}": keys[f"id_{kind}"] for kind in PARENTS}
@@ -130,14 +134,14 @@ def describe(snapshot: Snapshot, route: Route) -> Record:
     margin = destination.price - origin.price
     distance = distance_between(snapshot, origin.ids["id_orbit"], destination.ids["id_orbit"]) or 0
     record = {"id": route.id, "id_commodity": origin.commodity, "code": ""}
-    record |= snapshot.once(commodity_keys, origin.commodity)
+    record |= commodity_keys(snapshot, origin.commodity)
     for which, end in zip(ENDS, (origin, destination), strict=True):
-        record |= snapshot.once(terminal_of_route, which, end.ids["id_terminal"])
+        record |= terminal_of_route(snapshot, which, end.ids["id_terminal"])
         record |= {
             f"price_{which}": end.price,
             f"status_{which}": end.status,
             f"container_sizes_{which}": text(end.record, "container_sizes"),
-            f"game_version_{which}": snapshot.once(Versions).at(reported_at(end.record)),
+            f"game_version_{which}": versions_in(snapshot).at(reported_at(end.record)),
         }
     return record | {
         "scu_origin": origin.scu,
@@ -159,6 +163,7 @@ def percent(part: float, whole: float) -> float:
     return json_number(float(f"{100 * part / whole:.6g}")) if whole else 0
 
 
+@once
 def terminal_of_route(snapshot: Snapshot, which: str, uex_id: int) -> Record:
     """Return the keys of a route that depend only on the terminal at one of its ends."""
     terminal, keys = snapshot.records("terminals").with_id(uex_id), terminal_keys(snapshot, uex_id)

@@ -1,6 +1,7 @@
 """The endpoints that Station syncs, which give their records as UEX sent them."""
 
 from etl.models import CommodityCategoryMap
+from etl.sync.replies import stored_json
 from etl.uex.envelope import to_json
 from mirror.filters import Parameters, Refusal, plain, select
 from mirror.records import Record, number, text
@@ -20,7 +21,7 @@ KEYS = {
 def records(endpoint: str, snapshot: Snapshot, parameters: Parameters) -> bytes:
     """Return the JSON of the endpoint's records that match the parameters."""
     if not parameters:
-        return snapshot.json(endpoint)
+        return stored_json(endpoint)
     keys = KEYS.get(endpoint, {})
     by_key = {keys.get(name, name): value for name, value in parameters.items()}
     found = select(snapshot.records(endpoint), by_key)

@@ -2,6 +2,7 @@
 
 from django.utils.text import slugify
 
+from etl.engine.memo import once
 from etl.uex.envelope import to_json
 from mirror.filters import Parameters, id_in, plain
 from mirror.records import Record, newest_of_each, number, text
@@ -32,10 +33,11 @@ def place_of(snapshot: Snapshot, terminal: Record) -> Record:
 
 def terminal_keys(snapshot: Snapshot, uex_id: int) -> Record:
     """Return the terminal's names, and its parents' ids and names, as prices spell those keys."""
-    return snapshot.once(read_terminal_keys).get(uex_id) or describe(snapshot, {})
+    return keys_by_terminal(snapshot).get(uex_id) or describe(snapshot, {})
 
 
-def read_terminal_keys(snapshot: Snapshot) -> dict[int, Record]:
+@once
+def keys_by_terminal(snapshot: Snapshot) -> dict[int, Record]:
     terminals = snapshot.records("terminals").all
     return {number(terminal, "id"): describe(snapshot, terminal) for terminal in terminals}
 
@@ -60,11 +62,12 @@ def distance_between(snapshot: Snapshot, origin: int, destination: int) -> float
     """Return the gigametres between two orbits, as reported one way or else the other."""
     if origin and origin == destination:
         return 0
-    reported = snapshot.once(read_distances)
+    reported = reported_distances(snapshot)
     return reported.get((origin, destination), reported.get((destination, origin)))
 
 
-def read_distances(snapshot: Snapshot) -> dict[tuple[int, ...], float]:
+@once
+def reported_distances(snapshot: Snapshot) -> dict[tuple[int, ...], float]:
     records = snapshot.records("orbits_distances").all
     newest = newest_of_each(records, "id_orbit_origin", "id_orbit_destination")
     distances = {pair: number(each, "distance") for pair, each in newest.items()}

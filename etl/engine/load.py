@@ -11,18 +11,17 @@ from etl.engine.contents import Contents
 from etl.engine.gate import Gate, Precedent
 from etl.engine.mappings import Patch, apply_mappings
 from etl.engine.parse import KeyChanges, Parsed, Parser, answered
-from etl.engine.results import Code, Finding, Memory, Reason, Severity, StepResult, as_jsonb
+from etl.engine.results import Code, Finding, Memory, Reason, Severity, StepResult
 from etl.engine.step import Step
 from etl.engine.tables import Lookup, StoredRows
 from etl.engine.values import Values
 from etl.engine.write import compare, write
-from etl.uex.envelope import to_json
 from etl.uex.privacy import public_records
 from etl.uex.source import Reply
 
 MOST_UNKNOWN_IDS = 1_000  # Remembered for each table that a step refers to.
-# Takes the JSON of a reply's records, with mappings applied and private keys removed.
-Keeper = Callable[[bytes], None]
+# Takes a reply's records, with mappings applied and private keys removed.
+Keeper = Callable[[list[Values]], None]
 
 
 def load(
@@ -72,10 +71,11 @@ def load_reply(
     # Read them.
     mapped = {(mapping.uex_id, mapping.key) for mapping in mappings}
     unmapped = {(uex_id, key) for uex_id, key in memory.mapped} - mapped
+    result.mapped_ids = {uex_id for uex_id, _ in mapped | unmapped}
     if reply.records:
         unused, memory.overridden = apply_mappings(step, reply.records, mappings, lookup)
         result.note(unused)
-    keep(valid_json(public_records(reply.records, keys.private)))
+    keep(public_records(reply.records, keys.private))
     parsed = Parser(stored, lookup, keys, unmapped, result).parse(reply.drain())
     result.skipped = parsed.skipped
     if parsed.rows or parsed.unknown:
@@ -96,9 +96,8 @@ def load_reply(
         result.absent_ids = set() if is_cut else {row["id"] for row in missing.absent}
     difference = compare(stored, parsed, retiring, result)
     if parsed.rows:
-        corrected = {uex_id for uex_id, _ in mapped | unmapped}
         updates = [(old, new) for old, new in difference.updated if not old["retired_at"]]
-        updates = [(old, new) for old, new in updates if old.get("uex_id") not in corrected]
+        updates = [(old, new) for old, new in updates if old.get("uex_id") not in result.mapped_ids]
         Contents(gate, parsed, updates).check(missing.absent, given_up)
 
     # Write it, or leave the table as it is.
@@ -124,14 +123,6 @@ def load_reply(
     memory.mapped = sorted(mapped | {pair for pair in unmapped if pair[0] not in seen})
     arrived = sum(row.get("uex_id") in awaited for row in difference.created)
     memory.returns += difference.restored + arrived
-
-
-def valid_json(records: list[Values]) -> bytes:
-    """Return the records' JSON. UEX's can hold half of a surrogate pair, which UTF-8 cannot."""
-    try:
-        return to_json(records)
-    except UnicodeEncodeError:
-        return to_json(as_jsonb(records))
 
 
 def remember_unknown(parsed: Parsed, result: StepResult, *, is_first_load: bool) -> None:

@@ -56,8 +56,10 @@ class Reason(models.TextChoices):
     REPLACED = "replaced", "Ids reused"
 
 
+# These keep only the rows that a reply lacks, and pass by themselves. The rest is written.
+ROUTINE_HOLDS = (Reason.PART_EMPTY, Reason.MANY)
 # The others are mostly empty or blank, which no amount of repeating makes right.
-PASSES_IN_A_DAY = (Reason.PART_EMPTY, Reason.MANY, Reason.OLDER, Reason.UNREADABLE, Reason.REPLACED)
+PASSES_IN_A_DAY = (*ROUTINE_HOLDS, Reason.OLDER, Reason.UNREADABLE, Reason.REPLACED)
 
 
 @dataclass(slots=True)
@@ -137,6 +139,8 @@ class StepResult:
     # The rows that it wrote, for `Step.derive`: new ones, and changed ones before and after.
     created_rows: list[Values] = field(default_factory=list)
     updated_rows: list[tuple[Values, Values]] = field(default_factory=list)
+    # The UEX ids of the records that have a mapping, or whose mapping has just been deleted.
+    mapped_ids: set[int] = field(default_factory=set)
 
     findings: list[Finding] = field(default_factory=list)  # About records.
     notices: list[Finding] = field(default_factory=list)  # About the reply.

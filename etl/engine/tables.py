@@ -1,21 +1,21 @@
 """Reading and writing many rows at once, in a fixed number of statements."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import DatabaseError, connection, models, transaction
 from django.utils import timezone
 
+from etl.engine.memo import Memo, once
 from etl.engine.step import Column, Identity, Step, picker
 from etl.engine.values import Values, json_number
 from toolkit.bulk import tuples, tuples_of
 
-Result = TypeVar("Result")
 LEEWAY = timedelta(days=1)  # A date further ahead of the clock is not credible.
 ID, RETIRED_AT = 0, 1  # Their places in a stored row, which is a tuple to save memory.
 MANY_ROWS = 2_000  # From here on, a first load gains by building its indexes and keys afterwards.
@@ -62,30 +62,31 @@ class StoredRows:
         return dict(zip(self.names, row, strict=True))
 
 
-class Lookup:
-    """What other tables hold. Each is read once a run, when first asked for, after its own step."""
+class Lookup(Memo):
+    """A lookup reads the tables that a step refers to. Each is read once a run, on first use."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.latest_credible = timezone.now() + LEEWAY
-        self._results: dict[tuple[Any, ...], Any] = {}
-
-    def once(self, query: Callable[..., Result], *arguments: Any) -> Result:
-        if (query, *arguments) not in self._results:
-            self._results[query, *arguments] = query(*arguments)
-        result: Result = self._results[query, *arguments]
-        return result
 
     def forget(self, model: Any) -> None:
         """Drop what was read of a table while its own step was writing it."""
-        self._results = {key: found for key, found in self._results.items() if model not in key}
+        self.results = {key: found for key, found in self.results.items() if model not in key}
 
+    @once
     def ids(self, model: Any) -> dict[int, str]:
         """Return the UUID of each current row, by UEX id."""
-        return self.once(current_ids, model)
+        sql = f"SELECT uex_id, id FROM {model._meta.db_table} WHERE retired_at IS NULL"
+        return dict(tuples_of(sql))
 
+    @once
     def rows(self, model: Any) -> dict[str, Values]:
         """Return each row's name and references by UUID, retired rows included."""
-        return self.once(summaries, model)
+        wanted = ("id", "uex_id", "name", "retired_at")
+        names = [f.attname for f in model._meta.fields if f.name in wanted or f.is_relation]
+        found = tuples_of(f"SELECT {column_list(names)} FROM {model._meta.db_table}")
+        rows = (dict(zip(names, row, strict=True)) for row in found)
+        return {row["id"]: row for row in rows}
 
     def label(self, model: Any, row_id: str) -> str:
         row = self.rows(model)[row_id]
@@ -98,17 +99,6 @@ class Lookup:
         if isinstance(value, Decimal):
             return json_number(value)
         return value.isoformat() if isinstance(value, datetime) else value
-
-
-def current_ids(model: Any) -> dict[int, str]:
-    return dict(select(model.objects.current(), ["uex_id", "id"]))
-
-
-def summaries(model: Any) -> dict[str, Values]:
-    wanted = ("id", "uex_id", "name", "retired_at")
-    names = [f.attname for f in model._meta.fields if f.name in wanted or f.is_relation]
-    rows = (dict(zip(names, row, strict=True)) for row in select(model.objects.all(), names))
-    return {row["id"]: row for row in rows}
 
 
 def claim(model: type[models.Model]) -> datetime:

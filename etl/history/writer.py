@@ -40,6 +40,22 @@ WHERE CASE
 END
 ORDER BY at
 """
+# When a mapping is changed or deleted, a report can go back to figures that it had before. The
+# rows that the mapping has added since then go, so that the report's last row has its figures.
+UNDO_MAPPED = f"""
+DELETE FROM station_commodity_price_history later
+USING (
+    SELECT terminal_id, commodity_id, reported_at, ROW({FIGURES}) AS figures
+    FROM station_commodity_prices WHERE uex_id = ANY(%(mapped)s) AND updated_at = %(written)s
+) price
+WHERE (later.terminal_id, later.commodity_id, later.reported_at)
+    = (price.terminal_id, price.commodity_id, price.reported_at)
+  AND later.id > (
+    SELECT max(id) FROM station_commodity_price_history
+    WHERE terminal_id = price.terminal_id AND commodity_id = price.commodity_id
+      AND reported_at = price.reported_at AND ROW({FIGURES}) IS NOT DISTINCT FROM figures
+  )
+"""
 JUST_WRITTEN = "updated_at = %(written)s"
 OF_PAIRS = """
 (terminal_id, commodity_id) IN (SELECT * FROM unnest(%(terminals)s::uuid[], %(goods)s::uuid[]))
@@ -52,6 +68,8 @@ def extend_history(result: StepResult) -> None:
         times = {"written": result.updated_at, "credible": result.now + LEEWAY}
         with connection.cursor() as cursor:
             cursor.execute(TAKE_TURN)
+            if result.mapped_ids:
+                cursor.execute(UNDO_MAPPED, times | {"mapped": list(result.mapped_ids)})
             cursor.execute(ADD_CURRENT.format(which=JUST_WRITTEN), times)
 
 

@@ -1,10 +1,8 @@
-import zlib
-
 from django.db import models
 
 
 class StoredReply(models.Model):
-    """The records of a step's last completed reply, with mappings applied and private keys removed.
+    """A stored reply has a step's latest sound records, with mappings and without private keys.
 
     The tables cannot give these back, since reading a record loses keys, types and order.
     """
@@ -19,7 +17,3 @@ class StoredReply(models.Model):
 
     def __str__(self) -> str:
         return self.endpoint
-
-    @property
-    def json(self) -> bytes:
-        return zlib.decompress(self.compressed)

@@ -1,6 +1,7 @@
 """Commodities, vehicles and items."""
 
 from catalog.models import Category, Commodity, Item, Vehicle
+from etl.engine.memo import once
 from etl.engine.parse import Draft
 from etl.engine.step import Step
 from etl.engine.tables import Lookup, select
@@ -9,12 +10,13 @@ from etl.steps.cache_times import DAY, EACH_TICK, HALF_DAY
 from etl.uex.source import Query
 
 
-def mapped_categories() -> dict[int, str]:
+@once
+def mapped_categories(lookup: Lookup) -> dict[int, str]:
     return dict(select(CommodityCategoryMap.objects.all(), ["commodity__uex_id", "category_id"]))
 
 
 def use_mapped_category(row: Draft, lookup: Lookup) -> None:
-    if category_id := lookup.once(mapped_categories).get(row["uex_id"]):
+    if category_id := mapped_categories(lookup).get(row["uex_id"]):
         row["category_id"] = category_id
         row.unknown.pop("category_id", None)
 

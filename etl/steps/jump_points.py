@@ -4,6 +4,7 @@ import uuid
 
 from catalog.models import JumpPoint, Orbit, StarSystem
 from etl.engine import tables
+from etl.engine.memo import once
 from etl.engine.parse import Draft
 from etl.engine.results import Code, StepResult, quoted
 from etl.engine.step import Step
@@ -30,11 +31,12 @@ def fill_in_from_systems(row: Draft, lookup: Lookup) -> None:
             row[system] = lookup.rows(Orbit)[row[orbit]]["star_system_id"]
     row["name"] = row["name"] or name_of(row.values, lookup)
     if row.record.get("is_available_live") is None:
-        live = lookup.once(live_systems)
+        live = live_systems(lookup)
         row["is_available_live"] = all(row[system] in live for system in ENDS.values())
 
 
-def live_systems() -> set[str]:
+@once
+def live_systems(lookup: Lookup) -> set[str]:
     return {
         pk for (pk,) in tables.select(StarSystem.objects.filter(is_available_live=True), ["id"])
     }

@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from catalog.models import Moon, Orbit, Planet, StarSystem
+from etl.engine.memo import once
 from etl.engine.parse import Draft
 from etl.engine.results import Code, quoted
 from etl.engine.step import Step
@@ -13,7 +14,8 @@ from etl.steps.rules import IN_A_SYSTEM
 ORBIT_NAME_KEYS = {"orbit_name": "name_orbit orbit_name"}
 
 
-def orbits_by_name() -> dict[str, list[tuple[str, str, bool]]]:
+@once
+def orbits_by_name(lookup: Lookup) -> dict[str, list[tuple[str, str, bool]]]:
     found = defaultdict(list)
     columns = ["name", "id", "star_system_id", "is_planet"]
     for name, orbit_id, system_id, is_planet in select(Orbit.objects.current(), columns):
@@ -25,7 +27,7 @@ def orbit_named(name: str, row: Draft, lookup: Lookup) -> str | None:
     """Return the id of the only orbit of that name, within the record's system if it gives one."""
     matches = [
         (orbit_id, is_planet)
-        for orbit_id, system_id, is_planet in lookup.once(orbits_by_name)[name.casefold()]
+        for orbit_id, system_id, is_planet in orbits_by_name(lookup)[name.casefold()]
         if "star_system_id" not in row.sent or system_id == row["star_system_id"]
     ]
     if len(matches) > 1:

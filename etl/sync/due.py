@@ -11,10 +11,9 @@ from django.db.models.expressions import RawSQL
 
 from etl.engine.results import Memory
 from etl.engine.step import Step
-from etl.models import Mapping, Run, RunState
+from etl.models import Mapping, Run, RunState, StoredReply
 from etl.steps import STEPS, sources_of
 from etl.steps.cache_times import EACH_TICK
-from etl.sync.replies import stored_digests
 
 Status = RunState.Status
 COMMITTED = [Status.COMPLETED, Status.HELD, Status.EMPTY]
@@ -45,17 +44,18 @@ class SyncHistory:
         self.mappings: dict[str, list[Mapping]] = defaultdict(list)
         for mapping in Mapping.objects.order_by("uex_id", "key"):
             self.mappings[mapping.step_name].append(mapping)
-        self.reply_digests = stored_digests()
+        self.mirrored = set(StoredReply.objects.values_list("endpoint", flat=True))
         self._outdated: dict[Step, bool] = {}
 
-    def note_commit(self, state: RunState) -> None:
+    def note_commit(self, step: Step, state: RunState) -> None:
         self.commits[state.step_name] = self.attempts[state.step_name] = state
         if state.status == Status.COMPLETED:
             self.successes[state.step_name] = state
+            self.mirrored.add(step.endpoint or "")
         self._outdated.clear()
 
     def forget(self) -> None:
-        self.successes, self.commits, self.attempts, self.reply_digests = {}, {}, {}, {}
+        self.successes, self.commits, self.attempts = {}, {}, {}
 
     def runs_needed(self) -> set[UUID]:
         """Return the ids of the runs with each step's latest state, which pruning must leave."""
@@ -74,7 +74,7 @@ class SyncHistory:
         last = self.attempts.get(step.name)
         if not (last and last.completed_at and last.run.source == Run.Source.API):
             return None  # It did not succeed, or not against UEX.
-        if step.endpoint and step.endpoint not in self.reply_digests:
+        if step.endpoint and step.endpoint not in self.mirrored:
             return None  # It last ran before an upgrade, so the mirror has nothing to serve.
         if last.basis != self.basis(step) or self._awaits_sources(step):
             return None

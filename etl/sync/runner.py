@@ -12,7 +12,7 @@ from django.utils import timezone
 from etl.engine import tables
 from etl.engine.gate import Precedent
 from etl.engine.load import load
-from etl.engine.results import StepResult
+from etl.engine.results import ROUTINE_HOLDS, StepResult
 from etl.engine.step import Step
 from etl.models import Hold, Run, RunState
 from etl.steps import FILTERED, STEP_OF_MODEL, STEPS, prerequisites_of, sources_of
@@ -143,7 +143,7 @@ class Runner:
             cause = f"{type(error).__name__}: {error}"
             end(state, Status.FAILED, cause, time.perf_counter() - started)
         else:
-            self.history.note_commit(state)
+            self.history.note_commit(step, state)
             if self.recorder and step.endpoint and state.status == Status.COMPLETED:
                 self.recorder.keep(step.endpoint)
             if not self.options.dry_run:
@@ -167,7 +167,7 @@ class Runner:
             precedent = Precedent(allows_anything=allow and step in self.named)
             if step.name in self.held:
                 holds.recall(step, precedent, allow_shown=allow)
-            pending = replies.PendingReply(step.endpoint or "", history.reply_digests)
+            pending = replies.PendingReply(step)
             result = load(
                 step,
                 reply,
@@ -192,9 +192,12 @@ class Runner:
             state.warnings, state.seconds = len(warnings), time.perf_counter() - started
             state.warning_ids = log.raised_by(state) if warnings else []
             commit(state, result, held, self.source)
-            digests = pending.store() if state.status == Status.COMPLETED else pending.digests
+            if state.status == Status.COMPLETED:
+                pending.store()
+            elif held and all(hold.reason in ROUTINE_HOLDS for hold in held):
+                pending.store_with_held_rows([pk for hold in held for pk in hold.row_ids])
             self.source.after_write(state)
-        self.history, history.reply_digests = history, digests
+        self.history = history
         if self.options.dry_run:
             report.changes, report.warnings = result.changes, warnings
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from etl.engine.results import Reason
+from etl.engine.results import ROUTINE_HOLDS
 from etl.engine.step import Step
 from etl.models import DataWarning, Hold, RunState
 from etl.steps import STEPS
@@ -16,8 +16,6 @@ from etl.sync.interruptions import close_dead_runs
 
 # A due step waits up to an hour for the next tick, and one missed tick is no alarm.
 GRACE = timedelta(hours=2, minutes=30)
-# These holds keep only the rows that a reply lacks, and pass by themselves. The rest is written.
-ROUTINE_HOLDS = (Reason.MANY, Reason.PART_EMPTY)
 
 
 class Standing(StrEnum):

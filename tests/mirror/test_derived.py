@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from etl.models import Mapping
 from mirror import prices as derived_prices
 from mirror import routes
 from tests.etl.records import distance
@@ -151,10 +152,26 @@ def test_history_has_nothing_of_a_held_reply(market, sync, call, seconds_later):
     elsewhere = [price(n, 2, 3, price_sell=12) for n in range(10, 20)]
     sync(commodities_prices_all=[*prices(), *elsewhere])
     dearer = prices()[0] | {"date_modified": NOW + seconds_later, "price_buy": 95}
-    held = sync(commodities_prices_all=[dearer, *prices()[1:]])["commodity-prices"]
+    refused = [each | {"price_sell": "n/a"} for each in elsewhere]
+    held = sync(commodities_prices_all=[dearer, *prices()[1:], *refused])["commodity-prices"]
     assert (held.status, held.updated) == ("held", 1)
     reports = call("commodities_prices_history?id_terminal=1&id_commodity=1")
     assert [each["price_buy"] for each in reports] == [80]
+
+
+@pytest.mark.parametrize(("values", "kept"), [(["125", None], 120), (["125", "126", "125"], 125)])
+def test_history_loses_a_mapped_price_with_its_mapping(market, report, call, values, kept):
+    for value in values:
+        Mapping.objects.all().delete()
+        if value:
+            Mapping.objects.create(
+                step_name="commodity-prices-sync", uex_id=2, key="price_sell", value=value
+            )
+        report(0)
+    Mapping.objects.all().delete()
+    report(-1, price_sell=130)
+    reports = call("commodities_prices_history?id_terminal=2&id_commodity=1")
+    assert [each["price_sell"] for each in reports] == [130, kept]
 
 
 def test_history_is_given_for_one_version(past, call):
@@ -274,6 +291,27 @@ def test_no_route_ends_at_a_slipped_digit_or_a_closed_terminal(market, sync, cal
     found = call("commodities_routes?id_commodity=1")
     assert [route["id_terminal_destination"] for route in found] == [2, 3]
     assert len(call("commodities_prices?id_commodity=1")) == 5
+
+
+def test_routes_follow_new_prices_and_leave_out_those_that_a_hold_keeps(market, sync, call):
+    dropped = [price(n, 1, 4, price_sell=1150) for n in range(10, 20)]
+    sync(commodities_prices_all=[*prices(), *dropped])
+    cheaper = prices()[0] | {"date_modified": NOW + 60, "price_buy": 75}
+    assert (
+        sync(commodities_prices_all=[cheaper, *prices()[1:]])["commodity-prices"].status == "held"
+    )
+    found = call("commodities_routes?id_commodity=1")
+    assert [part(each, "id_terminal_destination price_origin") for each in found] == [
+        [2, 75],
+        [3, 75],
+    ]
+    assert len(call("commodities_prices?id_terminal=4&id_commodity=1")) == 10
+
+
+def test_no_route_is_for_a_commodity_that_uex_does_not_list(market, sync, call):
+    unchecked = [price(8, 9, 1, price_buy=1, scu_buy=5), price(9, 9, 2, price_sell=9000)]
+    sync(commodities_prices_all=[*prices(), *unchecked])
+    assert call("commodities_routes?id_commodity=9") == []
 
 
 def test_stock_levels_need_no_sync(call):

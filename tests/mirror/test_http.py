@@ -3,6 +3,7 @@
 import gzip
 import tracemalloc
 from base64 import b64encode
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.contrib.auth.models import User
@@ -112,3 +113,15 @@ def test_long_parameters_take_no_room_in_the_cache():
     kept, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert kept < 500_000
+
+
+def test_a_cached_reply_is_served_while_another_is_being_made():
+    snapshot = current_snapshot()
+    cached = snapshot.reply("cached", lambda: b"[1]")
+
+    def ask_meanwhile():
+        assert other.submit(snapshot.reply, "cached", bytes).result(timeout=10) == cached
+        return b"[2]"
+
+    with ThreadPoolExecutor() as other:
+        assert gzip.decompress(snapshot.reply("new", ask_meanwhile).gzipped) == b"[2]"

@@ -11,6 +11,7 @@ from etl.corrections import assign_category
 from etl.models import Mapping, StoredReply
 from etl.steps import step_named
 from etl.sync import service
+from etl.sync.replies import stored_json
 from etl.sync.runner import Options
 from etl.uex.folder import FolderSource
 from etl.uex.privacy import public
@@ -49,7 +50,7 @@ def test_no_key_that_can_hold_a_players_name_is_stored(sync, call):
     private = {"screenshot_author": "x", "Contact_URL": "x", "url_photos": "x", "datarunner": "x"}
     sync(factions=[named(1, is_datarunner=1, notes=[private], **private), named(2)])
     assert call("factions") == [named(1, is_datarunner=1, notes=[{}]), named(2)]
-    assert b'"x"' not in StoredReply.objects.get().json
+    assert b'"x"' not in stored_json("factions")
 
 
 @pytest.mark.parametrize(
@@ -105,6 +106,30 @@ def test_a_held_reply_is_not_served_until_it_is_let_through(sync, call, bad):
     assert call("factions") == many(40)
     sync(Options(allow_retire=True), factions=bad)
     assert call("factions") == bad
+
+
+def test_while_missing_rows_are_held_the_others_stay_fresh(sync, call):
+    sync(factions=many(40))
+    for name in ("New", "Newer"):
+        fewer = [named(41), named(2, name)]
+        assert sync(factions=fewer)["factions"].status == "held"
+        assert call("factions") == [*fewer, named(1), *many(40)[2:]]
+    sync(Options(allow_retire=True), factions=fewer)
+    assert call("factions") == fewer
+
+
+def test_a_held_distance_is_known_by_its_orbits_and_not_by_its_id(sync, call):
+    held = [distance(1, n, 5, id=1) for n in range(3, 10)]
+    sync(orbits=many(9), orbits_distances=[distance(1, 2, 5, id=1), *held])
+    sync(orbits_distances=[distance(1, 2, 6, id=2)])
+    assert call("orbits_distances?id_star_system=1") == [distance(1, 2, 6, id=2), *held]
+
+
+def test_a_reply_that_lacks_held_rows_is_not_the_first_to_be_served(sync, call):
+    sync(factions=many(40))
+    StoredReply.objects.all().delete()
+    sync(factions=many(5))
+    assert call("factions", "error", 503) is None
 
 
 def test_a_failed_reply_and_a_dry_run_change_nothing(sync, call, uex):
