@@ -18,8 +18,8 @@ from planner.lean import on_a_lean_day
 from planner.market import Market
 from planner.solver.clock import SHORTEST_TRIP, Handling, Passage
 from planner.solver.evaluate import Itinerary, Parcel, Visit
-from planner.solver.units import PARTS, from_parts, to_parts
-from planner.travel import Length, Number
+from planner.solver.units import PARTS, Number, as_number, from_parts
+from planner.travel import Length
 
 Figure = Literal["price", "stock", "room"]
 
@@ -112,12 +112,8 @@ class PlannedItinerary(TypedDict):
     unsold: list[GoodAboard]
 
 
-def number(amount: Decimal | int) -> Number:
-    return from_parts(to_parts(amount))
-
-
 def good_aboard(good: Named, scu: Decimal | int) -> GoodAboard:
-    return {"commodity": good.uex_id, "name": good.name, "scu": number(scu)}
+    return {"commodity": good.uex_id, "name": good.name, "scu": as_number(scu)}
 
 
 def whereabouts(node: LocationNode) -> Whereabouts:
@@ -156,7 +152,7 @@ def planned(itinerary: Itinerary, market: Market) -> PlannedItinerary:
         "fees": from_parts(itinerary.fees),
         "net_profit": from_parts(net),
         "lean_profit": from_parts(lean.net - cost),
-        "takings": from_parts(sum(total_of(each) for visit in visits for each in visit.sell)),
+        "takings": from_parts(sum(value_of(each) for visit in visits for each in visit.sell)),
         "cargo_cost": from_parts(cost),
         "unpriced": [each.good.name for each in sold if each.scu and each.paid is None],
         "net_per_hour": per_hour if seconds < inf else None,
@@ -173,7 +169,7 @@ def scu_of(parcel: Parcel) -> Decimal:
     return Decimal(parcel.cscu) / 100
 
 
-def total_of(parcel: Parcel) -> int:
+def value_of(parcel: Parcel) -> int:
     return parcel.quote.price * parcel.cscu // 100
 
 
@@ -211,7 +207,7 @@ def planned_stop(
         "loading": handling_line(visit.loading, market),
         "minute": minutes_of(visit.leaves),
         "cash": from_parts(visit.cash + market.reserve),
-        "aboard": number(aboard),
+        "aboard": as_number(aboard),
     }
 
 
@@ -245,7 +241,7 @@ def parcel_line(parcel: Parcel, market: Market) -> ParcelLine:
         **good_aboard(offer.good, scu_of(parcel)),
         "boxes": dict(parcel.boxes),
         "price": from_parts(parcel.quote.price),
-        "total": from_parts(total_of(parcel)),
+        "total": from_parts(value_of(parcel)),
         "available": None if offer.scu is None else offer.scu - parcel.traded_before,
         "basis": offer.basis,
         "illegal": offer.good.id in market.catalog.illegal,

@@ -180,9 +180,8 @@ def itinerary_lines(heading: str, plan: PlannedItinerary) -> Iterator[str]:
     for stop in plan["stops"]:
         facts = [placed(stop["name"], stop["system"]), way_to(stop)]
         facts += [] if stop["pads"] else ["pads unknown"]
-        facts += (
-            [f"{money(stop['at_risk'])} of cargo in unmonitored space"] if stop["at_risk"] else []
-        )
+        if stop["at_risk"]:
+            facts.append(f"{money(stop['at_risk'])} of cargo in unmonitored space")
         yield f"    {elapsed(stop['arrival_minute'])}  {' · '.join(facts)}"
         yield from (f"      {table.pop(0)}" for _ in [*stop["sell"], *stop["buy"]])
         facts = [handled("unload", stop["unloading"]), handled("load", stop["loading"])]

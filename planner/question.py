@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from catalog.queries.kinds import LOCATIONS
 from catalog.queries.market_status import MarketStatus, market_status
-from planner.fields import AmountField, CargoField, MinutesField, NameField, PlaceField
+from planner.fields import AmountField, CargoField, NameField, PlaceField
 from planner.reservations import Asker
 from planner.wording import duration, figure
 from toolkit import costly
@@ -50,16 +50,12 @@ class Question(forms.Form):
     answer_type: ClassVar[Any]  # A TypedDict that extends Answer, which `--json` and the API send.
     results: ClassVar[str | None] = None  # The answer's key that is empty if nothing was found.
     is_costly: ClassVar[bool] = False  # Whether a server works it out apart from other requests.
-    positional: ClassVar[
-        tuple[str, ...]
-    ] = ()  # The fields that a command takes with no option name.
+    positional: ClassVar[tuple[str, ...]] = ()  # The fields that a command takes with no name.
     usual: ClassVar[int | None] = None  # How many fields a page shows before its "More options".
     needs: ClassVar[tuple[type[Model], ...]]  # The tables that whoever asks must be able to view.
 
     asker: Asker = None
-    spelling: Callable[[str], str] | None = (
-        None  # Spells a parameter in messages. None uses labels.
-    )
+    spelling: Callable[[str], str] | None = None  # Of a parameter in messages. None uses its label.
 
     # "from" is a keyword, so its field is declared under another name.
     TYPED_AS: ClassVar = {"origin": "from", "destination": "to"}
@@ -135,14 +131,14 @@ class Question(forms.Form):
 
 
 def is_given(field: forms.BoundField) -> bool:
-    return bool(field.data) and field.data != str(field.initial)
+    return str(field.data or "").strip() not in ("", str(field.initial))
 
 
 def field_in_brief(field: forms.BoundField, value: Any) -> str:
     label = str(field.label).lower()
     if isinstance(field.field, forms.BooleanField):
         return label
-    if isinstance(field.field, MinutesField):
+    if field.name == "minutes":
         return duration(float(value))
     if field.name == "rank" and isinstance(select := field.field.widget, forms.Select):
         return f"{label} {dict(select.choices)[value]}".lower()

@@ -96,9 +96,8 @@ def why_no_session(market: Market, schedule: Schedule, problem: Problem) -> str:
     for place, terminals in required:
         if place and (seconds := min(clock.hop(START, each) for each in terminals)) > rules.seconds:
             if seconds == inf:
-                avoiding = " and keeps out of what you avoid" * bool(
-                    market.haul.stops.navigator.avoid
-                )
+                avoided = market.haul.stops.navigator.avoid
+                avoiding = " and keeps out of what you avoid" if avoided else ""
                 return f"No known way leads from {at.name} to {place.name}{avoiding}."
             time = duration(ceil(seconds / 60))
             return f"It takes {time} just to get to {place.name} and stop there."

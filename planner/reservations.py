@@ -47,6 +47,8 @@ class Seen(NamedTuple):
 
 
 class Claimed(TypedDict):
+    """A reservation as an answer lists it."""
+
     terminal: int
     terminal_name: str
     commodity: int
@@ -69,7 +71,7 @@ def key_of(offer: Offer) -> OfferKey | None:
 
 
 class Reservations:
-    """This holds the reservations on each offer. Marks must be given oldest first."""
+    """This collection holds the reservations on each offer. Marks must be given oldest first."""
 
     def __init__(self, reservations: Iterable[Reservation]) -> None:
         self.by_key: dict[OfferKey, list[Reservation]] = defaultdict(list)

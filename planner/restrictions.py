@@ -41,25 +41,25 @@ def restrictions_of(
     The very last is always the one for other members' claims and marks.
     """
     aboard, age = {each.good.id for each in haul.cargo}, haul.max_age
+
+    def buys_cargo(offer: Offer) -> bool:
+        return offer.side == "sell" and offer.good.id in aboard
+
     if not haul.may_buy:
-        note = "No terminal is known to buy this cargo."
-        yield Restriction(
-            "for other goods", note, lambda o: o.side == "sell" and o.good.id in aboard
-        )
+        yield Restriction("for other goods", "No terminal is known to buy this cargo.", buys_cargo)
     if origin := haul.buy_in:
         note = f"Nothing on sale in {origin.name} sells for more elsewhere."
         yield Restriction("elsewhere", note, only_in(origin, "buy"), is_scope=True)
     if end := haul.sell_in:
-        note = (
-            f"Nothing on sale{f' in {origin.name}' if origin else ''} sells for more in {end.name}."
-        )
+        on_sale = f"on sale in {origin.name}" if origin else "on sale"
+        note = f"Nothing {on_sale} sells for more in {end.name}."
         yield Restriction("elsewhere", note, only_in(end, "sell"), is_scope=True)
     if wanted := {each.id for each in haul.only_goods}:
         names = " or ".join(each.name for each in haul.only_goods)
         yield Restriction(
             "for other goods",
             f"There is no profitable trade in {names} here, though there is in other goods.",
-            lambda o: o.good.id in wanted or (o.side == "sell" and o.good.id in aboard),
+            lambda o: o.good.id in wanted or buys_cargo(o),
             is_scope=True,
         )
     note = f"{EVERY_TRADE} needs a terminal that is in no known star system."
@@ -72,14 +72,8 @@ def restrictions_of(
     for reason in get_args(LeftOut):
         yield Restriction(reason, LEFT_OUT_NOTES[reason], unless(reason))
     if not haul.illegal:
-
-        def is_allowed(offer: Offer) -> bool:
-            return offer.good.id not in illegal or (
-                offer.side == "sell" and offer.good.id in aboard
-            )
-
         note = "Every profitable good here is illegal, and you have not allowed illegal goods."
-        yield Restriction("illegal", note, is_allowed)
+        yield Restriction("illegal", note, lambda o: o.good.id not in illegal or buys_cargo(o))
     for rule in (*ship_rules(haul.vehicle), *haul.stops.rules):
         note = f"{EVERY_TRADE} has a stop that is {rule.reason}."
         yield Restriction(rule.short_reason, note, at_stops(rule.allows))

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from catalog.queries.ships import has_ore_hold
 from planner.hauling import Haul, Schedule
-from planner.itinerary import GoodAboard, good_aboard, number, unsold_by
+from planner.itinerary import GoodAboard, good_aboard, unsold_by
 from planner.itinerary_text import goods_list
 from planner.market import Market
 from planner.question import Answer, answer_with
@@ -16,7 +16,7 @@ from planner.reservations import Claimed
 from planner.solver.clock import STOP_MINUTES, Loading, Timing
 from planner.solver.evaluate import Itinerary
 from planner.solver.sessions.problem import Problem
-from planner.travel import Number
+from planner.solver.units import Number, as_number
 from planner.wording import figure
 
 
@@ -64,8 +64,8 @@ def haul_terms(market: Market, *notes: str | None) -> HaulTerms:
     return {
         "ship": haul.vehicle.name if haul.vehicle else None,
         "hold": haul.hold,
-        "budget": number(haul.budget),
-        "reserve": number(haul.reserve),
+        "budget": as_number(haul.budget),
+        "reserve": as_number(haul.reserve),
         "at": haul.at.name if haul.at else None,
         "avoid": [each.name for each in haul.stops.avoid],
         "only": list(haul.stops.only),
@@ -115,7 +115,7 @@ def cargo_terms(
         **haul_terms(market, *notes, *reasons),
         "minutes": schedule.minutes,
         "cargo": [
-            {**good_aboard(good, scu), "paid": None if paid is None else number(paid)}
+            {**good_aboard(good, scu), "paid": None if paid is None else as_number(paid)}
             for good, scu, _, paid in market.haul.cargo
         ],
         "unsold": unsold,

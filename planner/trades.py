@@ -16,8 +16,8 @@ from planner.itinerary import (
 from planner.market import Market
 from planner.solver.model import START
 from planner.solver.ranking import Trade
-from planner.solver.units import from_parts
-from planner.travel import Length, Number
+from planner.solver.units import Number, from_parts
+from planner.travel import Length
 
 
 class CargoLine(GoodAboard):

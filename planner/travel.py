@@ -14,10 +14,9 @@ from catalog.queries.atlas import Atlas, LocationNode
 from catalog.queries.cache import until_changed
 from planner.solver.clock import Passage
 from planner.solver.routes import STAYING, StarMap, Way
-from planner.solver.units import PARTS, from_parts
+from planner.solver.units import PARTS, Number, from_parts
 from planner.wording import placed
 
-Number = int | float
 NO_SYSTEM = 1 << 32  # An orbit with no star system gets one of its own, numbered from here.
 
 

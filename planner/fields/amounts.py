@@ -22,10 +22,17 @@ FIGURES = (
 )
 # Such as 250.000 or 2000,000. Thousands that are marked well, as in 250,000, are read first.
 THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d*\.\d{3}|[1-9]\d{3,},\d{3}|[1-9]\d*,\d{4,}")
-HOURS = re.compile(r"(\d+(?:\.\d+)?) ?(?:h|hrs?|hours?|:) ?(?:(\d+) ?(?:m|mins?|minutes)?)?", re.I)
+MINUTES = "(?:m|mins?|minutes?)"
+HOURS = re.compile(
+    rf"((?:\d*[.,])?\d+) ?(?:h|hrs?|hours?|:)(?:,? ?(?:and )?(\d+) ?{MINUTES}?)?", re.I
+)
 
 
 class AmountField(TypedField):
+    """This field takes a number such as "250,000" or "1.5m", which one of `units` may follow."""
+
+    examples = "46, 250,000 or 1.5m"
+
     def __init__(
         self, *, most: int, least: Decimal | int = 0, units: Iterable[str] = (), **options: Any
     ) -> None:
@@ -42,7 +49,7 @@ class AmountField(TypedField):
         parts = self.pattern.fullmatch(typed.lower().removeprefix("-").replace("\u2019", "'"))
         figure = parts and next(filter(None, (f.fullmatch(parts["figure"]) for f in FIGURES)), None)
         if not parts or not figure:
-            raise ValidationError(f"“{typed}” is not a number such as 46, 250,000 or 1.5m.")
+            raise ValidationError(f"“{typed}” is not a number such as {self.examples}.")
         if THOUSANDS_OR_FRACTION.fullmatch(figure[0]):
             before, after = re.split("[.,]", figure[0])
             shortest = f"{before}.{after}".rstrip("0").rstrip(".")
@@ -64,7 +71,9 @@ class AmountField(TypedField):
 class MinutesField(AmountField):
     """This field takes minutes, as in "90" or "90m", and hours, as in "2h" or "1:30"."""
 
+    examples = "90, 1.5h or 1:30"
+
     def read(self, typed: str) -> Decimal:
         if parts := HOURS.fullmatch(typed):
-            typed = f"{Decimal(parts[1]) * 60 + int(parts[2] or 0):.2f}"
-        return super().read(re.sub(r"(?i)(?<=\d) ?(m|mins?|minutes)$", "", typed))
+            typed = f"{Decimal(parts[1].replace(',', '.')) * 60 + int(parts[2] or 0):.2f}"
+        return super().read(re.sub(rf"(?i)(?<=\d) ?{MINUTES}$", "", typed))

@@ -31,9 +31,8 @@ class QuestionCommand(BaseCommand):
         parser.description = self.question.purpose
         for bound in self.question():
             name, field = bound.html_name, bound.field
-            about = (
-                f"{field.help_text}{f' The default is {field.initial}.' if field.initial else ''}"
-            )
+            default = f" The default is {field.initial}." if field.initial else ""
+            about = f"{field.help_text}{default}"
             if isinstance(field, CargoField):
                 many: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "GOOD=SCU"}
                 typed = name if name in self.question.positional else self.spelling(name)
@@ -62,7 +61,7 @@ class QuestionCommand(BaseCommand):
         else:
             lines = [*form.lines(answer), answer["note"] or ""]
             if claimed := answer.get("claimed"):
-                lines += ["Planned around other members' runs:", *map(claim_line, claimed)]
+                lines += ["Planned around other members' flights:", *map(claim_line, claimed)]
             self.stdout.write(text_of([*lines, status.summary, *status.warnings]))
 
     def read(self, given: dict[str, Any]) -> Question:

@@ -7,26 +7,26 @@ from typing import Any
 from django.db.models import Model
 from typing_extensions import TypedDict
 
-from catalog.models import PAD_SIZES, CommodityPrice, Terminal
+from catalog.models import PAD_SIZES, Terminal
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.facilities import facility_label
 from catalog.queries.kinds import GOODS, PLACES, Named
 from catalog.queries.offers import (
-    MARKETS,
     Basis,
     Offer,
     Side,
     age_in_days,
     best_prices,
     missing_prices,
+    price_tables,
 )
 from planner.fields import ChoiceField, FacilitiesField, NameField, SwitchField
 from planner.question import Answer, Question, answer_with, place_field, top_field
 from planner.questions.options import StopOptions, avoid_places_field
 from planner.reservations import Claimed, reservations_binding
 from planner.solver.routes import Way
-from planner.solver.units import from_parts, to_parts
-from planner.travel import Length, Number, Waypoint, length_of, waypoint, waypoint_name
+from planner.solver.units import Number, as_number
+from planner.travel import Length, Waypoint, length_of, waypoint, waypoint_name
 from planner.wording import age, distance, figure, indented_table, keeping_to, tally, volume
 from toolkit.columns import Column
 
@@ -96,8 +96,7 @@ class NearestQuestion(StopOptions, Question):
         if not (self.data.get("commodity") or self.data.get("sell")):
             return [Terminal]
         self.is_valid()  # Reads the good, if it can be read.
-        kind = self.good.kind if self.good else None
-        return [Terminal, next((m.model for m in MARKETS if m.goods == kind), CommodityPrice)]
+        return [Terminal, price_tables(self.good.kind if self.good else "commodity")[0]]
 
     def clean(self) -> None:
         if self.cleaned_data.get("commodity") and self.cleaned_data.get("sell"):
@@ -214,7 +213,7 @@ def nearby_place(node: LocationNode, way: Way | None, offer: Offer | None) -> Ne
         **length_of(way),
         "jumps": way.jumps if way else None,
         "pads": list(node.pads),
-        "price": from_parts(to_parts(offer.price)) if offer else None,
+        "price": as_number(offer.price) if offer else None,
         "price_age_days": age_in_days([offer]) if offer else None,
         "scu": offer.scu if offer else None,
         "basis": offer.basis if offer else None,

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from functools import cached_property, partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -133,17 +133,18 @@ class TimingOptions(forms.Form):
     )
     box_seconds = AmountField(
         most=3_600,
+        units=["s", "sec", "secs", "second", "seconds"],
         initial=USUAL.box_seconds,
         label="Seconds per box",
         help_text="How long you take to move one box by hand.",
     )
-    stop_minutes = AmountField(
+    stop_minutes = MinutesField(
         most=600,
         label="Minutes per stop",
         help_text="How long you take to land, trade and leave. "
         "The default is 4 at a station, 10 in a city and 6 elsewhere.",
     )
-    jump_minutes = AmountField(
+    jump_minutes = MinutesField(
         most=600,
         initial=USUAL.jump_minutes,
         label="Minutes per jump",
@@ -152,6 +153,7 @@ class TimingOptions(forms.Form):
     speed = AmountField(
         least=Decimal("0.001"),
         most=1_000,
+        units=["gm/s"],
         label="Speed (Gm/s)",
         help_text="Your speed in quantum travel, in millions of km (Gm) a second. "
         "The default is from 0.165 to 0.344, by the size of your ship.",
@@ -173,6 +175,7 @@ class HaulQuestion(TimingOptions, StopOptions, Question):
 
     needs: ClassVar[tuple[type[Model], ...]] = (CommodityPrice,)
     is_costly = True
+    may_buy: ClassVar[bool] = True  # Or else it only sells the cargo, which then fills the hold.
     ore_note: str | None = None  # Says which names in the cargo were read as ore.
 
     ship = NameField(
@@ -228,12 +231,12 @@ class HaulQuestion(TimingOptions, StopOptions, Question):
                 f"and a good, which is the limit. {advice}",
             )
 
-    def haul(self, **more: Any) -> Haul:
-        """Return the pilot's situation. A subclass passes what only its own fields say."""
+    def haul(self) -> Haul:
+        """Return the pilot's situation. A subclass adds what only its own fields say."""
         given, ship = self.cleaned_data, self.cleaned_data["ship"]
         cargo = given.get("cargo") or ()
         # UEX's figure for a hold can be too small, and what is aboard evidently fits.
-        listed = max(int(ship.scu) if ship else 0, space_for(cargo))
+        listed = max(int(ship.scu) if ship and self.may_buy else 0, space_for(cargo))
         return Haul(
             hold=listed if given.get("scu") is None else int(given["scu"]),
             budget=given.get("budget", Decimal(0)),
@@ -244,10 +247,10 @@ class HaulQuestion(TimingOptions, StopOptions, Question):
             timing=self.timing_for(ship),
             max_age=given["max_age"],
             illegal=given.get("illegal", False),
-            known_demand=given["known_demand"],
+            known_demand=given.get("known_demand", False),
+            may_buy=self.may_buy,
             reserve=given.get("reserve") or Decimal(0),
             only_goods=tuple(dict.fromkeys(given.get("only") or ())),
-            **more,
         )
 
     @cached_property

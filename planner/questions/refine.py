@@ -1,8 +1,6 @@
 """The refine question: is a load of ore best sold raw or refined, and where?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
 
 from django.core.exceptions import ValidationError
 
@@ -11,7 +9,7 @@ from catalog.queries.refineries import Method, methods
 from catalog.queries.ships import has_ore_hold, why_no_haul
 from planner.fields import NameField
 from planner.fields.ores import OreField, as_ore
-from planner.hauling import LARGEST_HOLD, Cargo, Haul, space_for
+from planner.hauling import LARGEST_HOLD, Cargo
 from planner.question import location_field, top_field
 from planner.questions.options import HaulQuestion, at_field
 from planner.refining.answer import RefiningPlan, refining_plan
@@ -26,7 +24,7 @@ class RefineQuestion(HaulQuestion):
     answer_type, results, positional = RefiningPlan, "best", ("cargo",)
     needs = (CommodityPrice, RawCommodityPrice, RefineryYield, RefineryMethod)
     field_order = ["at", "cargo", "ship", "method", "refinery", "hauler", "top"]
-    usual = 4
+    usual, may_buy = 4, False
     is_priced = False  # Whether the cargo was given with what was paid for it.
 
     at = at_field()
@@ -80,10 +78,6 @@ class RefineQuestion(HaulQuestion):
             if len(ores) > MOST_ORES_OF_A_METAL:
                 raise ValidationError(f"Give at most {MOST_ORES_OF_A_METAL} ores of {metal.name}.")
         return tuple(each._replace(paid=None) for each in cargo)
-
-    def haul(self, **more: Any) -> Haul:
-        haul = super().haul(may_buy=False)
-        return replace(haul, hold=space_for(haul.cargo))
 
     def work_out(self) -> RefiningPlan:
         given, haul = self.cleaned_data, self.haul()

@@ -10,7 +10,8 @@ from planner.fields import NamesField
 from planner.question import Answer, Question, answer_with, location_field
 from planner.solver.legs import ROUNDING, Kind, Leg
 from planner.solver.routes import StarMap, Way
-from planner.travel import Navigator, Number, Waypoint, length_of, waypoint, waypoint_name
+from planner.solver.units import Number
+from planner.travel import Navigator, Waypoint, length_of, waypoint, waypoint_name
 from planner.wording import distance, indented_table, keeping_to
 from toolkit.columns import Column
 

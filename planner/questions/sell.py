@@ -1,10 +1,8 @@
 """The sell question: where does the cargo aboard fetch the most?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
 
-from planner.hauling import Haul, Schedule, space_for
+from planner.hauling import Schedule
 from planner.itinerary import PlannedItinerary, planned
 from planner.itinerary_text import goods_list, itinerary_lines
 from planner.questions.options import (
@@ -32,7 +30,7 @@ class SellQuestion(HaulQuestion):
     purpose = "Find where to sell your cargo, salvage, loot or ore, at one stop or at several."
     answer_type, results, positional = SalePlan, "single", ("cargo",)
     field_order = ["at", "cargo", "ship", "minutes"]
-    usual = 3
+    usual, may_buy = 3, False
 
     at = at_field()
     cargo = cargo_field(
@@ -42,10 +40,6 @@ class SellQuestion(HaulQuestion):
     )
     minutes = minutes_field()
     stops = stops_field()
-
-    def haul(self, **more: Any) -> Haul:
-        haul = super().haul(may_buy=False)
-        return replace(haul, hold=space_for(haul.cargo))
 
     def work_out(self) -> SalePlan:
         market, given = self.market, self.cleaned_data

@@ -1,12 +1,13 @@
 """The shop question: where is a list of goods best bought?"""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 from django.db.models import Model
 
 from catalog.models import ItemPrice, Vehicle
-from catalog.queries.offers import MARKETS
+from catalog.queries.offers import price_tables
 from catalog.queries.ships import has_ore_hold
 from planner.fields import ChoiceField, NameField
 from planner.fields.list_reader import joined
@@ -63,28 +64,19 @@ class ShopQuestion(HaulQuestion):
     def tables(self) -> list[type[Model]]:
         lines = self.cleaned_data["goods"] if self.is_bound and not self["goods"].errors else ()
         kinds = {line.good.kind for line in lines}
-        prices = (next(m.model for m in MARKETS if m.goods == kind) for kind in sorted(kinds))
+        prices = (price_tables(kind)[0] for kind in sorted(kinds))
         return list(dict.fromkeys([*self.needs, *prices]))
 
-    def haul(self, **more: Any) -> Haul:
-        given, ship = self.cleaned_data, self.cleaned_data["ship"]
-        return Haul(
-            hold=0 if not ship or has_ore_hold(ship) else int(ship.scu),
-            vehicle=ship,
-            at=given["at"],
-            stops=self.stop_limits,
-            timing=self.timing_for(ship),
-            max_age=given["max_age"],
-        )
+    def haul(self) -> Haul:
+        haul = super().haul()
+        return replace(haul, hold=0) if haul.vehicle and has_ore_hold(haul.vehicle) else haul
 
     def work_out(self) -> ShoppingPlan:
         # This is imported late, so that other commands do not wait for NumPy.
         from planner.solver.shopping.search import best_trip
 
-        shopping, rank = (
-            Shopping(self.cleaned_data["goods"], self.market),
-            self.cleaned_data["rank"],
-        )
+        rank = self.cleaned_data["rank"]
+        shopping = Shopping(self.cleaned_data["goods"], self.market)
         trip, is_exact = best_trip(shopping.problem(rank))
         return shopping_plan(shopping, rank, trip, is_exact=is_exact)
 

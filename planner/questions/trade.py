@@ -1,8 +1,8 @@
 """The trade question: which load earns the most between one seller and one buyer?"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
-from typing import Any
 
 from planner.fields import AmountField, ChoiceField
 from planner.hauling import Haul
@@ -19,10 +19,9 @@ from planner.questions.options import (
 )
 from planner.reasons import why_no_trade
 from planner.solver.ranking import ByProfit, ByRate, TradeRanking
-from planner.solver.units import from_parts, to_parts
+from planner.solver.units import Number, from_parts, to_parts
 from planner.terms import HaulTerms, haul_terms, ship_and_budget_phrases, timing_terms
 from planner.trades import PlannedTrade, planned_trade
-from planner.travel import Number
 from planner.wording import figure, keeping_to
 
 INEXACT = (
@@ -45,17 +44,8 @@ class TradeQuestion(HaulQuestion):
     name, title, icon = "trade", "Plan a trade", "local_shipping"
     purpose = "Find the load to buy at one terminal and sell at another that earns the most."
     answer_type, results = TradePlan, "trades"
-    field_order = [
-        "at",
-        "ship",
-        "scu",
-        "budget",
-        "origin",
-        "destination",
-        "rank",
-        "reserve",
-        "only",
-    ]
+    field_order = ["at", "ship", "scu", "budget", "origin", "destination", "rank"]
+    field_order += ["reserve", "only"]
     usual = 7
 
     at = at_field(
@@ -99,10 +89,9 @@ class TradeQuestion(HaulQuestion):
         super().clean()
         self.check_size("origin", "Say where to buy or to sell.")
 
-    def haul(self, **more: Any) -> Haul:
-        return super().haul(
-            buy_in=self.cleaned_data["origin"], sell_in=self.cleaned_data["destination"]
-        )
+    def haul(self) -> Haul:
+        given = self.cleaned_data
+        return replace(super().haul(), buy_in=given["origin"], sell_in=given["destination"])
 
     def aim(self) -> ByProfit | ByRate:
         given, clock = self.cleaned_data, self.market.clock()

@@ -22,9 +22,9 @@ from planner.reasons import why_unsold
 from planner.refining.sales import Sale
 from planner.refining.trips import Batch, Refining, Trip
 from planner.solver.model import START
-from planner.solver.units import from_parts
+from planner.solver.units import Number, from_parts
 from planner.terms import HaulTerms, UnsoldGood, haul_terms, remarks_on
-from planner.travel import Length, Number, length_of
+from planner.travel import Length, length_of
 from planner.wording import figure, tally
 
 A_DAY = Schedule(minutes=24 * 60)  # No sale here is short of time, but a reason needs a limit.

@@ -25,7 +25,7 @@ class Sale(NamedTuple):
 
 
 class SalePlanner:
-    """This plans one ship's sales. A `start` is a refinery, or None for the pilot's place."""
+    """A sale planner serves one ship. A `start` is a refinery, or None for the pilot's place."""
 
     def __init__(self, market: Market, starts: Iterable[LocationNode]) -> None:
         self.market, self.clock = market, market.clock(starts)

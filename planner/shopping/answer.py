@@ -25,9 +25,8 @@ from planner.shopping.sellers import ListedGood, MissingGood, Shopping, listed
 from planner.solver.boxes import NO_BOXES
 from planner.solver.clock import Passage
 from planner.solver.shopping.purchases import Purchase, Rank, Stop, Trip
-from planner.solver.units import from_parts
+from planner.solver.units import Number, from_parts
 from planner.terms import TimingTerms, remarks_on, timing_figures
-from planner.travel import Number
 
 RANKS = {"time": "Quickest tour", "stops": "Fewest terminals", "price": "Lowest bill"}
 

@@ -82,10 +82,8 @@ class ByRate:
         """Return the rate if this profit came from the fewest and largest boxes, with no fee."""
         scu = profit / max(spread.margin for spread in spreads)
         boxes, handling, fee = least_per_scu(frozenset(spread.boxes for spread in spreads))
-        pile, seconds = (
-            Pile(scu * boxes, scu * handling, scu * fee),
-            self._empty_trip(seller, buyer),
-        )
+        pile = Pile(scu * boxes, scu * handling, scu * fee)
+        seconds = self._empty_trip(seller, buyer)
         if buyer == ANY_BUYER:
             buyer = next(iter(self.clock.auto_loaders), seller)
         quickest = self.clock.best_handling

@@ -105,13 +105,13 @@ class SpreadTable:
 
 
 class Forecast:
-    """When each of some partial tours could leave each next stop, and what it would be worth.
+    """A forecast says when some partial tours could leave each next stop, and their worth then.
 
-    Its worth is its cash and cargo then, and the best trade from there less the value of its time.
+    A tour's worth is its cash and cargo, and the best trade from there less the value of its time.
     """
 
     def __init__(self, table: SpreadTable, tours: list[Itinerary], rate: float, end: Array) -> None:
-        """`end` is when each next stop must be left, to make the stops that are still due."""
+        """Estimate it all. `end` is when each next stop must be left, to make those still due."""
         self.table, self.left, limit = table, table.left(tours), table.problem.rules.seconds
         self.cash = np.array([[each.cash[-1]] for each in tours], dtype=float)
         loads = self._pair_loads(rate)

@@ -45,8 +45,9 @@ class Parameters(NamedTuple):
     elite: int = 20  # Tours that a run of perturbations may start from,
     bias: float = 3  # the better the likelier, to this power.
     steps: int = 15  # In one run.
+    # How often stops are moved, reversed, taken from another tour, removed, replaced and added.
     move_weights: tuple[int, ...] = (2, 1, 3, 1, 4, 3)
-    spread_bias: float = 7  # The same for the spread that suggests a new stop.
+    spread_bias: float = 7  # As `bias`, for the spread that suggests a new stop.
     worsening: float = 0.02  # The most that an accepted tour may be worse than the current one.
     longest_carry: int = 10  # Stops that a lot may stay aboard.
 

@@ -26,10 +26,10 @@ class Relaxed(NamedTuple):
 
 
 class Programme:
-    """This solves the linear programme of any tour of one problem, and keeps the result."""
+    """This solver works out the linear programme of any tour of one problem, and keeps each."""
 
     def __init__(self, table: SpreadTable, example: Itinerary) -> None:
-        """The example shows how much time a stop loses beyond the estimate, to small boxes."""
+        """Set up HiGHS. The example shows how much time small boxes add to a stop's estimate."""
         self.table, self.problem, self.work = table, table.problem, 0
         self.highs = highspy.Highs()  # type: ignore[no-untyped-call]
         self.highs.silent()

@@ -41,9 +41,8 @@ def best_sessions(problem: Problem, top: int) -> Result:
             search.load(tour)
     else:
         search.improve(work / 2)
-        for each in search_alternatives(
-            table, search.ranked()[0], effort * tuning.alternatives_effort
-        ):
+        brief_effort = effort * tuning.alternatives_effort
+        for each in search_alternatives(table, search.ranked()[0], brief_effort):
             search.load(each.tour, each.lots)
         search.improve(work / 2)
         tours, work = [each.tour for each in search.ranked()], tuning.adjusting_work * effort

@@ -23,7 +23,7 @@ class OutOfWorkError(Exception):
     """The limit of work was reached before the quickest way was known."""
 
 
-class Loading:
+class LoadingSearch:
     """This search finds the quickest loading exactly, by dynamic programming over quantities.
 
     Once it is chosen which terminals auto-load, each good can be shared out by itself.

@@ -15,7 +15,7 @@ from planner.solver.shopping.bounds import (
     cover_tables,
     score_of,
 )
-from planner.solver.shopping.loading import Loading, OutOfWorkError
+from planner.solver.shopping.loading import LoadingSearch, OutOfWorkError
 from planner.solver.shopping.purchases import Problem, Trip
 
 WIDTHS = (4, 64, 512, 4096)
@@ -62,7 +62,7 @@ class Search:
         # Which sellers of boxes were visited decides the loading, and what stock is left.
         box_sellers = np.flatnonzero(self.network.sells_boxes | stock[:, is_split].any(axis=1))
         self.box_sellers = sum(1 << int(call) for call in box_sellers)
-        self.loading = Loading(problem)
+        self.loading = LoadingSearch(problem)
         self.ranks_loading = problem.rank == "time" and self.least_loading > 0
         # For the sellers of cargo that a tour passes, the best such tour that might load quicker.
         self.unsettled: dict[int, Partial] = {}

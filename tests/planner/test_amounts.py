@@ -49,13 +49,28 @@ def test_any_other_budget_is_refused_with_the_cause(typed, cause):
 
 
 @pytest.mark.parametrize(
-    "typed", ["90", "90m", "90 min", "1.5h", "1.5 hours", "1h30", "1 h 30 min", "1:30", "1H30M"]
-)
+    "typed",
+    ["90", "90m", "90 min", "1.5h", "1.5 hours", "1h30", "1 h 30 min", "1:30", "1H30M", "1,5 h",
+     "1 hour and 30 minutes", "1h, 30m", ".5h 60"],
+)  # fmt: skip
 def test_a_time_may_be_in_minutes_or_hours(typed):
     assert SellQuestion.base_fields["minutes"].clean(typed) == 90
 
 
-@pytest.mark.parametrize(("typed", "cause"), [("9h", "from 1 to 480"), ("h", "not a number")])
+@pytest.mark.parametrize(("typed", "cause"), [("9h", "from 1 to 480"), ("h", "such as 90, 1.5h")])
 def test_any_other_time_is_refused(typed, cause):
     with pytest.raises(ValidationError, match=cause):
         SellQuestion.base_fields["minutes"].clean(typed)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("stop_minutes", "1m"),
+        ("jump_minutes", "1 minute"),
+        ("box_seconds", "1 s"),
+        ("speed", "1 Gm/s"),
+    ],
+)
+def test_a_figure_of_the_timing_may_come_with_its_unit(name, typed):
+    assert SellQuestion.base_fields[name].clean(typed) == 1
