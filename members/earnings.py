@@ -9,7 +9,7 @@ from catalog.models import Vehicle
 from catalog.queries.kinds import named
 from catalog.queries.ships import has_ore_hold
 from planner.questions.session import SessionQuestion
-from planner.travel import Number
+from planner.solver.units import Number
 
 MINUTES = 60
 
