@@ -22,12 +22,12 @@ FOR_JSON = QUICK | {"numeric": loader_of("float8"), "jsonb": loader_of("jsonb")}
 def tuples(
     rows: QuerySet[Any, Any], loaders: Mapping[str, Any] = QUICK
 ) -> Iterator[tuple[Any, ...]]:
-    """Yield the rows of a `values_list`, reading the types in `loaders` with those."""
+    """Yield the rows of a `values_list`. `loaders` says how to read some PostgreSQL types."""
     try:
         sql, parameters = rows.query.sql_with_params()
     except EmptyResultSet:
-        return iter(())
-    return tuples_of(sql, parameters, loaders)
+        return
+    yield from tuples_of(sql, parameters, loaders)
 
 
 def tuples_of(

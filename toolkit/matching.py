@@ -5,8 +5,7 @@ import sys
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 from math import inf
 from typing import Generic, NamedTuple, TypeVar
 
@@ -64,8 +63,13 @@ def standardized(text: str) -> str:
 
     "mark ii" gives "mk 2", "area 04" gives "area 4", and "and" is dropped, as "&" is.
     """
-    text = MARK.sub("mk ", text.strip()).replace(" and ", " ")
-    return NUMERAL.sub(lambda n: ROMAN_NUMERALS.get(n[0]) or n[0].lstrip("0") or "0", text)
+    if "mk" in text or "mark" in text:  # This is several times quicker than the pattern.
+        text = MARK.sub("mk ", text)
+    return NUMERAL.sub(in_digits, text.strip().replace(" and ", " "))
+
+
+def in_digits(numeral: re.Match[str]) -> str:
+    return ROMAN_NUMERALS.get(numeral[0]) or numeral[0].lstrip("0") or "0"
 
 
 def standard_words(text: str) -> list[str]:
@@ -75,6 +79,25 @@ def standard_words(text: str) -> list[str]:
 def squeezed(text: str) -> str:
     """Return the text without case, spaces or punctuation."""
     return "".join(words_of(text))
+
+
+def spellings_in(names_of_each: list[Sequence[str | None]]) -> tuple[list[int], list[str]]:
+    """Return every folded spelling of some things' names, and before that whose each one is.
+
+    The list starts with each thing's own name, in order. Other names and standard forms follow.
+    """
+    spellings = [folded(names[0] or "") for names in names_of_each]
+    owners = list(range(len(spellings)))
+    for owner, names in enumerate(names_of_each):
+        for name in names[1:]:
+            if name and name != names[0]:
+                owners.append(owner)
+                spellings.append(folded(name))
+    for at, standard in enumerate(list(map(standardized, spellings))):
+        if standard != spellings[at]:
+            owners.append(owners[at])
+            spellings.append(standard)
+    return owners, spellings
 
 
 def plurals_of(word: str) -> list[str]:
@@ -127,39 +150,39 @@ def is_letter(word: str) -> bool:
 
 
 class NameIndex(Generic[Thing]):
-    """An index finds things by any of their names. Add every thing before the first search."""
+    """An index finds things by any of their names, and by their codes."""
 
-    def __init__(self, named: Iterable[tuple[Thing, Iterable[str | None]]] = ()) -> None:
-        self._things: list[Thing] = []
-        self._wholes: dict[str, list[tuple[int, int]]] = defaultdict(list)  # Owners and grades.
-        # These three have an entry for each name.
+    def __init__(
+        self,
+        named: Iterable[tuple[Thing, Sequence[str | None]]],
+        codes: Iterable[str | None] = (),
+    ) -> None:
+        """Index things, each given with its own name first. `codes` are in the same order."""
+        named = list(named)
+        self._things = [thing for thing, _ in named]
+        owners, spellings = spellings_in([names for _, names in named])
+        # These three have an entry for each spelling. The things' own names come first.
+        self._owners = owners
         self._names: list[str] = []
         self._phrases: list[str] = []
-        self._owners: list[int] = []
-        self._names_with: dict[str, list[int]] = defaultdict(list)  # By word.
-        for thing, names in named:
-            self.add(thing, names)
-
-    def add(self, thing: Thing, names: Iterable[str | None], code: str | None = None) -> None:
-        """Add a thing with the names that it goes by, its own first."""
-        owner = len(self._things)
-        self._things.append(thing)
-        spellings = [folded(name) for name in names if name]
-        spellings += [standardized(name) for name in spellings]
-        for position, words in enumerate(map(WORD.findall, dict.fromkeys(spellings))):
+        # These two give positions in those lists.
+        self._names_with: dict[str, list[int]] = defaultdict(list)
+        self._names_spelt: dict[str, list[int]] = defaultdict(list)
+        for position, words in enumerate(map(WORD.findall, spellings)):
             for word in words:
-                self._names_with[word].append(len(self._names))
-            self._names.append("".join(words))
+                self._names_with[word].append(position)
+            self._names.append(whole := "".join(words))
+            self._names_spelt[whole].append(position)
             self._phrases.append(f" {' '.join(words)} ")
-            self._owners.append(owner)
-            self._wholes[self._names[-1]].append((owner, NICKNAME if position else EXACT))
-        if code:
-            self._wholes[squeezed(code)].append((owner, CODE))
+        self._words = sorted(self._names_with)
+        self._owners_of_code: dict[str, list[int]] = defaultdict(list)
+        for owner, code in enumerate(codes):
+            if code:
+                self._owners_of_code[squeezed(code)].append(owner)
 
     def namesakes(self, name: str) -> list[Thing]:
         """Return the things whose own name this is."""
-        wholes = self._wholes.get(squeezed(name), [])
-        return [self._things[owner] for owner, grade in wholes if grade == EXACT]
+        return [self._things[owner] for owner in self._owners_named(squeezed(name))]
 
     def matches(self, typed: str, enough: float = inf) -> list[Match[Thing]]:
         """Return the matches, best first. Once `enough` match, worse grades are left out."""
@@ -186,11 +209,18 @@ class NameIndex(Generic[Thing]):
         as_typed = [match for match in matches if match.score >= PART]
         return [match.thing for match in as_typed or matches]
 
+    def _owners_named(self, whole: str) -> list[int]:
+        """Return the positions of the things whose own name, squeezed, this is."""
+        return [at for at in self._names_spelt.get(whole, ()) if at < len(self._things)]
+
     def _whole_matches(self, whole: str) -> list[tuple[int, float]]:
         """Return the position and the grade of each thing that this is a whole name or code of."""
-        plurals = (match for each in plurals_of(whole) for match in self._wholes.get(each, []))
-        in_plural = [(owner, CODE) for owner, grade in plurals if grade == EXACT]
-        return [*self._wholes.get(whole, []), *in_plural]
+        in_plural = (owner for each in plurals_of(whole) for owner in self._owners_named(each))
+        return [
+            *((owner, EXACT) for owner in self._owners_named(whole)),
+            *((self._owners[at], NICKNAME) for at in self._names_spelt.get(whole, ())),
+            *((owner, CODE) for owner in (*self._owners_of_code.get(whole, ()), *in_plural)),
+        ]
 
     def _partial_matches(
         self, words: list[str], enough: float, *, with_typos: bool
@@ -261,10 +291,6 @@ class NameIndex(Generic[Thing]):
         is_short_name = len(typed) <= SHORT_NAME and (typed == whole or self.namesakes(meant))
         # In a short name, letters may be swapped, left out or doubled. A new one makes a new name.
         return not is_short_name or set(typed) <= set(meant)
-
-    @cached_property
-    def _words(self) -> list[str]:
-        return sorted(self._names_with)
 
     def _having(self, words: Iterable[str]) -> set[int]:
         return {position for word in words for position in self._names_with[word]}

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from catalog.models import FACILITIES, PAD_SIZES
+from catalog.models import PAD_SIZES
 from catalog.queries.cache import until_changed
-from catalog.queries.facilities import TERMINAL_FLAGS, facilities_in
+from catalog.queries.facilities import FACILITY_COLUMNS, TERMINAL_TYPES
 from catalog.queries.kinds import LOCATIONS, PLACES, Named, names_of
+from toolkit.bulk import tuples
 from toolkit.matching import NameIndex
 
 AROUND = ["moon", "planet", "orbit", "star_system"]
@@ -24,7 +25,6 @@ PARENTS = {
     "terminal": [*PLACES, *AROUND],
 }
 DETAILS = {"code", "pad_types", "terminal_type", "location_type", "is_auto_load", "is_monitored"}
-DETAILS |= {*FACILITIES, *TERMINAL_FLAGS}
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -73,32 +73,41 @@ class LocationNode(Named):
             yield from child.walk()
 
 
+class Record(NamedTuple):
+    """A record is what the atlas keeps of a location's row, besides its node."""
+
+    names: list[str | None]
+    code: str | None
+    parents: list[LocationNode]  # All that the row names, in any system, nearest first.
+
+
 class Atlas:
     """The atlas holds every browsable location, under the nearest parent that it lies in."""
 
     def __init__(self) -> None:
         self.roots: list[LocationNode] = []
-        self.nodes: dict[UUID, LocationNode] = {}
+        self.nodes: dict[UUID, LocationNode] = {}  # Parents come before their children.
         self.by_kind: dict[str, dict[int, LocationNode]] = {kind: {} for kind in LOCATIONS}
-        self._rows: dict[LocationNode, dict[str, Any]] = {}  # Parents before their children.
+        self._records: dict[LocationNode, Record] = {}
+        by_key: dict[str, LocationNode] = {}
         for kind in LOCATIONS:
-            self._load(kind)
+            self._load(kind, by_key)
         self._share_within_places()
-        for node in self._rows:
-            node.parent = next((p for p in self._parents(node) if lies_in(node, p)), None)
+        for node in self._records:
+            for parent in self._parents(node):
+                if lies_in(node, parent):
+                    node.parent = parent
+                    break
             (node.parent.children if node.parent else self.roots).append(node)
 
     @cached_property
     def names(self) -> NameIndex[LocationNode]:
-        index: NameIndex[LocationNode] = NameIndex()
-        columns = {kind: names_of(model) for kind, model in LOCATIONS.items()}
-        for node, row in self._rows.items():
-            names = [row[column] for column in columns[node.kind]]
-            if node.kind == "orbit":  # It bears its planet's name, and so its discovery name too.
-                planets = (child for child in node.children if child.name == node.name)
-                names += [self._rows[planet].get("name_origin") for planet in planets]
-            index.add(node, names, row["code"])
-        return index
+        named = {node: record.names for node, record in self._records.items()}
+        for planet in self.by_kind["planet"].values():
+            # An orbit that bears its planet's name goes by that planet's discovery name too.
+            if (orbit := planet.parent) and orbit.kind == "orbit" and orbit.name == planet.name:
+                named[orbit] = [*named[orbit], *named[planet][1:]]
+        return NameIndex(named.items(), (record.code for record in self._records.values()))
 
     def namesakes_elsewhere(self, location: LocationNode) -> list[LocationNode]:
         """Return the live locations elsewhere whose names only add a bracket to this one's.
@@ -111,7 +120,7 @@ class Atlas:
     @cached_property
     def _bracketed(self) -> dict[str, list[LocationNode]]:
         by_name = defaultdict(list)
-        for node in self._rows:
+        for node in self.nodes.values():
             name, bracket, _ = node.name.partition(" (")
             if bracket and node.is_live and node.kind != "terminal":
                 by_name[name].append(node)
@@ -126,51 +135,66 @@ class Atlas:
         naming = {each for each in terminals if location in self._parents(each)}
         return naming | {each for each in location.walk() if each.kind == "terminal"}
 
-    def _load(self, kind: str) -> None:
+    def _load(self, kind: str, by_key: dict[str, LocationNode]) -> None:
+        """Add the locations of one kind. `by_key` holds those so far, by their UUID as text."""
         model = LOCATIONS[kind]
+        names, references = names_of(model), PARENTS[kind]
+        flags = [column for column in FACILITY_COLUMNS if hasattr(model, column)]
         details = [column for column in DETAILS if hasattr(model, column)]
-        columns = ["id", "uex_id", "is_available_live", *names_of(model), *details, *PARENTS[kind]]
-        rows = model.objects.browsable().values(*columns)
+        columns = ["id", "uex_id", "is_available_live", *names, *flags, *details, *references]
+        selected = tuples(model.objects.browsable().values_list(*columns))
+        rows: list[dict[str, Any]] = [dict(zip(columns, row, strict=True)) for row in selected]
         for row in sorted(rows, key=lambda row: (row["name"].casefold(), row["uex_id"])):
             node = LocationNode(
                 kind,
-                row["id"],
+                UUID(row["id"]),
                 row["uex_id"],
                 row["name"],
                 row["is_available_live"],
+                place_kind=row.get("location_type"),
                 pad_types=row.get("pad_types", []),
-                facilities=facilities_in(row),
+                facilities={FACILITY_COLUMNS[flag] for flag in flags if row[flag]},
                 is_auto_load=row.get("is_auto_load", False),
                 is_monitored=row.get("is_monitored", False),
             )
-            self.nodes[node.id] = self.by_kind[kind][node.uex_id] = node
-            self._rows[node] = row
-            self._locate(node, row)
+            if facility := TERMINAL_TYPES.get(row.get("terminal_type", "")):
+                node.facilities.add(facility)
+            if row.get("space_station") or node.place_kind == "space_station":
+                row["city"] = None  # UEX also names the city below a station.
+            parents = [by_key[row[column]] for column in references if row[column] in by_key]
+            by_key[row["id"]] = self.nodes[node.id] = self.by_kind[kind][node.uex_id] = node
+            self._records[node] = Record([row[name] for name in names], row["code"], parents)
+            self._locate(node)
 
-    def _locate(self, node: LocationNode, row: dict[str, Any]) -> None:
-        """Set the node's system, orbit and place. Its own system wins over its parents'."""
-        own = node if node.kind == "star_system" else self.nodes.get(row["star_system"])
-        node.system = own or next(
-            (each.system for each in self._parents(node) if each.system), None
-        )
-        parents = [node, *self._parents(node)]
-        node.orbit = next((each for each in parents if each.kind == "orbit"), None)
-        node.place = next((each for each in parents if each.kind in PLACES), None)
-        node.place_kind = node.place.kind if node.place else row.get("location_type")
+    def _locate(self, node: LocationNode) -> None:
+        """Set the node's system, orbit and place, each from the nearest location that gives it.
+
+        A system that the row names itself wins over those of its other parents.
+        """
+        named = self._records[node].parents
+        if node.kind == "star_system":
+            node.system = node
+        elif named and named[-1].kind == "star_system":
+            node.system = named[-1]
+        else:
+            node.system = next((parent.system for parent in named if parent.system), None)
+        for each in reversed([node, *self._parents(node)]):
+            if each.kind == "orbit":
+                node.orbit = each
+            elif each.kind in PLACES:
+                node.place, node.place_kind = each, each.kind
 
     def _parents(self, node: LocationNode) -> list[LocationNode]:
         """Return the parents that the node names in its own system, nearest first."""
-        row = self._rows[node]
-        named = [self.nodes.get(row[column]) for column in PARENTS[node.kind]]
-        if row.get("space_station") or row.get("location_type") == "space_station":
-            # UEX also names the city below a station, but the terminal is in orbit.
-            named = [parent for parent in named if not parent or parent.kind != "city"]
+        named = self._records[node].parents
         if node.orbit and node.orbit is not node and node.orbit not in named:
-            named.insert(-1, node.orbit)  # One that it was given by its place or its terminals.
+            # Its place or its terminals gave it this orbit, which comes just before the system.
+            systems = [parent for parent in named if parent.kind == "star_system"]
+            named = [*named[: len(named) - len(systems)], node.orbit, *systems]
         return [
             parent
             for parent in named
-            if parent and (parent.system is node.system or None in (parent.system, node.system))
+            if parent.system is node.system or None in (parent.system, node.system)
         ]
 
     def _share_within_places(self) -> None:

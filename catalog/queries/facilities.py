@@ -1,7 +1,5 @@
 """The facilities of places: what UEX calls them on a terminal, and what players call them."""
 
-from typing import Any
-
 from catalog.models import FACILITIES
 from toolkit.matching import NameIndex
 
@@ -20,6 +18,8 @@ TERMINAL_FLAGS = {
     "has_docking_port": "has_docking_port",
     "has_freight_elevator": "has_freight_elevator",
 }
+# The facility that each column of a place or of a terminal shows.
+FACILITY_COLUMNS = {flag: flag for flag in FACILITIES} | TERMINAL_FLAGS
 TERMINAL_TYPES = {
     "commodity": "has_trade_terminal",
     "refinery": "has_refinery",
@@ -55,12 +55,3 @@ def facility_named(typed: str) -> str:
         return best[0]
     listed = ", ".join(sorted(map(facility_label, best or FACILITIES)))
     raise ValueError(f"“{typed}” {'could be any' if best else 'is not one'} of {listed}.")
-
-
-def facilities_in(row: dict[str, Any]) -> set[str]:
-    """Return the facilities that a place's or a terminal's own columns show."""
-    found = {flag for flag in FACILITIES if row.get(flag)}
-    found |= {facility for flag, facility in TERMINAL_FLAGS.items() if row.get(flag)}
-    if by_type := TERMINAL_TYPES.get(row.get("terminal_type", "")):
-        found.add(by_type)
-    return found

@@ -261,9 +261,10 @@ def build_index(model: type[Entity]) -> NameIndex[Named]:
     live = "is_available_live" if hasattr(model, "is_available_live") else Value(True)
     code = "code" if hasattr(model, "code") else Value("", TextField())
     rows = model.objects.browsable().order_by("uex_id")
-    kind, index = kind_of(model), NameIndex[Named]()
+    kind, named_rows, codes = kind_of(model), [], []
     for pk, uex_id, is_live, its_code, *names in rows.values_list(
         "id", "uex_id", live, code, *names_of(model)
     ):
-        index.add(Named(kind, pk, uex_id, names[0], is_live), names, its_code)
-    return index
+        named_rows.append((Named(kind, pk, uex_id, names[0], is_live), names))
+        codes.append(its_code)
+    return NameIndex(named_rows, codes)
