@@ -6,7 +6,7 @@ PostgreSQL writes a query's rows itself, so millions of them stream in constant 
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import lru_cache
@@ -18,6 +18,8 @@ from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 from django.db.models import F, Func, QuerySet
 from django.http import StreamingHttpResponse
+
+KeyPath = tuple[str, ...]  # The keys that lead from a row to one of its values.
 
 ROWS_PER_CHUNK = 2000
 # Matches where a spreadsheet would start a formula, unless an apostrophe is put there. Where the
@@ -108,14 +110,27 @@ def query_chunks(rows: QuerySet[Any], columns: Mapping[str, Any]) -> Iterator[by
             yield chunk
 
 
-def value_chunks(headings: Iterable[str], rows: Iterable[Sequence[Any]]) -> Iterator[bytes]:
-    """Yield the CSV of rows of Python values, with each cell as `query_chunks` would write it."""
-    yield heading_line(headings, csv.excel.lineterminator)
+def value_chunks(
+    rows: Iterable[Mapping[str, Any]], columns: Mapping[str, KeyPath]
+) -> Iterator[bytes]:
+    """Yield the CSV of nested dictionaries, with each cell as `query_chunks` would write it."""
+    yield heading_line(columns, csv.excel.lineterminator)
     remaining = iter(rows)
     while batch := list(islice(remaining, ROWS_PER_CHUNK)):
         text = io.StringIO()
-        csv.writer(text).writerows(map(cell, row) for row in batch)
+        cells = [column_of(batch, path) for path in columns.values()]
+        csv.writer(text).writerows(zip(*cells, strict=True))
         yield text.getvalue().encode()
+
+
+def column_of(rows: list[Any], path: KeyPath) -> Iterable[Any]:
+    """Return one column's cells. Most values repeat, so each is written only once."""
+    values = rows
+    for key in path:
+        values = [value and value[key] for value in values]
+    if not all(issubclass(kind, Hashable) for kind in set(map(type, values))):
+        return map(cell, values)
+    return map({value: cell(value) for value in set(values)}.get, values)
 
 
 def cell(value: Any) -> Any:
@@ -124,12 +139,12 @@ def cell(value: Any) -> Any:
         return as_text(value)
     if value is None or type(value) is int:
         return value
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).isoformat(" ", "seconds").removesuffix("+00:00")
     if isinstance(value, bool):
         return "true" if value else "false"
-    if isinstance(value, float | Decimal):
+    if isinstance(value, (float, Decimal)):
         return str(float(value)).removesuffix(".0")
-    if isinstance(value, datetime):
-        return value.astimezone(UTC).isoformat(" ")[:19]
     if isinstance(value, list | tuple):
         return as_text("|".join(map(str, value)))
     return value

@@ -1,8 +1,9 @@
 """The filters of the catalog's lists."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import lru_cache
+from html import escape
 from typing import Any
 from uuid import UUID
 
@@ -10,18 +11,20 @@ from django.contrib.admin import SimpleListFilter
 from django.db.models import Model, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpRequest
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import capfirst
 
 from catalog.admin.labels import category_labels
-from catalog.models import PAD_SIZES, CatalogRow, Category, Entity, StarSystem
+from catalog.models import PAD_SIZES, CatalogRow, Category, Entity, StarSystem, Terminal
 from catalog.pages.forms import FACILITY_LABELS, PADS, system_meant
 from catalog.pages.places import unknown_pads_note
-from catalog.queries.atlas import Atlas, atlas
+from catalog.queries.atlas import atlas
+from catalog.queries.cache import until_changed
 from catalog.queries.filters import Where, conditions_for
 from catalog.queries.kinds import GOODS, KINDS, LOCATIONS, Named, named
 from catalog.queries.names import NoMatchError, Tables, resolve
 from toolkit.admin.filters import Choice, Choices
-from toolkit.matching import LONGEST_QUERY, PHRASE
+from toolkit.matching import LONGEST_QUERY, PHRASE, squeezed
 from toolkit.pages.display import joined, link
 
 MOST_SUGGESTED = 1000
@@ -182,14 +185,18 @@ class OneRow(SimpleListFilter):
             return queryset
         return queryset.filter(**{f"{self.parameter_name}__in": self.ids_of(self.row)})
 
-    def kept(self) -> list[tuple[str, str]]:
+    def other_parameters(self) -> list[tuple[str, str]]:
         """Return the rest of the query string, for the filter's form to send again."""
         others = (
             pair for pair in self.request.GET.lists() if pair[0] not in (self.parameter_name, "p")
         )
         return [(name, value) for name, values in others for value in values]
 
-    def suggestions(self) -> list[str]:
+    def options(self) -> SafeString:
+        """Return the suggestions as HTML. A template's loop would take longer than the list."""
+        return mark_safe("".join(f'<option value="{escape(name)}">' for name in self.suggestions()))
+
+    def suggestions(self) -> Iterable[str]:
         names = (
             self.target.objects.browsable().order_by(Lower("name")).values_list("name", flat=True)
         )
@@ -201,7 +208,7 @@ class AtTerminal(OneRow):
     """This filter keeps the rows of one terminal, or of all the terminals in a named place."""
 
     title = parameter_name = "terminal"
-    target = KINDS["terminal"]
+    target = Terminal
     named_in = tuple(LOCATIONS.values())
     placeholder = "Its name, or a place's"
 
@@ -219,22 +226,25 @@ class AtTerminal(OneRow):
 
     def box_text(self) -> str:
         if self.row and self.row.kind == "terminal":
-            return spelling_of(self.row, atlas())
+            return terminal_spellings().get(self.row.uex_id, self.row.name)
         return self.value() or ""
 
-    def suggestions(self) -> list[str]:
-        return terminal_spellings(atlas())
+    def suggestions(self) -> Iterable[str]:
+        return terminal_spellings().values()
 
 
-@lru_cache(maxsize=1)
-def terminal_spellings(known: Atlas) -> list[str]:
-    return [spelling_of(terminal, known) for terminal in known.by_kind["terminal"].values()]
+def load_terminal_spellings() -> dict[int, str]:
+    """Return each terminal's name by UEX id, with its reference if another location shares it."""
+    first, *others = (model.objects.browsable().values_list("name") for model in LOCATIONS.values())
+    uses = Counter(squeezed(name) for (name,) in first.union(*others, all=True))
+    terminals = Terminal.objects.browsable().order_by(Lower("name"), "uex_id")
+    return {
+        uex_id: name if uses[squeezed(name)] == 1 else f"{name} (terminal:{uex_id})"
+        for uex_id, name in terminals.values_list("uex_id", "name")
+    }
 
 
-def spelling_of(terminal: Named, known: Atlas) -> str:
-    """Return a terminal's name, with its id if the name alone could mean a place or another."""
-    is_shared = len(known.names.namesakes(terminal.name)) != 1
-    return f"{terminal.name} ({terminal.reference})" if is_shared else terminal.name
+terminal_spellings = until_changed(load_terminal_spellings, *LOCATIONS.values())
 
 
 def one_row(reference: Any) -> type[OneRow]:

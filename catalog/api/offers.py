@@ -21,9 +21,10 @@ from catalog.queries.offers import (
     LeftOut,
     Offer,
     Side,
-    age_in_days,
     best_prices,
+    days_since,
     missing_prices,
+    price_tables,
 )
 from toolkit.api.formats import ListQuery, csv_of_values
 from toolkit.api.paging import Paging, page_reply
@@ -120,7 +121,7 @@ def offer_json(offer: Offer, max_age: float | None) -> dict[str, Any]:
         "basis": offer.basis,
         "container_sizes": offer.sizes,
         "reported_at": offer.reported_at,
-        "age_days": age_in_days([offer]),
+        "age_days": offer.reported_at and days_since(offer.reported_at),
         "left_out": offer.left_out(max_age),
         "before_patch": offer.is_before_patch,
     }
@@ -136,7 +137,7 @@ def offer_row(offer: Offer, max_age: float | None) -> dict[str, Any]:
 
 def require_offers(request: HttpRequest, *kinds: str) -> None:
     """Refuse a caller who may not view these kinds of good, or any of their prices."""
-    prices = (market.model for market in MARKETS if market.goods in kinds)
+    prices = (table for kind in kinds for table in price_tables(kind))
     require_view(request, *(GOODS[kind] for kind in kinds), *prices)
 
 

@@ -21,7 +21,7 @@ OFFER_FILTERS = {
     **WHERE_FILTERS,
 }
 OFFER_KEY: dict[str, type] = {"kind": str, "good": int, "terminal": int, "side": str}
-FIRST_BATCH, LATER_BATCH = 100, 1000  # Items that are read at once. The first fills a page.
+FIRST_BATCH, LATER_BATCH = 100, 2500  # Items that are read at once. The first fills a page.
 
 
 def offer_key(offer: Offer) -> list[Any]:
@@ -42,12 +42,12 @@ class Selection:
             place = find_among(list(LOCATIONS.values()), "place", parameters.place, "place")
             node = known.nodes.get(place.id)
             terminals = known.terminals_in(node) if node else set()
-        self.terminals = {terminal.id for terminal in terminals if where.admits(terminal)}
+        self.terminals = {each.uex_id for each in terminals if where.admits(each)}
         self.is_everywhere = len(self.terminals) == len(known.by_kind["terminal"])
 
     def admits(self, offer: Offer) -> bool:
         return (
-            offer.terminal.id in self.terminals
+            offer.terminal.uex_id in self.terminals
             and offer.side in self.sides
             and (not self.goods or offer.good.id in self.goods)
         )
@@ -68,7 +68,7 @@ class Selection:
             # Items have nine in ten of all offers, which the shared shelf would keep in memory.
             items = Item.objects.filter(uex_id__gte=first_good).order_by("uex_id")
             if not self.is_everywhere:
-                here = ItemPrice.objects.filter(terminal__in=self.terminals)
+                here = ItemPrice.objects.filter(terminal__uex_id__in=self.terminals)
                 items = items.filter(pk__in=here.values("item"))
             rest, size = items, FIRST_BATCH
             while batch := dict(rest.values_list("uex_id", "pk")[:size]):

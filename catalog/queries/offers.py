@@ -5,24 +5,27 @@ The rules are those of the view `station_offers`, in catalog/sql/offers.sql.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property, partial
+from itertools import groupby
+from operator import itemgetter
 from typing import Literal
 from uuid import UUID
 
-from django.db import connection
-from django.utils import timezone
+from django.db.models import Model
 
 from catalog import models
 from catalog.queries.atlas import Atlas, LocationNode, atlas
 from catalog.queries.cache import until_changed
 from catalog.queries.filters import ANYWHERE, Where
 from catalog.queries.kinds import GOODS, Named
+from toolkit.bulk import tuples_of
 
 Side = Literal["buy", "sell", "rent"]  # What the player does.
 Basis = Literal["reported", "estimated", "full", "unknown"]
 LeftOut = Literal["not live", "unlisted", "repriced", "suspect", "sold out", "full", "stale"]
+DAY = timedelta(days=1)
 SIDES: tuple[Side, ...] = ("buy", "sell", "rent")
 REASONS: dict[LeftOut, str] = {
     "not live": "The terminal is not in the live game.",
@@ -128,33 +131,34 @@ class OfferShelf:
 
     def _read(self, condition: str, *parameters: list[UUID]) -> dict[UUID, list[Offer]]:
         found: dict[UUID, list[Offer]] = {}
-        with connection.cursor() as cursor:
-            cursor.execute(READ.format(condition), [self.kind, *parameters])
-            for pk, uex_id, name, at, sizes, *figures in cursor.fetchall():
-                if terminal := self._terminals.get(at):  # Or a sync has only just added it.
-                    offers = found.setdefault(pk, [])
-                    good = offers[0].good if offers else Named(self.kind, pk, uex_id, name, True)
-                    offers.append(Offer(good, terminal, tuple(sizes), *figures))
+        rows = tuples_of(READ.format(condition), [self.kind, *parameters])
+        for (key, uex_id, name), its_rows in groupby(rows, itemgetter(0, 1, 2)):
+            good = Named(self.kind, UUID(key), uex_id, name, True)
+            found[good.id] = [
+                Offer(good, terminal, tuple(row[4]), *row[5:])
+                for row in its_rows
+                if (terminal := self._terminals.get(row[3]))  # Or a sync has only just added it.
+            ]
         return found
 
 
-# What the view reads besides the goods, their prices and the tables of the atlas.
-ALSO_READ = (
-    models.GameRelease,
-    models.GameVersion,
-    models.PriceMove,
-    models.Repricing,
-    models.UnlistedRow,
-)
-SHELVES = {
-    kind: until_changed(
-        partial(OfferShelf, kind),
-        model,
+def tables_of_offers(kind: str) -> list[type[Model]]:
+    """Return the tables that decide what the view says of the offers of one kind of good."""
+    return [
+        GOODS[kind],
         *price_tables(kind),
-        *ALSO_READ,
         *([models.CommodityPriceHistory] if kind == "commodity" else []),
-    )
-    for kind, model in GOODS.items()
+        models.GameRelease,
+        models.GameVersion,
+        models.PriceMove,
+        models.Repricing,
+        models.Terminal,
+        models.UnlistedRow,
+    ]
+
+
+SHELVES = {
+    kind: until_changed(partial(OfferShelf, kind), *tables_of_offers(kind)) for kind in GOODS
 }
 
 
@@ -204,6 +208,8 @@ def missing_prices(good: Named) -> str | None:
 def age_in_days(offers: Iterable[Offer]) -> float | None:
     """Return how many days ago the oldest offer was reported, or None if any has no date."""
     times = [offer.reported_at for offer in offers]
-    if None in times:
-        return None
-    return round(max((timezone.now() - min(filter(None, times))) / timedelta(days=1), 0), 2)
+    return None if None in times else days_since(min(filter(None, times)))
+
+
+def days_since(reported_at: datetime) -> float:
+    return round(max((datetime.now(UTC) - reported_at) / DAY, 0), 2)

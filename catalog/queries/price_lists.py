@@ -1,10 +1,9 @@
 """What `station_offers` makes of the rows of a price table, for lists to show, sort and export."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
-from weakref import WeakKeyDictionary
 
 from django.db import connection
 from django.db.models import BigIntegerField, Expression, Q, TextField
@@ -13,7 +12,7 @@ from django.db.models.functions import Cast
 
 from catalog.queries.cache import until_changed
 from catalog.queries.kinds import GOODS
-from catalog.queries.offers import Basis, LeftOut, Market, OfferShelf, Side, price_tables, shelf_of
+from catalog.queries.offers import Basis, LeftOut, Market, Side, price_tables, tables_of_offers
 
 
 class Verdict(NamedTuple):
@@ -76,19 +75,18 @@ GOODS_WITH_RIVAL_PRICES = {
 }
 
 
-# What `column_by_price` has read. A sync replaces the shelf, and its entries go with it.
-COLUMNS: WeakKeyDictionary[OfferShelf, dict[tuple[str, ...], str]] = WeakKeyDictionary()
-
-
 def column_by_price(market: Market, side: Side, column: str) -> str:
     """Return a JSON object with a column of each of a market's offers, by the id of its price."""
-    read, key = COLUMNS.setdefault(shelf_of(market.goods), {}), (market.name, side, column)
-    if key not in read:
-        by_price = f"coalesce(json_object_agg(price_id, {column})::text, '{{}}')"
-        with connection.cursor() as cursor:
-            cursor.execute(f"SELECT {by_price} {offers_in(market)} AND side = %s", [side])
-            [read[key]] = cursor.fetchone()
-    return read[key]
+    by_price = f"coalesce(json_object_agg(price_id, {column})::text, '{{}}')"
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {by_price} {offers_in(market)} AND side = %s", [side])
+        return str(cursor.fetchone()[0])
+
+
+@cache
+def cached_column(market: Market, side: Side, column: str) -> Callable[[], str]:
+    read = partial(column_by_price, market, side, column)
+    return until_changed(read, *tables_of_offers(market.goods))
 
 
 class OfferColumn(Expression):
@@ -101,7 +99,7 @@ class OfferColumn(Expression):
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         sql = f"(SELECT %s::jsonb) ->> {self.market.model._meta.db_table}.id::text"
-        return f"({sql})", [column_by_price(self.market, self.side, self.column)]
+        return f"({sql})", [cached_column(self.market, self.side, self.column)()]
 
 
 def of_offer(market: Market, side: Side, column: Literal["scu", "basis"]) -> Expression:

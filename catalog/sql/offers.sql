@@ -4,10 +4,11 @@
 CREATE OR REPLACE VIEW station_offers AS
 WITH reports AS NOT MATERIALIZED (
     SELECT *,
-        -- A date more than a day after the row was stored is not credible.
+        -- A date more than a day after the row was stored is not credible. Every query tests
+        -- this on a whole market, where subtracting times is far quicker than adding a day to one.
         greatest(
-            CASE WHEN modified <= updated_at + interval '1 day' THEN modified END,
-            CASE WHEN date_added <= updated_at + interval '1 day' THEN date_added END
+            CASE WHEN modified - updated_at <= interval '1 day' THEN modified END,
+            CASE WHEN date_added - updated_at <= interval '1 day' THEN date_added END
         ) AS reported_at
     FROM (
         SELECT 'commodity' AS market, 'commodity' AS good_kind, commodity_id AS good_id,

@@ -10,11 +10,9 @@ from pydantic import BaseModel, Field
 
 from toolkit.api.errors import refuse
 from toolkit.api.parameters import Text, one_of, several
-from toolkit.spreadsheets import download, query_chunks, value_chunks
+from toolkit.spreadsheets import KeyPath, download, query_chunks, value_chunks
 
 MOST_CSV_ROWS = 1_000_000  # Excel holds little more.
-
-KeyPath = tuple[str, ...]  # The keys that lead from a row to one of its values.
 
 
 class ListQuery(BaseModel):
@@ -79,9 +77,7 @@ def csv_of_values(
     for key, field in schema.model_fields.items():
         if get_origin(field.annotation) is list and model_in(field.annotation):
             rows = line_for_each(key, rows)
-    paths = list(columns.values())
-    lines = ([value_at(path, row) for path in paths] for row in rows)
-    return download(name, value_chunks(columns, lines))
+    return download(name, value_chunks(rows, columns))
 
 
 @cache
@@ -108,12 +104,6 @@ def model_in(annotation: Any) -> type[BaseModel] | None:
 
 def line_for_each(key: str, rows: Iterable[Mapping[str, Any]]) -> Iterator[Mapping[str, Any]]:
     return ({**row, key: part} for row in rows for part in row[key] or [None])
-
-
-def value_at(path: KeyPath, row: Any) -> Any:
-    for key in path:
-        row = row and row[key]
-    return row
 
 
 def describe_csv(openapi: dict[str, Any]) -> dict[str, Any]:
