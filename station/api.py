@@ -75,7 +75,7 @@ api.add_router("/etl", syncs.router)
 
 @api.exception_handler(AuthenticationError)
 def ask_for_credentials(request: HttpRequest, error: Exception) -> HttpResponse:
-    detail = "Log in, or send a token as `Authorization: Bearer <token>`."
+    detail = "Sign in, or send a token as `Authorization: Bearer <token>`."
     response = api.create_response(request, {"detail": detail}, status=401)
     response["WWW-Authenticate"] = "Bearer"
     return response

@@ -9,7 +9,7 @@ from station import accounts
 
 
 class Command(BaseCommand):
-    help = "Make an account an active administrator: the way back in, when nobody can log in."
+    help = "Make an account an active administrator: the way back in, when nobody can sign in."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -26,6 +26,6 @@ class Command(BaseCommand):
         password = accounts.make_administrator(user)
         self.stdout.write(f"{username} is an active administrator.")
         if password:
-            self.stdout.write(f"Log in as {username} with password {password}")
+            self.stdout.write(f"Sign in as {username} with password {password}")
         else:
             self.stdout.write(f"To set a new password: {command} changepassword {username}")

@@ -42,7 +42,7 @@ class Command(BaseCommand):
 
     def create_first_administrator(self) -> None:
         if password := accounts.create_first_administrator():
-            self.say(f"Log in as {accounts.ADMINISTRATOR} with password {password}")
+            self.say(f"Sign in as {accounts.ADMINISTRATOR} with password {password}")
             self.say(
                 "It is shown only this once. To set another: "
                 f"{settings.STATION_COMMAND} changepassword {accounts.ADMINISTRATOR}"
