@@ -244,7 +244,7 @@ def parcel_line(parcel: Parcel, market: Market) -> ParcelLine:
         "total": from_parts(value_of(parcel)),
         "available": None if offer.scu is None else offer.scu - parcel.traded_before,
         "basis": offer.basis,
-        "illegal": offer.good.id in market.catalog.illegal,
+        "illegal": market.is_illegal(offer.good),
         "risks": market.risks_of(offer.good),
         "reported_at": offer.reported_at,
         "before_patch": offer.is_before_patch,

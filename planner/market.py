@@ -61,16 +61,28 @@ class Market:
         self.haul, self.reserved, self.ship = haul, reserved, haul.ship()
         # The reserve, in parts. The solver never sees it, so add it to an itinerary's cash.
         self.reserve = to_parts(haul.budget) - self.ship.cash
-        self.catalog = cargo_offers()
-        affected = filter(None, map(self.catalog.by_key.get, reserved.by_key))
-        self._left = {offer: reserved.left_of(offer) for offer in affected}
         self._offers_by_quote: dict[Quote, Offer] = {}
         self._risks, self._atlas = cargo_risks(), atlas()
         self.terminals = self._atlas.by_kind["terminal"]
 
     @cached_property
+    def catalog(self) -> CargoOffers:
+        """Return all offers of cargo, which a list of items never has to wait for."""
+        return cargo_offers()
+
+    @cached_property
+    def _left(self) -> dict[Offer, Offer]:
+        affected = filter(None, map(self.catalog.by_key.get, self.reserved.by_key))
+        return {offer: self.reserved.left_of(offer) for offer in affected}
+
+    @cached_property
     def restrictions(self) -> list[Restriction]:
-        return list(restrictions_of(self.haul, self.catalog.illegal, self.left_of))
+        return list(
+            restrictions_of(self.haul, self.catalog.offers, self.catalog.illegal, self.left_of)
+        )
+
+    def is_illegal(self, good: Named) -> bool:
+        return good.kind == "commodity" and good.id in self.catalog.illegal
 
     def risks_of(self, good: Named) -> list[str]:
         return [risk.label for risk in self._risks.get(good.id, ())]
@@ -110,7 +122,11 @@ class Market:
 
     def clock(self, more: Iterable[LocationNode] = ()) -> Clock:
         """Return a clock that knows the offers' terminals, and any `more` that are given."""
-        at, terminals = self.haul.at, {*more, *(offer.terminal for offer in self.offers)}
+        return self.clock_for({*more, *(offer.terminal for offer in self.offers)})
+
+    def clock_for(self, terminals: Iterable[LocationNode]) -> Clock:
+        """Return a clock that knows only these terminals."""
+        at = self.haul.at
         sites = {each.uex_id: site_of(each) for each in terminals}
         sites[START] = Site(at and position_of(at))
         docked_at = at.uex_id if at and self.haul.is_docked else None

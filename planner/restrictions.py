@@ -1,6 +1,6 @@
 """The rules that keep an offer out of a plan, each with a sentence that explains it."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple, get_args
 from uuid import UUID
@@ -34,9 +34,12 @@ class Restriction(NamedTuple):
 
 
 def restrictions_of(
-    haul: Haul, illegal: Collection[UUID], left_of: Callable[[Offer], Offer]
+    haul: Haul,
+    offers: Iterable[Offer],
+    illegal: Collection[UUID],
+    left_of: Callable[[Offer], Offer],
 ) -> Iterator[Restriction]:
-    """Yield a haul's restrictions, with those that best explain an empty plan last.
+    """Yield the restrictions on these offers, with those that best explain an empty plan last.
 
     The very last is always the one for other members' claims and marks.
     """
@@ -64,13 +67,14 @@ def restrictions_of(
         )
     note = f"{EVERY_TRADE} needs a terminal that is in no known star system."
     yield Restriction("in no known star system", note, at_stops(lambda stop: stop.is_reachable))
-
-    def unless(reason: LeftOut) -> Test:
+    left_out: dict[LeftOut, set[Offer]] = {reason: set() for reason in get_args(LeftOut)}
+    for offer in offers:
         # A member's mark can bring back an offer that UEX's own figures leave out.
-        return lambda o: o.left_out(age) != reason or left_of(o).left_out(age) != reason
-
-    for reason in get_args(LeftOut):
-        yield Restriction(reason, LEFT_OUT_NOTES[reason], unless(reason))
+        if (reason := offer.left_out(age)) and left_of(offer).left_out(age) == reason:
+            left_out[reason].add(offer)
+    for reason, found in left_out.items():
+        if found:
+            yield Restriction(reason, LEFT_OUT_NOTES[reason], none_of(found))
     if not haul.illegal:
         note = "Every profitable good here is illegal, and you have not allowed illegal goods."
         yield Restriction("illegal", note, lambda o: o.good.id not in illegal or buys_cargo(o))
@@ -87,6 +91,10 @@ def restrictions_of(
         )
     note = f"{EVERY_TRADE} is used up by other members' claims, or was seen sold out or full."
     yield Restriction("used up by other members", note, lambda offer: left_of(offer).scu != 0)
+
+
+def none_of(offers: Collection[Offer]) -> Test:
+    return lambda offer: offer not in offers
 
 
 def at_stops(allows: Callable[[LocationNode], bool]) -> Test:

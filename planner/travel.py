@@ -1,8 +1,9 @@
 """Ways between locations, and how answers name their ends."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
+from operator import attrgetter
 from typing import cast
 
 from django.db.models import BigIntegerField, F
@@ -60,6 +61,7 @@ class Navigator:
     def __init__(self, avoid: Sequence[LocationNode] = ()) -> None:
         self.star_map, self.avoid = current_star_map(), avoid
         self._avoided = frozenset(system.uex_id for system in avoid)
+        self._orbits_of = cache(self._find_orbits)
 
     def way(self, start: LocationNode, end: LocationNode) -> Way | None:
         """Return the shortest way between two locations, or None if none is known."""
@@ -69,7 +71,7 @@ class Navigator:
             return STAYING
         ends = product(self._orbits_of(start), self._orbits_of(end))
         ways = [self.star_map.way(first, last, self._avoided) for first, last in ends]
-        return min(filter(None, ways), key=lambda way: (way.estimate, len(way.legs)), default=None)
+        return min(filter(None, ways), key=attrgetter("estimate", "leg_count"), default=None)
 
     def passage(self, start: Hashable, end: Hashable) -> Passage | None:
         """Return the way between two locations as a clock takes it."""
@@ -86,7 +88,7 @@ class Navigator:
                 return f"{node.name} is in {system.name}, which is to be avoided."
         return f"No known way avoids {' and '.join(system.name for system in self.avoid)}."
 
-    def _orbits_of(self, node: LocationNode) -> list[int]:
+    def _find_orbits(self, node: LocationNode) -> list[int]:
         """Return the orbits where a way may start or end. A system's are its jump points."""
         if node.kind == "star_system":
             return self.star_map.gates_of(node.uex_id)

@@ -96,7 +96,7 @@ def route_leg(leg: Leg, star_map: StarMap) -> RouteLeg:
         system = known["star_system"][star_map.systems[orbit]]
         return waypoint(system) | {"name": "an unknown orbit"}
 
-    length = length_of(star_map.way_along([leg]))
+    length = length_of(star_map.way_along(leg))
     return {"from": named(leg.start), "to": named(leg.end), "kind": leg.kind, **length}
 
 

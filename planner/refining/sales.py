@@ -31,15 +31,15 @@ class SalePlanner:
         self.market, self.clock = market, market.clock(starts)
         self.buyers = Buyers(market.book, self.clock, market.ship.sizes)
         self._is_ore = cache(is_ore)  # It asks the database, and every refinery would ask again.
+        self._clock_from = cache(self.clock.starting_at)
         self._stocks, self.sale = cache(self._make_stocks), cache(self._plan_sale)
 
     def _make_stocks(self, cargo: Cargo) -> Stocks:
         return tuple(cargo.stocks(self._is_ore))
 
-    def worth(self, start: LocationNode | None, cargo: Iterable[Cargo]) -> int:
+    def worth(self, cargo: Iterable[Cargo]) -> int:
         """Return what this cargo fetches from its dearest buyers, however far they are."""
-        terminal = start.uex_id if start else START
-        return sum(worth_of(self.buyers.shares(terminal, self._stocks(each))) for each in cargo)
+        return sum(worth_of(self.buyers.shares(START, self._stocks(each))) for each in cargo)
 
     def gain(
         self, sale: Sale, instead_of: Collection[int], cargo: Iterable[Cargo], time_value: float
@@ -62,7 +62,7 @@ class SalePlanner:
         market.haul = replace(market.haul, at=start or market.haul.at, cargo=cargo, hold=hold)
         market.ship = market.ship._replace(hold=hold, cargo=tuple(chain(*goods)))
         tour = START, *self.buyers.best_tour(terminal, goods, time_value)[1:]
-        itinerary = Itinerary(market.clock() if start and cargo else self.clock, market.ship, tour)
+        itinerary = Itinerary(self._clock_from(terminal), market.ship, tour)
         too_far = set()
         for stocks in goods:
             shares = self.buyers.shares(terminal, stocks, tour)

@@ -108,14 +108,14 @@ class Refining:
             Cargo(metal, sum(metal_from(each.scu, TOP_YIELD, 0) for each in ores))
             for metal, ores in self.ores.items()
         ]
-        raw = self.miner.worth(None, self.haul.cargo)
-        return LEAST_GAIN * max(raw, self.hauler.worth(None, metals))
+        raw = self.miner.worth(self.haul.cargo)
+        return LEAST_GAIN * max(raw, self.hauler.worth(metals))
 
     @cached_property
     def raw_sale(self) -> Sale:
         """Return the sale of the whole load unrefined."""
         cargo = tuple(self.haul.cargo)
-        return self.miner.sale(None, cargo, LEAST_GAIN * self.miner.worth(None, cargo))
+        return self.miner.sale(None, cargo, LEAST_GAIN * self.miner.worth(cargo))
 
     def score(self, value: int, seconds: float) -> float:
         """Return some takings, less what the time that they take is worth."""
@@ -151,13 +151,12 @@ class Refining:
             return Batch(ore, report, Cargo(metal, scu))
 
         groups = [[batch(ore, metal) for ore in ores] for metal, ores in self.ores.items()]
-        refined = [b for group in groups for b in self._worth_refining(refinery, group, draft)]
-        raw = [each for each in self.haul.cargo if each not in [b.ore for b in refined]]
+        refined = [b for group in groups for b in self._worth_refining(group, draft)]
+        used = {each.ore.good for each in refined}
+        raw = [each for each in self.haul.cargo if each.good not in used]
         return Order(refinery, list(chain(*groups)), metals_from(refined), raw)
 
-    def _worth_refining(
-        self, refinery: LocationNode, batches: list[Batch], draft: Trip | None
-    ) -> list[Batch]:
+    def _worth_refining(self, batches: list[Batch], draft: Trip | None) -> list[Batch]:
         """Return those of one metal's batches that are best refined.
 
         With a draft of the trip, any stop that a choice would add to it counts against the choice.
@@ -171,7 +170,7 @@ class Refining:
             ores = [each.ore for each in chosen(choice, False)]
             metals = metals_from(chosen(choice, True))
             if not draft:
-                return self.miner.worth(refinery, ores) + self.hauler.worth(refinery, metals)
+                return self.miner.worth(ores) + self.hauler.worth(metals)
             raw = self.miner.gain(draft.raw_sale, goods, ores, self.time_value)
             return raw + self.hauler.gain(draft.sale, goods, metals, self.time_value)
 

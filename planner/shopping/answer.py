@@ -145,7 +145,7 @@ def purchase_line(purchase: Purchase, shopping: Shopping) -> PurchaseLine:
         "total": from_parts(supply.price * quantity),
         "boxes": {} if supply.boxes is NO_BOXES else dict(supply.boxes.pack(quantity)),
         "available": offer.scu,
-        "illegal": offer.good.id in shopping.market.catalog.illegal,
+        "illegal": shopping.market.is_illegal(offer.good),
         "risks": shopping.market.risks_of(offer.good),
         "reported_at": offer.reported_at,
         "seen": seen_figures(offer, shopping.market),

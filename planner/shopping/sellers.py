@@ -110,7 +110,7 @@ class Shopping:
             for each in sorted(terminals, key=lambda each: each.uex_id)
         }
         demands = [Demand(self.on_sale(line), tuple(self.sellers[line])) for line in self.buyable]
-        return Problem(demands, self.market.clock(terminals), landings, rank)
+        return Problem(demands, self.market.clock_for(terminals), landings, rank)
 
     def missing(self) -> Iterator[MissingGood]:
         for line in self.lines:

@@ -118,6 +118,10 @@ class Clock:
         offered = {terminal for terminal, site in sites.items() if site.is_auto_load}
         self.auto_loaders = offered if timing.loading == "auto" else set()
 
+    def starting_at(self, terminal: int) -> "Clock":
+        """Return a clock for a pilot who starts at one of its terminals."""
+        return Clock(self.timing, {**self.sites, START: self.sites[terminal]}, self._passage)
+
     def passage(self, start: int, end: int) -> Passage | None:
         first, last = self.sites[start].position, self.sites[end].position
         return Passage(0) if first is None else self._passage(first, last)

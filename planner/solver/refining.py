@@ -54,7 +54,8 @@ class Buyers:
             for good, quotes in book.buyers.items()
         }
         self._divide, self._quickest = cache(self._find_shares), cache(self._find_quickest)
-        self._shares = cache(self._shares_among)
+        self._shares, self._detour = cache(self._shares_among), cache(self._find_detour)
+        self.with_stops_for = cache(self._add_stops)
 
     def shares(self, start: int, stocks: Stocks, tour: Tour | None = None) -> Shares:
         """Return the sale that fetches most for one good, anywhere or at the stops of a tour."""
@@ -72,6 +73,7 @@ class Buyers:
         from the most valuable good down. Then it drops any stop that does not pay for its time.
         """
 
+        @cache
         def score(tour: Tour) -> float:
             takings = sum(worth_of(self.shares(start, each, tour)) for each in goods)
             return takings - time_value * self.clock.empty_tour(tour)
@@ -88,7 +90,7 @@ class Buyers:
         used = (spread.demand.terminal for s in goods for spread, _ in self.shares(start, s, tour))
         return start, *self.in_order(start, used)
 
-    def with_stops_for(self, stocks: Stocks, tour: Tour, time_value: float) -> Tour:
+    def _add_stops(self, stocks: Stocks, tour: Tour, time_value: float) -> Tour:
         """Return a tour with more buyers of one good, each of which pays for its detour."""
         start, scu = tour[0], sum(each.scu * each.cscu for each in stocks) / 100
         shares, best, best_gain = self.shares(start, stocks, tour), tour, 0.0
@@ -100,7 +102,7 @@ class Buyers:
                 break
             if quote.terminal in tour[1:]:
                 continue
-            cost = time_value * min(self.clock.detours(tour, quote.terminal))
+            cost = time_value * self._detour(tour, quote.terminal)[0]
             if at_most - cost > best_gain:
                 longer = self._with_stop(tour, quote.terminal)
                 gain = worth_of(self.shares(start, stocks, longer)) - worth_of(shares) - cost
@@ -111,9 +113,13 @@ class Buyers:
         """Return a tour that stops at this terminal, wherever that adds the least time."""
         if terminal in tour[1:]:
             return tour
-        detours = self.clock.detours(tour, terminal)
-        place = 1 + detours.index(min(detours))
+        _, place = self._detour(tour, terminal)
         return *tour[:place], terminal, *tour[place:]
+
+    def _find_detour(self, tour: Tour, terminal: int) -> tuple[float, int]:
+        """Return the fewest seconds that a stop adds to a tour, and the place where it does."""
+        detours = self.clock.detours(tour, terminal)
+        return (least := min(detours)), 1 + detours.index(least)
 
     def _dearest(self, start: int, stocks: Stocks, among: frozenset[int]) -> Iterator[Quote]:
         """Yield a good's buyers, dearest first, until those who take any amount have room for it.

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from heapq import heappop, heappush
+from itertools import count
+from operator import add, itemgetter
 from statistics import median
 from typing import NamedTuple
 
@@ -13,16 +15,26 @@ JUMPS: dict[bool, Kind] = {False: "jump", True: "synthetic_jump"}
 
 
 class Way(NamedTuple):
-    legs: tuple[Leg, ...]
-    distance: int | None
+    """A way is the legs from one orbit to another. Its first three figures say which is best."""
+
     estimate: int  # The distance or, to rank and time by, the sum with a guess at unknown flights.
+    unknown: int  # How many of those flights there are.
+    leg_count: int
+    jumps: int
+    legs: tuple[Leg, ...]
 
     @property
-    def jumps(self) -> int:
-        return sum(leg.kind in JUMPS.values() for leg in self.legs)
+    def distance(self) -> int | None:
+        return None if self.unknown else self.estimate
+
+    def then(self, more: "Way") -> "Way":
+        """Return this way followed by another."""
+        return Way(*map(add, self, more))
 
 
-STAYING = Way((), 0, 0)
+STAYING = Way(0, 0, 0, 0, ())
+cost_of = itemgetter(0, 1, 2)
+Arrival = tuple[int, Way]  # An orbit where a jump arrives, and the way there.
 
 
 def somewhere_in(system: int) -> int:
@@ -30,12 +42,18 @@ def somewhere_in(system: int) -> int:
     return -1 - system
 
 
-def settle_rounding(legs: list[Leg], excess: int) -> list[Leg]:
-    """Return the legs, with a derived flight shortened so that they add up to a whole report."""
-    for position, leg in enumerate(legs):
+def as_reported(way: Way, reported: int) -> Way:
+    """Return a way whose length is the one that was reported from end to end."""
+    return way._replace(estimate=reported, unknown=0)
+
+
+def settle_rounding(way: Way, reported: int) -> Way:
+    """Return a way with a derived flight shortened, so that its legs add up to a whole report."""
+    legs, excess = way.legs, way.estimate - reported
+    for place, leg in enumerate(legs):
         if leg.kind == "derived_flight" and (gm := (leg.distance or 0) - excess) > 0:
-            return [*legs[:position], leg._replace(distance=gm), *legs[position + 1 :]]
-    return legs
+            return way._replace(legs=(*legs[:place], leg._replace(distance=gm), *legs[place + 1 :]))
+    return way
 
 
 class StarMap:
@@ -61,7 +79,7 @@ class StarMap:
         for hop in hops:
             self._jumps[self.systems[hop.start]].append(hop)
         self._gates = sorted({orbit for hop in hops for orbit in (hop.start, hop.end)})
-        self._ways = lru_cache(maxsize=20_000)(self._find_way)
+        self._flight = lru_cache(maxsize=20_000)(self._find_flight)
         self._arrivals = lru_cache(maxsize=1024)(self._find_arrivals)
 
     def locate(self, orbit: int | None, system: int | None) -> int | None:
@@ -77,61 +95,51 @@ class StarMap:
 
     def way(self, start: int, end: int, avoid: frozenset[int] = frozenset()) -> Way | None:
         """Return the shortest way between two orbits, or None if nothing is known to link them."""
-        return self._ways(start, end, avoid)
-
-    def _find_way(self, start: int, end: int, avoid: frozenset[int]) -> Way | None:
-        if self.systems[start] == self.systems[end]:
-            return self.way_along(self._flight(start, end))
+        if self.systems[start] == (system := self.systems[end]):
+            return self._flight(start, end)
         reported = self._reports.get((start, end))
-        arrivals = self._arrivals(start, avoid).get(self.systems[end], [])
-        routes = [legs + self._flight(legs[-1].end, end) for legs in arrivals]
-        if not routes:
+        arrivals = self._arrivals(start, avoid).get(system, ())
+        ways = [way.then(self._flight(gate, end)) for gate, way in arrivals]
+        if not ways:
             # A report from end to end does not say which systems it crosses.
             if reported is None or avoid:
                 return None
-            return self.way_along([Leg(start, end, reported, "unlisted")])
+            return self.way_along(Leg(start, end, reported, "unlisted"))
 
-        best = min(routes, key=self._cost)
+        ways.sort(key=cost_of)
         if reported is None:
-            return self.way_along(best)
-        for legs in sorted(routes, key=self._cost):
-            total = self.way_along(legs).distance
-            if total is not None and abs(total - reported) <= ROUNDING:
-                return Way(tuple(settle_rounding(legs, total - reported)), reported, reported)
-        return self.way_along(best) if avoid else Way(tuple(best), reported, reported)
+            return ways[0]
+        for way in ways:
+            if not way.unknown and abs(way.estimate - reported) <= ROUNDING:
+                return as_reported(settle_rounding(way, reported), reported)
+        return ways[0] if avoid else as_reported(ways[0], reported)
 
-    def way_along(self, legs: list[Leg]) -> Way:
-        total, unknown, _ = self._cost(legs)
-        return Way(tuple(legs), None if unknown else total, total)
+    def way_along(self, leg: Leg) -> Way:
+        """Return the way that is only this leg."""
+        estimate = self.usual_flight if leg.distance is None else leg.distance
+        return Way(estimate, int(leg.distance is None), 1, int(leg.kind in JUMPS.values()), (leg,))
 
-    def _cost(self, legs: list[Leg]) -> tuple[int, int, int]:
-        """Return the estimated length, the number of unknown legs, and the number of all legs."""
-        known = [leg.distance for leg in legs if leg.distance is not None]
-        unknown = len(legs) - len(known)
-        return sum(known) + unknown * self.usual_flight, unknown, len(legs)
-
-    def _flight(self, start: int, end: int) -> list[Leg]:
+    def _find_flight(self, start: int, end: int) -> Way:
         """Return the one straight leg, since a detour would only save what rounding took."""
         if start == end and start >= 0:
-            return []
-        return [self._flights.get((start, end), Leg(start, end, None))]
+            return STAYING
+        return self.way_along(self._flights.get((start, end), Leg(start, end, None)))
 
-    def _find_arrivals(self, start: int, avoid: frozenset[int]) -> dict[int, list[list[Leg]]]:
-        """Return, by system, the best legs to each orbit where a jump arrives (Dijkstra)."""
-        arrivals: dict[int, list[list[Leg]]] = defaultdict(list)
-        queue: list[tuple[tuple[int, int, int], int, int, list[Leg]]] = [((0, 0, 0), 0, start, [])]
-        reached, pushed = set(), 0
+    def _find_arrivals(self, start: int, avoid: frozenset[int]) -> dict[int, list[Arrival]]:
+        """Return, by system, the best way to each orbit where a jump arrives (Dijkstra)."""
+        arrivals: dict[int, list[Arrival]] = defaultdict(list)
+        queue, reached, serial = [(cost_of(STAYING), 0, start, STAYING, avoid)], set(), count(1)
         while queue:
-            *_, orbit, legs = heappop(queue)
+            *_, orbit, way, closed = heappop(queue)
             if orbit in reached:
                 continue
             reached.add(orbit)
-            if legs:
-                arrivals[self.systems[orbit]].append(legs)
-            crossed = {self.systems[leg.start] for leg in legs}
-            for jump in self._jumps.get(self.systems[orbit], ()):
-                if self.systems[jump.end] not in avoid | crossed:
-                    onward = [*legs, *self._flight(orbit, jump.start), jump]
-                    pushed += 1
-                    heappush(queue, (self._cost(onward), pushed, jump.end, onward))
+            system = self.systems[orbit]
+            if way.legs:
+                arrivals[system].append((orbit, way))
+            left_behind = closed | {system}
+            for jump in self._jumps.get(system, ()):
+                if jump.end not in reached and self.systems[jump.end] not in closed:
+                    onward = way.then(self._flight(orbit, jump.start)).then(self.way_along(jump))
+                    heappush(queue, (cost_of(onward), next(serial), jump.end, onward, left_behind))
         return arrivals

@@ -155,14 +155,14 @@ class CoverTable:
             landing = network.landing[call]
             rest = self.scores[landing, subsets & ~self.met_by[call]]
             np.minimum(landed[landing], rest + network.terminal_score, out=landed[landing])
-        flying = np.full((len(network.flight), len(subsets)), NO_WAY)
+        flying = np.full((len(subsets), len(network.flight)), NO_WAY)  # By subset and position.
         useful = np.unique(network.landing[self.met_by > 0])
         for position in np.unique(network.position[useful]):
             here = useful[network.position[useful] == position]
             arrived = (landed[here] + network.stop[here, None]).min(axis=0)
-            for start, flight in enumerate(network.flight[:, position]):
-                np.minimum(flying[start], arrived + flight, out=flying[start])
-        scores = np.minimum(landed, flying[network.position])
+            met = np.flatnonzero(arrived < NO_WAY)
+            flying[met] = np.minimum(flying[met], arrived[met, None] + network.flight[:, position])
+        scores = np.minimum(landed, flying.T[network.position])
         for bit, cover in enumerate(self.covers):
             if cover.penalty < NO_WAY:
                 np.minimum(
