@@ -68,7 +68,7 @@ def as_written(parameters: dict[str, str], plan: dict[str, Any], truth: Kiosks) 
     from members.flights.replan import valued
     from members.flights.situation import asked
     from members.flights.written import WrittenPlan, quantities
-    from members.runs import sighting
+    from members.reservations.marks import sighting
     from planner.market import Market
     from planner.reservations import Reservations
 

@@ -13,13 +13,14 @@ from django.test import Client
 from django.utils import timezone
 
 from catalog.queries.offers import Offer, shelf_of
-from members import runs
 from members.flights import service
 from members.flights.situation import asked
 from members.flights.written import WrittenPlan
 from members.models import Channel, Claim, ClaimedCargo, Flight, Mark, Token, Watch
 from members.models.accounts import MEMBERS, digest_of
-from members.models.runs import MARK_LASTS
+from members.models.reservations import MARK_LASTS
+from members.reservations.marks import MOST_MARKS
+from members.reservations.offers import columns_for, known_at
 
 PREFIX = "pilot-"
 MOST_MEMBERS, WATCHES_EACH, MARKS_EACH, FLIGHTS_LOGGED = 500, 10, 2, 200
@@ -49,7 +50,7 @@ def add_members() -> User:
     ended = {"ended_at": timezone.now(), "outcome": "finished"}
     Flight.objects.bulk_create(copy_of(flight, **ended) for _ in range(FLIGHTS_LOGGED))
     add_watches(members, offers, chance)
-    add_marks(members[0], chance.sample(offers, min(runs.MOST_MARKS - 1, count)))
+    add_marks(members[0], chance.sample(offers, min(MOST_MARKS - 1, count)))
     for member in members[1:]:
         add_marks(member, chance.sample(offers, MARKS_EACH))
     with connection.cursor() as cursor:  # As autovacuum would have by now.
@@ -95,7 +96,7 @@ def add_flight_like(flight: Flight, member: User, claimed: Sequence[Offer]) -> N
         ends_at=timezone.now() + timedelta(hours=2),
     )
     ClaimedCargo.objects.bulk_create(
-        ClaimedCargo(claim=claim, scu=20, **runs.columns_for(offer)) for offer in claimed
+        ClaimedCargo(claim=claim, scu=20, **columns_for(offer)) for offer in claimed
     )
 
 
@@ -117,9 +118,9 @@ def add_marks(member: User, offers: Sequence[Offer]) -> None:
         Mark(
             owner=member,
             price=offer.price,
-            known_at=runs.known_at(offer, now),
+            known_at=known_at(offer, now),
             ends_at=now + MARK_LASTS,
-            **runs.columns_for(offer),
+            **columns_for(offer),
         )
         for offer in offers
     )

@@ -1,17 +1,19 @@
 """Joining by invitation, linking Discord accounts, and API tokens."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from django.conf import settings
 from django.contrib.auth.models import Group, User
 from django.db import connection, transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 from django.utils import timezone
 
 from members.models import DiscordAccount, Invitation, Token
 from members.models.accounts import MEMBERS, digest_of
-from toolkit.permissions import PERMISSION_NAMES, may_enter, remember_permissions
+from toolkit.permissions import PERMISSION_NAMES, may_enter, permission, remember_permissions
+
+Row = TypeVar("Row", bound=Model)
 
 MOST_TOKENS = 10
 USER_COLUMNS = [field.attname for field in User._meta.concrete_fields]
@@ -39,6 +41,13 @@ class DiscordUser(NamedTuple):
 def lock_account(owner: User) -> None:
     """Lock the account until the transaction ends, so two requests cannot both pass a limit."""
     User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+
+
+def removable_by(user: User, model: type[Row]) -> QuerySet[Row]:
+    """Return the user's own rows of a table, or everyone's if the user may delete those."""
+    if user.has_perm(permission("delete", model)):
+        return model._default_manager.all()
+    return model._default_manager.filter(owner=user)
 
 
 def stored_name(typed: str) -> str:

@@ -1,4 +1,4 @@
-"""Where this app hooks into the others. Every command runs this, so the work is imported late."""
+"""This app's hooks into the others. Every command loads them, so their work is imported late."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ class MembersConfig(AppConfig):
 
 
 def update_groups(**signal: Any) -> None:
-    """After every `migrate`, whichever apps it had work for."""
+    """Update Station's groups after every `migrate`, whichever apps it had work for."""
     from members import groups, models
 
     # `migrate contenttypes`, say, leaves the table unmade.
@@ -51,6 +51,6 @@ def check_troubles(**signal: Any) -> None:
 
 
 def claims_and_marks(asker: Any, **signal: Any) -> Any:
-    from members import runs
+    from members.reservations.in_force import reservations_for
 
-    return runs.binding(asker)
+    return reservations_for(asker)

@@ -16,9 +16,10 @@ from ninja.openapi.docs import DocsBase
 
 from catalog.api import browsing, history, offers, resources, status
 from etl import api as syncs
-from members import api as members
-from members import moves_api, watches_api
+from members import moves_api
+from members.alerts import api as watches
 from members.flights import api as flights
+from members.reservations import api as reservations
 from members.sheets import api as sheet_links
 from planner import api as planners
 from toolkit.api.access import READERS
@@ -65,9 +66,9 @@ api.add_router("", history.router)
 api.add_router("", moves_api.router)
 api.add_router("", status.router)
 api.add_router("/plan", planners.router)
-api.add_router("", members.router)
+api.add_router("", reservations.router)
 api.add_router("/flights", flights.router)
-api.add_router("", watches_api.router)
+api.add_router("", watches.router)
 api.add_router("/sheet-links", sheet_links.router)
 api.add_router("", resources.router)
 api.add_router("/etl", syncs.router)

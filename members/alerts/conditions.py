@@ -14,8 +14,8 @@ from members.models import Watch
 KNOWN_TO_BE_UNAVAILABLE = ("sold out", "full", "not live")
 
 
-class Reading(NamedTuple):
-    """A reading is what the current offers say about one watch's condition."""
+class Verdict(NamedTuple):
+    """A verdict is what the current offers say about one watch's condition."""
 
     figure: Decimal | None  # The best price, or the stock at all sellers. None is unknown.
     best: Offer | None
@@ -50,7 +50,7 @@ def with_offers(watches: list[Watch]) -> Iterator[tuple[Watch, list[Offer]]]:
         yield watch, offers
 
 
-def with_readings(watches: list[Watch]) -> Iterator[tuple[Watch, Reading]]:
+def with_verdicts(watches: list[Watch]) -> Iterator[tuple[Watch, Verdict]]:
     """Yield each watch with how its condition stands. Watches that are alike are judged once."""
     alike = defaultdict(list)
     for watch in watches:
@@ -58,11 +58,11 @@ def with_readings(watches: list[Watch]) -> Iterator[tuple[Watch, Reading]]:
     groups = list(alike.values())
     judged = with_offers([group[0] for group in groups])
     for group, (first, offers) in zip(groups, judged, strict=True):
-        reading = read(first, offers)
-        yield from ((watch, reading) for watch in group)
+        verdict = judge(first, offers)
+        yield from ((watch, verdict) for watch in group)
 
 
-def read(watch: Watch, offers: list[Offer]) -> Reading:
+def judge(watch: Watch, offers: list[Offer]) -> Verdict:
     """Judge the condition by the offers that a plan would use."""
     unknown = {offer.terminal.uex_id for offer in offers if is_unknown(watch, offer)}
     usable = [offer for offer in offers if not offer.left_out()]
@@ -70,11 +70,11 @@ def read(watch: Watch, offers: list[Offer]) -> Reading:
     if watch.kind != Watch.Kind.IN_STOCK:
         pick = max if watch.kind == Watch.Kind.SELLS_ABOVE else min
         best = pick(usable, key=lambda offer: offer.price, default=None)
-        return Reading(best.price if best else None, best, meeting, unknown)
+        return Verdict(best.price if best else None, best, meeting, unknown)
     best = max(usable, key=lambda offer: offer.scu or 0, default=None)
     stock = sum(offer.scu or 0 for offer in usable)
     is_known = stock or (offers and not unknown)
-    return Reading(Decimal(stock) if is_known else None, best, meeting, unknown)
+    return Verdict(Decimal(stock) if is_known else None, best, meeting, unknown)
 
 
 def meets(watch: Watch, offer: Offer) -> bool:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from catalog.models import Price
 from catalog.queries.offers import MARKETS
 from members.accounts import LimitError, lock_account
-from members.alerts.conditions import Reading, with_readings
+from members.alerts.conditions import Verdict, with_verdicts
 from members.alerts.delivery import send_soon
 from members.alerts.wording import alert_for
 from members.models import Alert, Watch, participants
@@ -31,8 +31,9 @@ def start(watch: Watch) -> None:
         raise LimitError("You already have this watch.")
     if others.count() >= MOST_WATCHES:
         raise LimitError(f"You may have {MOST_WATCHES} watches. Remove one first.")
-    [(_, now)] = with_readings([watch])
-    watch.is_met, watch.figure, watch.met_at = bool(now.meeting), now.figure, sorted(now.meeting)
+    [(_, verdict)] = with_verdicts([watch])
+    watch.is_met, watch.figure = bool(verdict.meeting), verdict.figure
+    watch.met_at = sorted(verdict.meeting)
     watch.save()
 
 
@@ -52,21 +53,22 @@ def update_watches(chosen: QuerySet[Watch]) -> list[Alert]:
     """Store how each watch stands now, and make and return an alert for each that has fired."""
     live = chosen.filter(owner__in=participants(), channel__for_members=True)
     fired, changed = {}, defaultdict(list)
-    for watch, now in with_readings(list(live.order_by("pk").select_for_update(of=["self"]))):
-        if has_fired(watch, now):
-            fired[watch.pk] = now
-        met_at = sorted(now.meeting | now.unknown.intersection(watch.met_at))
-        if (watch.is_met, watch.figure, watch.met_at) != (bool(now.meeting), now.figure, met_at):
-            changed[bool(now.meeting), now.figure, tuple(met_at)].append(watch.pk)
+    for watch, verdict in with_verdicts(list(live.order_by("pk").select_for_update(of=["self"]))):
+        if has_fired(watch, verdict):
+            fired[watch.pk] = verdict
+        met_at = sorted(verdict.meeting | verdict.unknown.intersection(watch.met_at))
+        state = (bool(verdict.meeting), verdict.figure, tuple(met_at))
+        if state != (watch.is_met, watch.figure, tuple(watch.met_at)):
+            changed[state].append(watch.pk)
     alerts = [alert_for(each, fired[each.pk]) for each in watches().filter(pk__in=fired)]
     for (is_met, figure, terminals), alike in changed.items():  # Many watch the same good.
         Watch.objects.filter(pk__in=alike).update(is_met=is_met, figure=figure, met_at=terminals)
     return Alert.objects.bulk_create(alerts)
 
 
-def has_fired(watch: Watch, now: Reading) -> bool:
+def has_fired(watch: Watch, verdict: Verdict) -> bool:
     """Return whether the watch's condition has turned true.
 
     An offer does not count if it met the condition before and was only unknown in between.
     """
-    return not watch.is_met and bool(now.meeting.difference(watch.met_at))
+    return not watch.is_met and bool(verdict.meeting.difference(watch.met_at))

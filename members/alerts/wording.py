@@ -1,10 +1,12 @@
 """What members read about a watch: its condition, how it stands today, and its alert."""
 
 import re
+from typing import NamedTuple
 
+from catalog.queries.atlas import LocationNode
 from catalog.queries.kinds import named
 from catalog.queries.offers import Offer, missing_prices
-from members.alerts.conditions import Reading, place_of, read, side_of
+from members.alerts.conditions import Verdict, judge, place_of, side_of, with_offers
 from members.links import page_url
 from members.models import Alert, Watch
 from planner.wording import figure
@@ -22,13 +24,14 @@ def standing_of(watch: Watch, offers: list[Offer]) -> str:
     """Return a sentence with today's price or stock, or with the reason why there is none."""
     if note := obstacle_to(watch, offers):
         return note
-    now = read(watch, offers)
+    verdict = judge(watch, offers)
     if watch.kind == Watch.Kind.IN_STOCK:
-        if now.best and now.figure:
-            return f"Stock is {figure(now.figure)} SCU, with the most at {now.best.terminal.name}."
-        return "Stock is unknown." if now.figure is None else "It is sold out."
-    if now.best:
-        return f"The best price is {figure(now.figure)} aUEC, at {now.best.terminal.name}."
+        if verdict.best and verdict.figure:
+            where = verdict.best.terminal.name
+            return f"Stock is {figure(verdict.figure)} SCU, with the most at {where}."
+        return "Stock is unknown." if verdict.figure is None else "It is sold out."
+    if verdict.best:
+        return f"The best price is {figure(verdict.figure)} aUEC, at {verdict.best.terminal.name}."
     reasons = sorted({reason for offer in offers if (reason := offer.left_out())})
     return f"There is no price to go by: every offer is {' or '.join(reasons)}."
 
@@ -57,21 +60,44 @@ def obstacle_to(watch: Watch, offers: list[Offer]) -> str | None:
     return None
 
 
-def alert_for(watch: Watch, now: Reading) -> Alert:
+class WatchInWords(NamedTuple):
+    """A watch in words is what a list of watches says of one."""
+
+    watch: Watch
+    condition: str
+    place: LocationNode | None
+    standing: str
+    cannot_fire: bool
+
+
+def in_words(own: list[Watch]) -> list[WatchInWords]:
+    return [
+        WatchInWords(
+            watch,
+            condition_of(watch),
+            place_of(watch),
+            standing_of(watch, offers),
+            bool(obstacle_to(watch, offers)),
+        )
+        for watch, offers in with_offers(own)
+    ]
+
+
+def alert_for(watch: Watch, verdict: Verdict) -> Alert:
     """Return an unsaved alert for a watch that has fired. `watch.figure` must be the old one."""
-    assert now.best
+    assert verdict.best
     title = f"{plain(watch.good.name)} {condition_of(watch)}"
     if place := place_of(watch):
         title += f" in {plain(place.name)}"
     if watch.kind == Watch.Kind.IN_STOCK:
-        subject, unit, figures = "Stock", " SCU", f"{figure(now.figure)} SCU, with the most"
+        subject, unit, figures = "Stock", " SCU", f"{figure(verdict.figure)} SCU, with the most"
     else:
-        subject, unit, figures = "The best price", "", f"{figure(now.figure)} aUEC,"
+        subject, unit, figures = "The best price", "", f"{figure(verdict.figure)} aUEC,"
     if watch.figure is not None:
         subject += f" was {figure(watch.figure)}{unit} and"
-    news = f"{subject} is now {figures} at {plain(now.best.terminal.name)}."
+    news = f"{subject} is now {figures} at {plain(verdict.best.terminal.name)}."
     body = f"{news} Watched by {plain(watch.owner.username)}."
-    path = page_url(now.best.good)
+    path = page_url(verdict.best.good)
     return Alert(channel=watch.channel, watch=watch, title=title, body=body, path=path)
 
 

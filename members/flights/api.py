@@ -18,7 +18,7 @@ from members.flights.situation import asked
 from members.flights.steps import Report, Resources
 from members.flights.written import WrittenPlan
 from members.models import Flight
-from members.runs import TakenError
+from members.reservations.claims import TakenError
 from toolkit.api.access import OPERATORS
 from toolkit.api.formats import ListQuery, listed
 from toolkit.api.parameters import DEFAULT_PAGE, Limit
@@ -111,7 +111,7 @@ def summary_of(flight: Flight) -> dict[str, Any]:
 
 
 def in_full(request: HttpRequest, flight: Flight) -> dict[str, Any]:
-    progress, reservations = service.progress_of(flight), service.binding(flight)
+    progress, reservations = service.progress_of(flight), service.reservations_limiting(flight)
     setback = setbacks.setback(flight, progress, reservations)
     return {
         **dict(setbacks.as_shown(progress, setback, reservations)),

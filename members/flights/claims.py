@@ -6,35 +6,44 @@ from datetime import datetime, timedelta
 from django.contrib.auth.models import User
 from django.db.models import Q
 
-from members import runs
 from members.flights.progress import Progress
 from members.flights.written import LONGEST_MINUTES, quantities
 from members.models import Claim, Flight, TradedCargo
-from members.models.runs import MARK_LASTS
+from members.models.reservations import MARK_LASTS
+from members.reservations.claims import (
+    Quantities,
+    lock_claims,
+    quantities_of,
+    require_left,
+    require_spare_flight,
+    save_claim,
+)
+from members.reservations.in_force import current_claims, reservations_in_force
+from members.reservations.offers import columns_for, known_at, offers_for, offers_of
 from planner.reservations import OfferKey, Reservations
 
 LAPSES_AFTER = timedelta(minutes=30)  # From when the current stop was due to be finished.
 
 
-def make_way(owner: User, wanted: runs.Quantities) -> None:
+def make_way(owner: User, wanted: Quantities) -> None:
     """Check that a new flight can have these quantities, giving up its pilot's claims on them.
 
     A flight that loses its claim is replaced outright if it had not begun, and otherwise stays.
     """
-    offers = runs.offers_for(wanted)
-    runs.lock_claims()
-    of_others = Reservations(runs.reservations(except_claims=Q(owner=owner)))
+    offers = offers_for(wanted)
+    lock_claims()
+    of_others = Reservations(reservations_in_force(except_claims=Q(owner=owner)))
     for key, scu in wanted.items():
-        runs.require_left(offers[key], scu, of_others)
-    of_all = Reservations(runs.reservations())
+        require_left(offers[key], scu, of_others)
+    of_all = Reservations(reservations_in_force())
     left = {key: of_all.left_of(offers[key]).scu for key in wanted}
     short = {key for key, scu in left.items() if scu is not None and scu < wanted[key]}
-    for claim in runs.current_claims().filter(owner=owner).select_related("flight"):
-        held = runs.quantities_of(claim)
+    for claim in current_claims().filter(owner=owner).select_related("flight"):
+        held = quantities_of(claim)
         if held == wanted or not short.isdisjoint(held):
             is_unbegun = claim.flight and not Progress(**claim.flight.progress).all_deals
             (claim.flight if claim.flight and is_unbegun else claim).delete()
-    runs.require_spare_flight(owner)
+    require_spare_flight(owner)
 
 
 def lapses_at(progress: Progress, now: datetime) -> datetime:
@@ -44,8 +53,8 @@ def lapses_at(progress: Progress, now: datetime) -> datetime:
 def claim_rest(flight: Flight, progress: Progress, now: datetime) -> None:
     """Claim the stock and room of the stops ahead, less whatever others have claimed first."""
     wanted = quantities(progress.stops)
-    offers = runs.offers_of(wanted)
-    reserved = Reservations(runs.reservations(except_claims=Q(flight=flight)))
+    offers = offers_of(wanted)
+    reserved = Reservations(reservations_in_force(except_claims=Q(flight=flight)))
     held = {}
     for key in filter(offers.__contains__, wanted):
         left = reserved.left_of(offers[key]).scu
@@ -54,14 +63,14 @@ def claim_rest(flight: Flight, progress: Progress, now: datetime) -> None:
     claim = Claim.objects.filter(flight=flight).first() or Claim(flight=flight, owner=flight.owner)
     if held:
         claim.ends_at = lapses_at(progress, now)
-        runs.save_claim(claim, held, offers)
+        save_claim(claim, held, offers)
     elif claim.pk:
         claim.delete()
 
 
 def use_up(flight: Flight, traded: Sequence[tuple[OfferKey, int]], now: datetime) -> None:
     """Record a step's trades, and make all of the flight's trades last as long as a new mark."""
-    offers, ends_at = runs.offers_of(key for key, _ in traded), now + MARK_LASTS
+    offers, ends_at = offers_of(key for key, _ in traded), now + MARK_LASTS
     flight.traded.filter(ends_at__gt=now).update(ends_at=ends_at)
     TradedCargo.objects.bulk_create(
         TradedCargo(
@@ -69,9 +78,9 @@ def use_up(flight: Flight, traded: Sequence[tuple[OfferKey, int]], now: datetime
             version=flight.version,
             scu=scu,
             traded_at=now,
-            known_at=runs.known_at(offers[key], now),
+            known_at=known_at(offers[key], now),
             ends_at=ends_at,
-            **runs.columns_for(offers[key]),
+            **columns_for(offers[key]),
         )
         for key, scu in traded
         if key in offers

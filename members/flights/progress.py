@@ -47,7 +47,7 @@ class Line(WrittenLine):
 
     @property
     def is_short(self) -> bool:
-        """The line is short if the stock or room is less than it needs."""
+        """Return whether the stock or room is less than this line needs."""
         return self.available is not None and self.available < self.scu
 
     @property

@@ -16,7 +16,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from catalog.queries.atlas import atlas
-from members import runs
+from members.accounts import removable_by
 from members.flights import claims, setbacks, steps
 from members.flights.progress import Aboard, Progress, tidy
 from members.flights.replan import is_much_worse, replanned, valued
@@ -24,6 +24,10 @@ from members.flights.situation import FLYABLE, Situation, asked
 from members.flights.steps import Report, Resources, Step, StepError
 from members.flights.written import WrittenPlan, quantities, require_flyable
 from members.models import Claim, Flight, FlightStep, Mark, participants
+from members.reservations.claims import TakenError, lock_claims
+from members.reservations.in_force import reservations_in_force
+from members.reservations.marks import make_mark, marks_replaced, sighting
+from members.reservations.offers import offers_for
 from planner.reservations import Reservation, Reservations
 from planner.wording import figure
 from toolkit import costly
@@ -67,13 +71,13 @@ def start(owner: User, name: str, parameters: Mapping[str, Any], plan: WrittenPl
         progress.aboard.append(Aboard(commodity=good.uex_id, name=good.name, scu=scu, cost=cost))
     with transaction.atomic():
         claims.make_way(owner, quantities(plan.stops))
-        situation = Situation(name, parameters, progress, runs.reservations(), now)
+        situation = Situation(name, parameters, progress, reservations_in_force(), now)
         rest = valued(plan.stops, situation.market, situation.required_terminals)
         stops, profit = rest.described()
         if not rest.itinerary.lots:
-            raise runs.TakenError("None of this plan can be flown now. Plan again.")
+            raise TakenError("None of this plan can be flown now. Plan again.")
         if plan.net_profit is not None and is_much_worse(profit, plan.net_profit):
-            raise runs.TakenError(
+            raise TakenError(
                 f"Prices have changed. That plan would now earn {figure(profit)}, "
                 f"not {figure(plan.net_profit)}. Plan again."
             )
@@ -92,7 +96,7 @@ def finish_stop(flight: Flight, version: int | None) -> Flight:
     """
 
     def work_out(progress: Progress, now: datetime) -> Step:
-        if setbacks.setback(flight, progress, reservations := binding(flight)):
+        if setbacks.setback(flight, progress, reservations := reservations_limiting(flight)):
             setbacks.reprice_current_stop(progress, reservations)
         return steps.done(progress, now)
 
@@ -111,7 +115,8 @@ def report(flight: Flight, version: int | None, given: Report) -> Flight:
     """Take in one good's figures at the current stop. With no price, it is the one shown."""
 
     def work_out(progress: Progress, now: datetime) -> Step:
-        haul, reservations = asked(flight.question, flight.parameters).haul(), binding(flight)
+        haul = asked(flight.question, flight.parameters).haul()
+        reservations = reservations_limiting(flight)
         if given.price is None and setbacks.setback(flight, progress, reservations):
             setbacks.reprice_current_stop(progress, reservations, (given.commodity, given.side))
         return steps.report(progress, given, haul, Reservations(reservations))
@@ -119,9 +124,9 @@ def report(flight: Flight, version: int | None, given: Report) -> Flight:
     return take(flight, version, work_out)
 
 
-def binding(flight: Flight) -> list[Reservation]:
+def reservations_limiting(flight: Flight) -> list[Reservation]:
     """Return the claims, trades and marks that limit a flight, which its own claim does not."""
-    return runs.reservations(except_claims=Q(flight=flight))
+    return reservations_in_force(except_claims=Q(flight=flight))
 
 
 def require_version(flight: Flight, version: int | None) -> None:
@@ -131,7 +136,7 @@ def require_version(flight: Flight, version: int | None) -> None:
 
 def locked(flight: Flight) -> Flight:
     """Return the flight afresh with claims locked, if it is still as the caller read it."""
-    runs.lock_claims()
+    lock_claims()
     if (fresh := Flight.objects.filter(pk=flight.pk).first()) is None:
         raise StaleError(flight)
     require_version(fresh, flight.version)
@@ -151,10 +156,10 @@ def take(
     progress, by = step.progress, flight.owner.username
     if step.needs_replan:
         news = [Reservation(key, scu, by, now, "traded", now) for key, scu in step.traded]
-        news += [runs.sighting(*step.seen, by, now)] if step.seen else []
+        news += [sighting(*step.seen, by, now)] if step.seen else []
         question = (flight.question, flight.parameters)
         progress = costly.run(
-            replanned, *question, progress, binding(flight) + news, now, step.summary
+            replanned, *question, progress, reservations_limiting(flight) + news, now, step.summary
         )
     with transaction.atomic():
         flight = locked(flight)
@@ -167,9 +172,9 @@ def take(
         )
         if step.seen:
             key, price, scu = step.seen
-            replaced = runs.marks_replaced(flight.owner, runs.offers_for([key])[key], price, scu)
+            replaced = marks_replaced(flight.owner, offers_for([key])[key], price, scu)
             record.replaced_marks = serializers.serialize("json", replaced)
-            record.made_mark = runs.mark(flight.owner, key, price, scu, now).pk
+            record.made_mark = make_mark(flight.owner, key, price, scu, now).pk
         record.save()
         oldest = flight.steps.order_by("-version").values("pk")[MOST_UNDONE:]
         flight.steps.filter(pk__in=oldest).delete()
@@ -211,7 +216,7 @@ def store(flight: Flight, progress: Progress, now: datetime) -> None:
 @transaction.atomic
 def end(flight: Flight) -> Flight:
     """Put a flight in its pilot's log. What it traded stays used up, and the rest is freed."""
-    runs.lock_claims()
+    lock_claims()
     if (current := Flight.objects.filter(pk=flight.pk, ended_at=None).first()) is None:
         return flight
     flight, progress = current, progress_of(current)
@@ -234,7 +239,7 @@ def end(flight: Flight) -> Flight:
 
 def end_claim(user: User, pk: int) -> bool:
     """End a claim, and its flight if it has one. Return whether the user had such a claim."""
-    claim = runs.removable_by(user, Claim).filter(pk=pk).first()
+    claim = removable_by(user, Claim).filter(pk=pk).first()
     if claim and claim.flight:
         end(claim.flight)
     elif claim:

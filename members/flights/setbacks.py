@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from members import runs
 from members.flights.progress import Number, Progress, Stop, tidy
 from members.flights.replan import Replanner, is_much_worse, replanned
 from members.flights.situation import QuestionError, Situation
 from members.flights.written import quantities
 from members.models import Flight
+from members.reservations.offers import offers_of
 from planner.reservations import USED_UP, Reservation, Reservations, claim_line
 from planner.wording import figure
 from toolkit import costly
@@ -49,7 +49,7 @@ def causes(situation: Situation) -> Iterator[str]:
     """Yield a sentence for each line ahead that has become worse, and for who is behind that."""
     stops, reserved = situation.progress.stops, situation.reserved
     wanted = quantities(stops)
-    offers = runs.offers_of(wanted)
+    offers = offers_of(wanted)
     lines = {key: (stop, line) for stop in stops for key, line in stop.lines_by_offer().items()}
     for key, (stop, line) in lines.items():
         subject, is_buying = f"{line.name} at {stop.name}", key.side == "buy"
@@ -76,7 +76,7 @@ def causes(situation: Situation) -> Iterator[str]:
 def at_todays_figures(stops: Sequence[Stop], reservations: list[Reservation]) -> list[Stop]:
     """Return copies of the stops whose lines have today's price, and today's stock or room."""
     copies, reserved = [stop.model_copy(deep=True) for stop in stops], Reservations(reservations)
-    offers = runs.offers_of(quantities(stops))
+    offers = offers_of(quantities(stops))
     for stop in copies:
         for key, line in stop.lines_by_offer().items():
             if key in offers:

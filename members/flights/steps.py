@@ -9,10 +9,10 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from catalog.queries.offers import Offer
-from members import runs
 from members.flights.progress import Deal, Line, Progress, Stop, tidy
 from members.flights.written import LONGEST_MINUTES, largest_hold
 from members.kiosk import DoubtError, Reading
+from members.reservations.offers import offers_for
 from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD, Haul
 from planner.reservations import PAST_TENSE, OfferKey, Reservations, kiosk_words
 from planner.solver.boxes import STANDARD_SIZES, accepted_by, boxes_of
@@ -105,7 +105,7 @@ def report(progress: Progress, given: Report, haul: Haul, reserved: Reservations
     """Take in one good's figures at the current stop, whether or not the plan has that good."""
     stop = current_stop(progress)
     key = OfferKey(stop.terminal, given.commodity, given.side)
-    offer, line = runs.offers_for([key])[key], stop.line_for(key)
+    offer, line = offers_for([key])[key], stop.line_for(key)
     known_price = line.price if line else tidy(float(reserved.left_of(offer).price))
     price = known_price if given.price is None else tidy(float(given.price))
     if price != known_price:

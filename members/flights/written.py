@@ -11,8 +11,9 @@ from pydantic import BaseModel, Field, field_validator, model_validator
 
 from catalog.models import Vehicle
 from catalog.queries.offers import Side
-from members import runs
 from members.kiosk import UexId
+from members.reservations.claims import Quantities
+from members.reservations.offers import offers_for, terminals_for
 from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD, Haul
 from planner.market import Market
 from planner.reservations import OfferKey, Reservations
@@ -106,7 +107,7 @@ class WrittenPlan(BaseModel):
         return min(max(minutes, 1), LONGEST_MINUTES)
 
 
-def quantities(stops: Sequence[WrittenStop]) -> runs.Quantities:
+def quantities(stops: Sequence[WrittenStop]) -> Quantities:
     """Return the whole SCU that these stops take from each offer."""
     total = Counter[OfferKey]()
     for stop in stops:
@@ -181,7 +182,7 @@ def largest_hold() -> int:
 def require_flyable(plan: WrittenPlan) -> None:
     """Refuse a plan that the largest and fastest ship could not fly, whatever stock there is."""
     wanted, hold = quantities(plan.stops), largest_hold()
-    offers = runs.offers_for(wanted)
+    offers = offers_for(wanted)
     carried, brought = Counter[int](), Counter[int]()  # What is sold unbought was aboard.
     for key, line in (pair for stop in plan.stops for pair in stop.keyed_lines()):
         carried[key.commodity] += ceil(line.scu) * (1 if key.side == "buy" else -1)
@@ -192,7 +193,7 @@ def require_flyable(plan: WrittenPlan) -> None:
     if brought.total() > hold:
         raise UnflyableError(too_much)
 
-    terminals = runs.terminals_for([stop.terminal for stop in plan.stops])
+    terminals = terminals_for([stop.terminal for stop in plan.stops])
     clock = Market(Haul(hold, timing=FASTEST), Reservations([])).clock(terminals)
     cargo = tuple(Quote(START, good, 0, scu) for good, scu in brought.items() if scu)
     quotes = {key: Quote(key.terminal, key.commodity, 1) for key in offers if key in wanted}

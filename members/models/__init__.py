@@ -8,7 +8,8 @@ from members.models.accounts import (
     participants,
 )
 from members.models.alerts import Alert, Channel, Trouble, Watch
-from members.models.runs import Claim, ClaimedCargo, Flight, FlightStep, Mark, TradedCargo
+from members.models.flights import Flight, FlightStep
+from members.models.reservations import Claim, ClaimedCargo, Mark, TradedCargo
 from members.models.sheets import SheetLink
 from members.models.submissions import Submission
 

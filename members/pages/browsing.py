@@ -30,15 +30,15 @@ from catalog.pages.search import matches_table
 from catalog.queries.atlas import atlas
 from catalog.queries.kinds import GOODS, LOCATIONS, Named, named
 from catalog.queries.names import Tables, search, spellings_of
-from members import runs
 from members.links import SITE
 from members.moves import Move, biggest_moves, biggest_of_each_good
 from members.pages.caching import MINUTE, CatalogVersion, cached, catalog_version, render_cached
 from members.pages.categories import category_matches
+from members.pages.marks import remarks
 from members.pages.planners import questions_for
-from members.pages.runs import remarks
 from members.pages.site import member_page, show
 from members.pages.specs import details_of
+from members.reservations.in_force import reservations_stamp
 from toolkit.columns import Column
 from toolkit.pages.display import badge, joined, shown
 from toolkit.pages.widgets import Table, Widget
@@ -131,7 +131,7 @@ def good(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
             yield from offer_widgets(request, named(row), SITE)
 
     # Only a commodity has a history, and claims or marks on its offers.
-    stamp = runs.stamp() if isinstance(row, Commodity) else None
+    stamp = reservations_stamp() if isinstance(row, Commodity) else None
     parts = [render_cached(request, offers, request.GET, stamp, seconds=MINUTE)]
     if isinstance(row, Commodity):
         terminal = request.GET.get("terminal")
@@ -185,5 +185,5 @@ def place(request: HttpRequest, kind: str, uex_id: int) -> HttpResponse:
         spelling=spelling_of(request, node, LOCATIONS.values()),
         kind=LOCATIONS[kind]._meta.verbose_name,
         trail=places.trail_of(node, SITE),
-        widgets=render_cached(request, widgets, runs.stamp(), seconds=MINUTE).html,
+        widgets=render_cached(request, widgets, reservations_stamp(), seconds=MINUTE).html,
     )

@@ -12,12 +12,13 @@ from django.shortcuts import redirect
 from catalog.models import Vehicle
 from catalog.queries.kinds import GOODS
 from catalog.queries.specs import STATUS, Entry, Spec
-from members import preferences, runs
+from members import preferences
 from members.earnings import Earnings, hourly_earnings
 from members.pages.caching import MINUTE, cached
 from members.pages.faults import faults_in
 from members.pages.site import member_page, show, suggestions, user_of
 from members.pages.specs import MOST_COMPARED, cell_of, label_of, name_of, picked_in, sheet_for
+from members.reservations.in_force import reservations_stamp
 from planner.fields import NameField
 from planner.questions.options import at_field, budget_field
 from planner.questions.session import SessionQuestion
@@ -122,7 +123,7 @@ def earnings_of(
     """Yield each ship's earnings. They are cached one by one, so adding a ship plans only that."""
     user, at, budget = user_of(request), form.data["at"], form.data["budget"]
     ships = Vehicle.objects.in_bulk([entry.good.id for entry in entries])
-    vary_on = (user.pk, at, budget, runs.stamp())
+    vary_on = (user.pk, at, budget, reservations_stamp())
     for ship in (ships[entry.good.id] for entry in entries):
         work_out = partial(hourly_earnings, ship, at, budget, user)
         yield cached(request, work_out, ship.pk, vary_on, seconds=10 * MINUTE)

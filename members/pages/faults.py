@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from django.forms import Form
 from django.http import QueryDict
@@ -30,3 +31,9 @@ def faults_in(form: Form, query: QueryDict, anchor: str = "") -> Iterator[Fault]
                     settled[bound.html_name] = choice.value
                     choices.append((f"?{settled.urlencode()}{anchor}", choice))
             yield Fault(bound.html_name, str(bound.label), message, choices)
+
+
+def faults_in_posted(form: Form, posted: QueryDict) -> list[Fault]:
+    """Return a posted form's errors. A choice's link has the form's fields, and no CSRF token."""
+    typed = QueryDict(urlencode({name: posted.get(name, "") for name in form.fields}))
+    return list(faults_in(form, typed))

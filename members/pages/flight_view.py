@@ -137,7 +137,7 @@ class FlightView:
 
     @cached_property
     def reservations(self) -> list[Reservation]:
-        return service.binding(self.flight)
+        return service.reservations_limiting(self.flight)
 
     @cached_property
     def setback(self) -> setbacks.Setback | None:

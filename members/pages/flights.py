@@ -13,7 +13,6 @@ from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
 from catalog.models import CommodityPrice
-from members import runs
 from members.accounts import LimitError
 from members.flights import log as logs
 from members.flights import service
@@ -26,11 +25,13 @@ from members.pages.flight_view import FlightView
 from members.pages.kiosk_forms import FiguresForm, ReportForm, ResourcesForm, offer_in
 from members.pages.navigation import previous_page
 from members.pages.site import member_page, show, taking_part, user_of
+from members.reservations.claims import TakenError
+from members.reservations.offers import NoSuchOfferError
 from toolkit.permissions import require_view
 from toolkit.spreadsheets import download
 
 FLIGHTS_A_PAGE = 50
-REFUSALS = (runs.NoSuchOfferError, runs.TakenError, LimitError, UnflyableError, QuestionError)
+REFUSALS = (NoSuchOfferError, TakenError, LimitError, UnflyableError, QuestionError)
 ONE_TAP: dict[str, Callable[[Flight, int], Flight]] = {
     "done": service.finish_stop,
     "skip": service.skip_stop,
@@ -69,7 +70,8 @@ def flight(request: HttpRequest, pk: int) -> HttpResponse:
 
 def page(request: HttpRequest, flight: Flight, sent: FiguresForm | None = None) -> HttpResponse:
     view = FlightView(flight, user_of(request), sent)
-    return show(request, "flight/page", view.title, view=view, flight=flight, now=view.progress)
+    context = {"view": view, "flight": flight, "progress": view.progress}
+    return show(request, "flight/page", view.title, **context)
 
 
 @taking_part

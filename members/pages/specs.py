@@ -9,16 +9,7 @@ from django.urls import reverse
 
 from catalog.models import Item, Vehicle
 from catalog.queries.spec_values import Value
-from catalog.queries.specs import (
-    CREW,
-    HOLD,
-    PAD,
-    Entry,
-    Spec,
-    SpecSheet,
-    item_sheet,
-    ship_sheet,
-)
+from catalog.queries.specs import CREW, HOLD, PAD, Entry, Spec, SpecSheet, item_sheet, ship_sheet
 from members.links import SITE
 from members.pages.caching import CatalogVersion, catalog_version
 from toolkit.pages.display import NOTHING, badge, joined, link

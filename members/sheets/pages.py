@@ -1,10 +1,9 @@
 """The page on which a member makes and revokes spreadsheet links."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
 from django.views.decorators.cache import never_cache
@@ -12,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from members.accounts import LimitError
 from members.models import SheetLink
-from members.pages.faults import faults_in
+from members.pages.faults import faults_in_posted
 from members.pages.site import member_page, show, suggestions, user_of
 from members.sheets.forms import LISTS, FiltersForm, SheetList
 from members.sheets.links import (
@@ -61,8 +60,7 @@ def new_link(request: HttpRequest, name: str) -> HttpResponse:
         else:
             made = {"described": described, "url": url, "formula": formula_for(url)}
             return show(request, "sheets/made", "Your link is ready", **made)
-    typed = QueryDict(urlencode({field: request.POST.get(field, "") for field in form.fields}))
-    context: dict[str, Any] = {"form": form, "faults": list(faults_in(form, typed))}
+    context: dict[str, Any] = {"form": form, "faults": faults_in_posted(form, request.POST)}
     return show(request, "sheets/filters", chosen.title, name=name, chosen=chosen, **context)
 
 

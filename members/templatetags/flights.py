@@ -6,14 +6,13 @@ from urllib.parse import urlencode
 from django import template
 from pydantic import ValidationError
 
-from members import runs
 from members.flights.situation import FLYABLE
 from members.flights.written import WrittenPlan
-from members.models import Mark
+from members.reservations.marks import what_was_seen
 from planner.question import Question
-from planner.reservations import kiosk_words
 
 register = template.Library()
+register.filter(what_was_seen)
 
 
 @register.filter
@@ -30,8 +29,3 @@ def flight_parameters(question: Question) -> str:
     """Return a question's parameters as a query string, or nothing if it has no flights."""
     given = {name: value for name, value in question.data.items() if value}
     return urlencode(given) if question.name in FLYABLE else ""
-
-
-@register.filter
-def what_was_seen(mark: Mark) -> str:
-    return kiosk_words(mark.side, mark.price, runs.scu_seen(mark.price, mark.scu))

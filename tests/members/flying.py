@@ -1,36 +1,15 @@
-"""A small market to fly in, and a pilot who flies it through the API."""
+"""A pilot who flies through the API, and the button that starts a flight on a page."""
 
 import re
-import time
 from html import unescape
 
-from tests.etl.records import named, price
-from tests.members.conftest import CAMP, DOCK, TOWN
+from tests.members.markets import DOCK
 from tests.members.programs import post, program
 
-YARD, BRIGHTORE, SALT = 4, 1, 9
 # Every stop takes 5 minutes, and the terminals are no distance apart.
 TRADE = {"at": f"terminal:{DOCK}", "scu": 100, "budget": 5000, "loading": "ignore"}
 TRADE["stop_minutes"] = 5
 SESSION = TRADE | {"minutes": 16}
-
-
-def widen(market):
-    """Add a yard with dearer Brightore, and salt that the town sells and the camp buys."""
-    market.world["terminals"].append(
-        named(YARD, "Yard Gate", id_outpost=1, id_orbit=10, is_available_live=1)
-    )
-    market.world["commodities"].append(named(SALT, "Salt", code="SALT", is_available_live=1))
-    now = {"date_modified": int(time.time()) - 600}
-    buyer = {"price_buy": 0, "scu_buy": 0, "status_sell": 2, "scu_sell": 500}
-    market.prices |= {
-        YARD: price(YARD, terminal=YARD, price_buy=14, scu_buy=100, **now),
-        "salt seller": price(5, SALT, TOWN, price_buy=5, scu_buy=100, **now),
-        "salt buyer": price(6, SALT, CAMP, price_sell=8, **buyer, **now),
-    }
-    changed = {name: market.world[name] for name in ("terminals", "commodities")}
-    market.sync(**changed, commodities_prices_all=list(market.prices.values()))
-    return market
 
 
 def fly_button(browser, question, parameters):
@@ -82,7 +61,7 @@ class Pilot:
 
     @property
     def ahead(self):
-        """Each stop ahead, with its SCU by good: positive to buy, and negative to sell."""
+        """Return each stop ahead, with its SCU by good: positive to buy, and negative to sell."""
         return [
             (
                 stop["terminal"],

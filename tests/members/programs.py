@@ -3,7 +3,7 @@
 from django.test import Client
 
 from members import accounts
-from tests.members.conftest import DOCK, TOWN
+from tests.members.markets import DOCK, TOWN
 
 TRADE = {"scu": 500, "budget": "1m", "loading": "ignore"}
 

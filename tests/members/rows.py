@@ -39,7 +39,7 @@ def add_channel(name="Traders", address="json://127.0.0.1:9/", **fields):
 
 
 def add_member_rows():
-    """Two rows that differ, in each table that this app gives the admin."""
+    """Add two rows that differ to each table that this app gives the admin."""
     for number in (1, 2):
         member, name = account(f"hauler{number}"), f"Number {number}"
         soon = timezone.now() + timedelta(days=number)

@@ -11,10 +11,15 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
-from members import accounts, runs
+from members import accounts
 from members.alerts import watches
 from members.models import Alert, Claim, Invitation, Mark, Token, Watch
-from tests.members.conftest import DOCK, TOWN
+from members.reservations.claims import make_claim
+from members.reservations.in_force import reservations_in_force
+from members.reservations.marks import make_mark
+from planner.reservations import OfferKey
+from tests.members.markets import DOCK, TOWN
+from tests.members.programs import program
 from tests.members.rows import PASSWORD, account, add_channel, invitation, signed_in, words_of
 
 MEMBERS = "/admin/members/member/"
@@ -97,25 +102,24 @@ def test_an_operator_cannot_edit_a_member(operator, member):
 
 @pytest.fixture
 def busy_member(market, member):
-    """Their browser and their program, once they have one of everything."""
-    runs.claim(member, {runs.OfferKey(DOCK, 1, "buy"): 10}, 30)
-    mark = runs.mark(member, runs.OfferKey(TOWN, 1, "sell"))
+    """Return the browser and the program of a member who has one of everything."""
+    make_claim(member, {OfferKey(DOCK, 1, "buy"): 10}, 30)
+    mark = make_mark(member, OfferKey(TOWN, 1, "sell"))
     watch = Watch(owner=member, channel=add_channel(), commodity=mark.commodity, price=9)
     watch.kind = Watch.Kind.COSTS_BELOW
     watches.start(watch)
-    token = accounts.make_token(member, "bot")
-    return signed_in(member), Client(headers={"Authorization": f"Bearer {token}"})
+    return signed_in(member), program(member)
 
 
 def test_removing_a_member_ends_all_of_theirs(busy_member, market, operator, member):
-    browser, program = busy_member
+    browser, bot = busy_member
     market.report(DOCK, price_buy=8)
     assert Alert.objects.exists()
     pages = [signed_in(operator).get(f"{MEMBERS}{member.pk}/{to}/") for to in ("change", "delete")]
     assert "wren, with their tokens, claims, marks and watches" in pages[1].text
     assert ("Unselect this" in pages[0].text, "relationship" in pages[1].text) == (False, False)
     signed_in(operator).post(f"{MEMBERS}{member.pk}/delete/", {"post": "yes"})
-    assert (browser.get("/").status_code, program.get("/api/items").status_code) == (302, 401)
+    assert (browser.get("/").status_code, bot.get("/api/items").status_code) == (302, 401)
     assert [model for model in (Token, Claim, Mark, Watch, Alert) if model.objects.exists()] == []
 
 
@@ -129,12 +133,12 @@ def test_removing_a_member_ends_all_of_theirs(busy_member, market, operator, mem
 def test_so_does_disabling_them_or_taking_them_out_of_the_group(
     busy_member, market, member, suspend
 ):
-    browser, program = busy_member
+    browser, bot = busy_member
     suspend(member)
     market.report(DOCK, price_buy=8)
     assert browser.get("/").status_code in (302, 403)
-    assert program.get("/api/items").status_code == 401
-    assert (runs.reservations(), Alert.objects.count()) == ([], 0)
+    assert bot.get("/api/items").status_code == 401
+    assert (reservations_in_force(), Alert.objects.count()) == ([], 0)
 
 
 def test_the_admin_says_sign_in_as_the_site_does(operator):
@@ -229,10 +233,10 @@ def test_a_token_is_shown_once_stored_hashed_and_has_its_owners_rights(member, o
     secret = re.search(r"station_[\w-]+", browser.post("/account/", {"name": "bot"}).text)[0]
     assert secret not in browser.get("/account/").text + str(Token.objects.values().get())
 
-    program = Client(headers={"Authorization": f"Bearer {secret}"})
-    assert program.get("/api/terminals").status_code == 200
-    assert program.get("/api/etl/runs").status_code == 403
-    assert program.get("/account/").status_code == 302  # It makes no more tokens.
+    bot = Client(headers={"Authorization": f"Bearer {secret}"})
+    assert bot.get("/api/terminals").status_code == 200
+    assert bot.get("/api/etl/runs").status_code == 403
+    assert bot.get("/account/").status_code == 302  # It makes no more tokens.
     assert "last used on" in words_of(browser.get("/account/"))
 
     revoke = f"/account/tokens/{Token.objects.get().pk}/revoke/"
@@ -240,7 +244,7 @@ def test_a_token_is_shown_once_stored_hashed_and_has_its_owners_rights(member, o
     signed_in(other).post(revoke)
     assert Token.objects.exists()
     assert [browser.post(revoke).url for _ in range(2)] == ["/account/", "/account/"]
-    assert program.get("/api/terminals").status_code == 401
+    assert bot.get("/api/terminals").status_code == 401
 
 
 def test_an_operator_sees_and_revokes_a_colleagues_token(operator):

@@ -15,14 +15,14 @@ from members import apps, tasks
 from members.alerts import delivery, watches
 from members.models import Alert, Channel, Watch
 from tests.etl.records import named, price
-from tests.members.conftest import CAMP, DOCK, TOWN
+from tests.members.markets import CAMP, DOCK, TOWN
 from tests.members.rows import add_channel, signed_in, words_of
 from tests.support.receiver import SECRET
 
 
 @pytest.fixture
 def watch(market, member):
-    """Sends the form, and gives the page that follows."""
+    """Return a function that sends the form for a watch, and returns the next page's words."""
     browser, usual = signed_in(member), {"good": "Brightore", "channel": add_channel().pk}
     return lambda **form: words_of(browser.post("/alerts/", usual | form, follow=True))
 

@@ -2,8 +2,8 @@
 
 from django.urls import reverse
 
+from members.alerts.forms import WatchForm
 from members.models import Channel
-from members.pages.alerts import WatchForm
 from tests.support.admin import text_of, url_of
 
 

@@ -8,10 +8,10 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from catalog.models import Commodity, Terminal
-from members import runs
 from members.models import Flight
-from tests.members.conftest import CAMP, DOCK, TOWN
+from members.reservations.in_force import reservations_in_force
 from tests.members.flying import Pilot
+from tests.members.markets import CAMP, DOCK, TOWN
 from tests.members.rows import signed_in, words_of
 
 BY_HAND = {"by": "hand", "boxes": 1, "minutes": 0.5, "fee": 0}
@@ -48,7 +48,7 @@ def migrate(*targets):
 
 @pytest.fixture
 def released(market, member):
-    """A claim from each kind of page, one from the API, and a mark."""
+    """Upgrade a database that has a claim from each kind of page, one from the API, and a mark."""
     old, now = migrate(("members", "0005_alert_claims")), timezone.now()
     town, camp = (Terminal.objects.get(uex_id=each).pk for each in (TOWN, CAMP))
     offer = {"commodity_id": Commodity.objects.get(uex_id=1).pk, "side": "sell"}
@@ -64,7 +64,7 @@ def released(market, member):
 
 
 def test_claims_become_flights_that_can_be_flown_and_marks_keep_their_meaning(released, member):
-    held = [(each.key.terminal, each.scu, each.kind) for each in runs.reservations()]
+    held = [(each.key.terminal, each.scu, each.kind) for each in reservations_in_force()]
     assert held == [(TOWN, 32, "claim")] * 4 + [(CAMP, 0, "mark")]
     flights = list(Flight.objects.order_by("pk"))
     assert [each.question for each in flights] == ["trade", "session", "sell"]

@@ -28,7 +28,7 @@ BY_TABLE = "/admin/(autocomplete/|.*/(add|delete)/)"
 
 
 def addresses(patterns=None, above="/"):
-    """One for each pattern. It need name no row: a 404 too shows that the caller was let in."""
+    """Yield an address for each pattern. A 404 will do, since it shows that the caller got in."""
 
     def example(part):
         converter, name = part.groups()
@@ -44,7 +44,7 @@ def addresses(patterns=None, above="/"):
 
 
 def with_a_real_row(address):
-    """Of a row that is missing, the admin says so before it looks at permissions."""
+    """Return the address with a row's id. The admin tells of a missing row before any refusal."""
     if parts := re.fullmatch(r"/admin/(auth|members|axes)/(\w+)/1/(.*)", address):
         row = apps.get_model(parts[1], parts[2]).objects.earliest("pk")
         return f"/admin/{parts[1]}/{parts[2]}/{row.pk}/{parts[3]}"

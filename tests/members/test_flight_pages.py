@@ -9,8 +9,8 @@ import time_machine
 
 from catalog.models import Terminal
 from members.models import Flight
-from tests.members.conftest import DOCK, TOWN
-from tests.members.flying import SESSION, TRADE, Pilot, fly_button, widen
+from tests.members.flying import SESSION, TRADE, Pilot, fly_button
+from tests.members.markets import DOCK, TOWN
 from tests.members.rows import signed_in, words_of
 
 
@@ -29,8 +29,7 @@ class Phone:
 
 
 @pytest.fixture
-def phone(market, member):
-    widen(market)
+def phone(wide_market, member):
     return Phone(member)
 
 
@@ -50,8 +49,8 @@ def test_a_stale_page_is_told_and_its_tap_does_nothing(phone):
     assert ("so that was not done" in again, "Stop 2 of 3" in again) == (True, True)
 
 
-def test_a_setback_is_told_with_the_new_plan_on_offer(market, phone):
-    market.report(TOWN, price_sell=9)
+def test_a_setback_is_told_with_the_new_plan_on_offer(wide_market, phone):
+    wide_market.report(TOWN, price_sell=9)
     text = phone.read()
     assert "The rest of this plan now earns 200. It was to earn 1,300. A new plan earns 600" in text
     assert "now fetches 9, not 20." in text
@@ -130,9 +129,9 @@ def test_the_log_has_totals_and_a_csv_whose_text_stays_text(market, member):
     assert "Earned 950" in phone.read()
 
 
-def test_a_stop_under_a_setback_shows_todays_figures(market, phone):
-    market.report(DOCK, price_buy=12, scu_buy=40)
-    market.report(TOWN, price_sell=19)
+def test_a_stop_under_a_setback_shows_todays_figures(wide_market, phone):
+    wide_market.report(DOCK, price_buy=12, scu_buy=40)
+    wide_market.report(TOWN, price_sell=19)
     text = phone.read()
     assert "at 12 · stock 40 planned at 10 only 40 SCU" in text
     assert "Sell 100 SCU Brightore at 19" in text
@@ -142,16 +141,16 @@ def test_a_stop_under_a_setback_shows_todays_figures(market, phone):
 @pytest.mark.parametrize(
     ("step", "fields"), [("done", {}), ("report", {"offer": f"{DOCK} 1 buy", "traded": "100"})]
 )
-def test_a_tap_under_a_setback_logs_the_price_that_the_page_shows(market, phone, step, fields):
-    market.report(DOCK, price_buy=13)
+def test_a_tap_under_a_setback_logs_the_price_that_the_page_shows(wide_market, phone, step, fields):
+    wide_market.report(DOCK, price_buy=13)
     assert "should earn 1,000" in phone.read()
     text = phone.tap(step, **fields)
     assert "Bought 100 SCU Brightore at 13" in text
     assert ("should earn 1,000" in text, "market has changed" in text) == (True, False)
 
 
-def test_a_shortfall_at_the_current_stop_is_told_however_little_it_costs(market, phone):
-    market.report(DOCK, scu_buy=96)
+def test_a_shortfall_at_the_current_stop_is_told_however_little_it_costs(wide_market, phone):
+    wide_market.report(DOCK, scu_buy=96)
     text = phone.read()
     assert "has stock for 96 of your 100 SCU" in text
     assert ("Done as planned" in text, "Replan for what is left" in text) == (False, True)
@@ -159,8 +158,8 @@ def test_a_shortfall_at_the_current_stop_is_told_however_little_it_costs(market,
     assert ("Buy 96 SCU Brightore" in text, "Done as planned" in text) == (True, True)
 
 
-def test_a_pilot_who_found_enough_after_all_can_log_the_whole_plan(market, phone):
-    market.report(DOCK, scu_buy=20)
+def test_a_pilot_who_found_enough_after_all_can_log_the_whole_plan(wide_market, phone):
+    wide_market.report(DOCK, scu_buy=20)
     assert "I traded it all" in phone.read()
     assert "Bought 100 SCU Brightore at 10" in phone.tap("done")
 
@@ -176,10 +175,10 @@ def test_the_api_shows_and_logs_the_same_prices_as_the_page(market, member, step
     assert pilot.step(step, **body)["cash"] == 5000 - 1300
 
 
-def test_a_price_that_is_far_too_poor_is_asked_about(market, phone):
+def test_a_price_that_is_far_too_poor_is_asked_about(wide_market, phone):
     assert "Is 100 right?" in phone.tap("report", offer=f"{DOCK} 1 buy", price="100")
     phone.tap("done")
     sale = {"offer": f"{TOWN} 1 sell"}
     assert "Is 2 right?" in phone.tap("report", price="2", **sale)
-    market.report(TOWN, price_sell=3)
+    wide_market.report(TOWN, price_sell=3)
     assert "You found Brightore at 2." in phone.tap("report", price="2", **sale)

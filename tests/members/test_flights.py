@@ -6,19 +6,20 @@ import pytest
 import time_machine
 
 from catalog.models import RawCommodityPrice
-from members import runs, tasks
+from members import tasks
 from members.flights import service
 from members.models import Claim, Flight, Mark
-from tests.members.conftest import CAMP, DOCK, TOWN
-from tests.members.flying import BRIGHTORE, SALT, SESSION, TRADE, YARD, Pilot, widen
+from members.reservations.claims import quantities_of
+from members.reservations.in_force import reservations_in_force
+from tests.members.flying import SESSION, TRADE, Pilot
+from tests.members.markets import BRIGHTORE, CAMP, DOCK, SALT, TOWN, YARD
 from tests.members.programs import mark, planned, post, program, trade
 
 FIRST_PLAN = [(DOCK, {BRIGHTORE: 100}), (TOWN, {BRIGHTORE: -100, SALT: 100}), (CAMP, {SALT: -100})]
 
 
 @pytest.fixture
-def pilot(market, member):
-    widen(market)
+def pilot(wide_market, member):
     return Pilot(member)
 
 
@@ -27,7 +28,7 @@ def later(minutes):
 
 
 def held():
-    return {(*each.key, each.kind): each.scu for each in runs.reservations()}
+    return {(*each.key, each.kind): each.scu for each in reservations_in_force()}
 
 
 def test_a_flight_that_goes_to_plan_earns_its_promise_and_is_logged(pilot):
@@ -98,16 +99,16 @@ def test_an_added_good_is_sold_later(pilot):
     assert pilot.finish()["earned"] == 1000 + 32 * 4
 
 
-def test_cargo_is_offered_only_to_buyers_of_its_real_boxes(market, pilot):
-    market.report(CAMP, container_sizes="1,2,4,8")
+def test_cargo_is_offered_only_to_buyers_of_its_real_boxes(wide_market, pilot):
+    wide_market.report(CAMP, container_sizes="1,2,4,8")
     pilot.start("trade", TRADE).step("done")
     flight = pilot.report(BRIGHTORE, "sell", scu=0)
     assert pilot.ahead == [(TOWN, {}), (CAMP, {BRIGHTORE: -4})]
     assert "cargo" in flight["change"]["note"]
 
 
-def test_what_is_left_of_a_sale_is_in_no_larger_boxes_than_were_aboard(market, pilot):
-    market.report(DOCK, container_sizes="4")
+def test_what_is_left_of_a_sale_is_in_no_larger_boxes_than_were_aboard(wide_market, pilot):
+    wide_market.report(DOCK, container_sizes="4")
     pilot.start("trade", TRADE).step("done")
     [aboard] = pilot.report(BRIGHTORE, "sell", traded=50)["aboard"]
     assert aboard["boxes"] == {"4": 12, "2": 1}
@@ -122,12 +123,12 @@ def test_what_is_left_of_a_sale_is_in_no_larger_boxes_than_were_aboard(market, p
     ],
 )
 def test_a_pilot_at_a_good_buyer_is_not_sent_on_for_a_little_more(
-    market, pilot, question, parameters, buyer
+    wide_market, pilot, question, parameters, buyer
 ):
     pilot.start(question, parameters)
     if question == "trade":
         pilot.step("done")
-    market.report(CAMP, price_sell=21)
+    wide_market.report(CAMP, price_sell=21)
     change = pilot.report(BRIGHTORE, "sell", price=20.2)["change"]
     assert pilot.ahead[-1] == (buyer, {BRIGHTORE: -100})
     assert change["extra_minutes"] == (5 if buyer == CAMP else 0)
@@ -188,19 +189,19 @@ def test_a_sale_with_a_fraction_and_a_price_paid_can_be_flown(pilot):
 
 
 @pytest.mark.parametrize(("price", "is_told"), [(19, False), (18.5, True), (5, True)])
-def test_a_sync_that_costs_over_a_tenth_is_told(market, pilot, price, is_told):
+def test_a_sync_that_costs_over_a_tenth_is_told(wide_market, pilot, price, is_told):
     pilot.start()
-    market.report(TOWN, price_sell=price)
+    wide_market.report(TOWN, price_sell=price)
     assert bool(pilot.read()["setback"]) == is_told
     assert pilot.step("replan")["setback"] is None
 
 
-def test_starting_from_an_old_plan_checks_the_prices_again(market, pilot):
+def test_starting_from_an_old_plan_checks_the_prices_again(wide_market, pilot):
     plan = planned(pilot.client, "session", SESSION)["sessions"][0]
-    market.report(TOWN, price_sell=15)
+    wide_market.report(TOWN, price_sell=15)
     refused = pilot.try_to_start(plan=plan)
     assert "would now earn 800, not 1,300" in refused.json()["detail"]
-    market.report(TOWN, price_sell=19.5)
+    wide_market.report(TOWN, price_sell=19.5)
     assert pilot.start(plan=plan).flight["planned"] == 1250
 
 
@@ -214,21 +215,21 @@ def test_a_flight_outlasts_its_hold_which_never_comes_back_over_anothers_claim(p
         salt = {"from": TOWN, "to": CAMP, "cargo": [{"commodity": SALT, "scu": 70}]}
         assert post(program(other), "/api/claims", {"trade": salt}).status_code == 201
         assert pilot.step("done")["setback"]["now"] == 1090
-        assert runs.quantities_of(Claim.objects.get(flight__isnull=False))[TOWN, SALT, "buy"] == 30
+        assert quantities_of(Claim.objects.get(flight__isnull=False))[TOWN, SALT, "buy"] == 30
 
 
-def test_cancelling_frees_only_the_rest_until_uex_reports_again(market, pilot):
+def test_cancelling_frees_only_the_rest_until_uex_reports_again(wide_market, pilot):
     pilot.start().step("done")
     assert pilot.client.delete(f"/api/claims/{Claim.objects.get().pk}").status_code == 204
     assert (pilot.read()["outcome"], pilot.read()["unsold_scu"]) == ("ended early", 100)
     assert held() == {(DOCK, BRIGHTORE, "buy", "traded"): 100}
     assert planned(pilot.client, "trade", TRADE)["trades"][0]["from"] == YARD
-    market.report(DOCK, date_modified=market.prices[DOCK]["date_modified"] + 3600)
+    wide_market.report(DOCK, date_modified=wide_market.prices[DOCK]["date_modified"] + 3600)
     assert held() == {}
 
 
-def test_a_second_lap_is_a_new_flight_on_the_stock_that_is_left(market, pilot):
-    market.report(DOCK, scu_buy=150)
+def test_a_second_lap_is_a_new_flight_on_the_stock_that_is_left(wide_market, pilot):
+    wide_market.report(DOCK, scu_buy=150)
     first = pilot.start("trade", TRADE).finish()["id"]
     assert pilot.start("trade", TRADE | {"from": f"terminal:{DOCK}"}).flight["id"] != first
     assert pilot.ahead[0] == (DOCK, {BRIGHTORE: 50})

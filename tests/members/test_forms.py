@@ -16,8 +16,8 @@ from django.test.client import encode_multipart
 
 from members import accounts, submissions
 from members.models import Invitation, Mark, Submission, Token, Watch
-from tests.members.conftest import TOWN
 from tests.members.forms import browser_of, form_on
+from tests.members.markets import TOWN
 from tests.members.rows import PASSWORD, add_channel, invitation, words_of
 
 GOOD, FULL = "/goods/commodity/1/", {"offer": f"{TOWN} 1 sell"}
@@ -26,7 +26,7 @@ JOIN = {"username": "crow", "password1": PASSWORD, "password2": PASSWORD}
 
 
 def copy_of(browser):
-    """The same browser as it is now, which will not receive the cookies of later responses."""
+    """Return a copy of the browser, which will not receive the cookies of later responses."""
     copy = browser_of()
     copy.cookies = deepcopy(browser.cookies)
     return copy

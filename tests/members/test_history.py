@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from catalog.models import CommodityPrice, CommodityPriceHistory, GameRelease
 from members.moves import biggest_moves
-from tests.members.conftest import CAMP, DOCK, TOWN
+from tests.members.markets import CAMP, DOCK, TOWN
 from tests.members.rows import signed_in
 
 GOOD = "/goods/commodity/1/"

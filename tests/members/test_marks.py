@@ -2,10 +2,10 @@
 
 import pytest
 
-from members import runs
 from members.models import ClaimedCargo, Mark
-from tests.members.conftest import CAMP, DOCK, TOWN
+from members.reservations.in_force import reservations_in_force
 from tests.members.flying import TRADE, Pilot
+from tests.members.markets import CAMP, DOCK, TOWN
 from tests.members.programs import planned, post, program, trade
 from tests.members.rows import signed_in, words_of
 
@@ -105,7 +105,7 @@ def test_a_claims_lines_are_merged(market, member, django_assert_max_num_queries
     with django_assert_max_num_queries(45):
         made = post(own, "/api/claims", session(*hop * 10)).json()
     assert [each["scu"] for each in made["cargo"]] == [100, 100]
-    assert ClaimedCargo.objects.count() == len(runs.reservations()) == 2
+    assert ClaimedCargo.objects.count() == len(reservations_in_force()) == 2
 
 
 def test_the_same_claim_again_is_renewed(market, member):

@@ -11,12 +11,13 @@ from django.db.models import Value
 from catalog.models import Commodity, CommodityPrice, RefineryYield, StarSystem, Terminal, Vehicle
 from catalog.queries.kinds import GOODS, LOCATIONS, named
 from catalog.queries.offers import shelf_of
-from members import runs
 from members.alerts import watches
 from members.models import Alert, Channel, Claim, Mark, Preferences, Watch
+from members.reservations.claims import make_claim
+from members.reservations.marks import make_mark
 from planner.reservations import OfferKey, key_of
 from tests.etl.records import world
-from tests.members.conftest import CAMP, DOCK, TOWN
+from tests.members.markets import CAMP, DOCK, TOWN
 from tests.members.rows import add_channel, signed_in, words_of
 from tests.support.admin import staff
 
@@ -63,7 +64,7 @@ def test_the_planners_own_address_leads_to_the_first(member):
 
 
 def test_runs_tell_the_time_left_to_the_minute(market, member):
-    runs.mark(member, OfferKey(TOWN, Commodity.objects.get(name="Brightore").uex_id, "sell"))
+    make_mark(member, OfferKey(TOWN, Commodity.objects.get(name="Brightore").uex_id, "sell"))
     assert "ends in 1 hour, 59 minutes" in words_of(signed_in(member).get("/runs/"))
 
 
@@ -92,10 +93,10 @@ def test_a_cached_page_takes_few_queries_yet_follows_syncs_filters_and_permissio
 def test_a_cached_page_follows_marks_and_claims(market, member, other, address):
     browser, offer = signed_in(other), OfferKey(TOWN, 1, "sell")
     assert "wren" not in browser.get(address).text
-    mark = runs.mark(member, offer)
+    mark = make_mark(member, offer)
     assert "full, says wren" in browser.get(address).text
     mark.delete()
-    runs.claim(member, {offer: 10}, 30)
+    make_claim(member, {offer: 10}, 30)
     page = browser.get(address).text
     assert ("says wren" in page, "10 SCU claimed by wren" in page) == (False, True)
 
@@ -134,7 +135,7 @@ def test_the_days_moves_are_ranked_and_leave_out_slips_and_old_news(market, memb
 def test_names_stay_text(market, member):
     for model in (Commodity, Terminal):
         model.objects.update(name=Value("<xss a=\"'>"))
-    runs.claim(member, {runs.OfferKey(DOCK, 1, "buy"): 10}, 30)
+    make_claim(member, {OfferKey(DOCK, 1, "buy"): 10}, 30)
     browser = signed_in(member)
     for address in (
         GOOD,
@@ -168,8 +169,8 @@ def test_a_bad_address_is_no_server_error(market, member, address, status):
 
 def test_what_refers_to_the_sample_goes_with_it(sample, sync, member):
     offer = next(each for each in shelf_of("commodity").everything if key_of(each) and each.scu)
-    runs.claim(member, {key_of(offer): 1}, 30)
-    runs.mark(member, key_of(offer))
+    make_claim(member, {key_of(offer): 1}, 30)
+    make_mark(member, key_of(offer))
     watch = Watch(owner=member, channel=add_channel(), commodity_id=offer.good.id, kind="stock")
     watches.start(watch)
     watch.alerts.create(channel=watch.channel)

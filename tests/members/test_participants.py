@@ -1,3 +1,5 @@
+"""Which accounts' claims, marks and watches count."""
+
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import Group, Permission, User
 

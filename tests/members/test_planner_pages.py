@@ -7,7 +7,7 @@ import pytest
 
 from catalog.models import StarSystem, Terminal
 from members.models import Preferences
-from tests.members.conftest import TOWN
+from tests.members.markets import TOWN
 from tests.members.programs import TRADE
 from tests.members.rows import signed_in, words_of
 
@@ -82,3 +82,8 @@ def test_a_link_that_fills_in_a_ship_drops_a_remembered_hold(market, member):
         "ship": "Mudlark",
         "budget": "1,000,000",
     }
+
+
+def test_a_ranking_is_named_as_its_button_is(sample, member):
+    asked = {"at": "port larkspur", "goods": "skipstone", "rank": "stops"}
+    assert "look for fewest terminals" in words_of(signed_in(member).get("/plan/shop/", asked))

@@ -1,4 +1,4 @@
-"""What claims and marks do to plans, and what the planners' pages remember."""
+"""What claims and marks do to plans."""
 
 import json
 
@@ -6,8 +6,8 @@ import pytest
 from django.test import Client
 
 from members.models import Claim
-from tests.members.conftest import CAMP, DOCK, TOWN
 from tests.members.flying import fly_button
+from tests.members.markets import CAMP, DOCK, TOWN
 from tests.members.programs import TRADE, mark, planned, post, program, trade
 from tests.members.rows import account, signed_in, words_of
 from tests.support.commands import printed

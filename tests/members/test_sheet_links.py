@@ -2,15 +2,14 @@
 
 import pytest
 from django.contrib.auth.models import Permission
-from django.test import Client
 from django.utils import timezone
 
 from catalog.models import Commodity, StarSystem
-from members import accounts
 from members.models import SheetLink
 from members.sheets import links
 from members.sheets.forms import LISTS
 from station.logs import Formatter
+from tests.members.programs import program
 from tests.members.rows import signed_in, words_of
 from tests.support.sheets import table_in
 
@@ -29,9 +28,8 @@ def browser(member):
 
 @pytest.fixture
 def url(market, browser):
-    return make(browser, "https://station.example/api/offers/?side=buy&kind=commodity&format=json")[
-        "url"
-    ]
+    pasted = "https://station.example/api/offers/?side=buy&kind=commodity&format=json"
+    return make(browser, pasted)["url"]
 
 
 def test_the_page_makes_a_working_link_to_each_list(sample, browser, client):
@@ -76,7 +74,7 @@ def test_a_link_keeps_its_rows_when_they_are_renamed_or_retired(sample, browser,
 
 
 def test_a_download_counts_as_its_members_by_link_token_or_sign_in(url, member, browser, client):
-    bot = Client(headers={"Authorization": f"Bearer {accounts.make_token(member, 'Bot')}"})
+    bot = program(member)
     responses = [client.get(url), *(each.get("/api/offers?format=csv") for each in (bot, browser))]
     assert [response.caller for response in responses] == [member.pk] * 3
 
@@ -131,7 +129,7 @@ def test_it_follows_its_owners_rights(url, member, client):
 
 
 def test_it_ends_with_the_token_that_made_it(market, member, client):
-    bot = Client(headers={"Authorization": f"Bearer {accounts.make_token(member, 'Bot')}"})
+    bot = program(member)
     url = make(bot, "offers")["url"]
     assert "url" not in bot.get("/api/sheet-links").json()[0]
     member.tokens.all().delete()

@@ -18,7 +18,7 @@ from tests.members.rows import add_channel
 
 @pytest.fixture
 def heard(db):
-    """What the operators have been told since this was last called."""
+    """Return a function that returns what the operators were told since its last call."""
     channel = add_channel("Ops", for_operators=True)
     add_channel()
 

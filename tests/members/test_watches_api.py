@@ -1,20 +1,15 @@
 """Watches and price moves in the API."""
 
 import pytest
-from django.test import Client
 
-from members import accounts
 from members.alerts import watches
 from members.models import Alert, Watch
-from tests.members.conftest import DOCK, TOWN
+from tests.members.markets import DOCK, TOWN
+from tests.members.programs import program
 from tests.members.rows import add_channel
 from tests.support.sheets import table_in
 
 WATCH = {"good": "brightore", "kind": "above", "price": 25}
-
-
-def bot_of(user):
-    return Client(headers={"Authorization": f"Bearer {accounts.make_token(user, 'Bot')}"})
 
 
 def send(method, address, body, status):
@@ -26,7 +21,7 @@ def send(method, address, body, status):
 @pytest.fixture
 def bot(market, member):
     add_channel(address="json://127.0.0.1:9/hidden-key")
-    return bot_of(member)
+    return program(member)
 
 
 def test_a_watch_is_made_changed_fired_and_removed(market, bot):
@@ -71,7 +66,7 @@ def test_nobody_learns_of_anothers_watch_or_of_a_channels_address(bot, other):
         text = bot.get(each).getvalue()
         assert b"Traders" in text
         assert b"hidden-key" not in text
-    stranger = bot_of(other)
+    stranger = program(other)
     assert stranger.get("/api/watches").json() == []
     send(stranger.patch, address.removeprefix("/api/"), {"price": 1}, 404)
     assert [stranger.get(address).status_code, stranger.delete(address).status_code] == [404] * 2
@@ -89,13 +84,3 @@ def test_moves_come_largest_first_and_a_fall_is_a_negative_number(market, bot):
     assert bot.get("/api/moves?min_change=0.1").json() == moves[:1]
     assert bot.get("/api/moves", {"min_change": "10 %"}).json() == moves[:1]
     assert [row["change"] for row in table_in(bot.get("/api/moves?format=csv"))] == ["-0.1", "0.05"]
-
-
-def test_a_claim_has_a_line_for_each_of_its_offers(bot):
-    [trade, *_] = bot.get("/api/plan/trade?scu=10&budget=1000").json()["trades"]
-    claim = send(bot.post, "claims", {"trade": trade}, 201)
-    lines = table_in(bot.get("/api/claims?format=csv"))
-    assert sorted((line["by"], line["cargo.side"], line["cargo.name"]) for line in lines) == [
-        ("wren", side, "Brightore") for side in ("buy", "sell")
-    ]
-    assert {line["id"] for line in lines} == {str(claim["id"])}

@@ -4,7 +4,7 @@ import pytest
 from django_q.models import Schedule
 
 from catalog.models import Commodity, StarSystem, Terminal
-from tests.members.conftest import CAMP, TOWN
+from tests.members.markets import CAMP, TOWN
 from tests.members.rows import signed_in, words_of
 from tests.support.admin import listed, text_of, url_of
 from toolkit.columns import Column

@@ -11,11 +11,14 @@ from django.db import connection
 from django.test import Client
 
 from catalog.models import CommodityPrice
-from members import runs
 from members.models import Claim
-from tests.members.conftest import CAMP, DOCK, TOWN
+from members.reservations import claims, marks
+from members.reservations.in_force import reservations_in_force
+from members.reservations.marks import current_marks
+from tests.members.markets import CAMP, DOCK, TOWN
 from tests.members.programs import mark, post, program, trade
 from tests.members.rows import account, signed_in, words_of
+from tests.support.sheets import table_in
 
 
 def test_a_claim_takes_only_what_is_left(market, member, other):
@@ -41,7 +44,7 @@ def test_a_session_counts_every_visit(market, member):
 
 def test_two_claims_at_once_cannot_take_the_same_stock(transactional_db, market, monkeypatch):
     pilots = [program(account(name)) for name in ("wren", "finch")]
-    together, require_left = Barrier(2), runs.require_left
+    together, require_left = Barrier(2), claims.require_left
 
     def dawdle(*arguments):
         require_left(*arguments)
@@ -52,7 +55,7 @@ def test_two_claims_at_once_cannot_take_the_same_stock(transactional_db, market,
             together.wait()
             return post(pilot, "/api/claims", trade(100)).status_code
 
-    monkeypatch.setattr(runs, "require_left", dawdle)
+    monkeypatch.setattr(claims, "require_left", dawdle)
     with ThreadPoolExecutor() as pool:
         assert sorted(pool.map(fly, pilots)) == [201, 409]
 
@@ -63,19 +66,19 @@ def test_a_claim_ends_on_time_or_by_its_owner_or_an_operator(market, member, oth
         address = f"/api/claims/{post(own, '/api/claims', trade(100)).json()['id']}"
         assert program(other).delete(address).status_code == 404
         with time_machine.travel(timedelta(minutes=31)):
-            assert runs.reservations() == []
-        assert len(runs.reservations()) == 2
+            assert reservations_in_force() == []
+        assert len(reservations_in_force()) == 2
         assert ender.delete(address).status_code == 204
-        assert runs.reservations() == []
+        assert reservations_in_force() == []
 
 
 def test_claims_and_marks_are_limited_and_a_repeat_counts_once(market, member, monkeypatch):
     own = program(member)
     statuses = [post(own, "/api/claims", trade(scu)).status_code for scu in (1, 1, 2, 3, 4)]
     assert (statuses, Claim.objects.count()) == ([201, 201, 201, 201, 409], 3)
-    monkeypatch.setattr(runs, "MOST_MARKS", 2)
-    marks = [mark(own, terminal, "sell").status_code for terminal in (TOWN, TOWN, CAMP)]
-    assert [*marks, mark(own).status_code] == [201, 201, 201, 409]
+    monkeypatch.setattr(marks, "MOST_MARKS", 2)
+    marked = [mark(own, terminal, "sell").status_code for terminal in (TOWN, TOWN, CAMP)]
+    assert [*marked, mark(own).status_code] == [201, 201, 201, 409]
 
 
 @pytest.mark.parametrize(
@@ -109,11 +112,11 @@ def test_a_mark_lasts_two_hours_or_until_a_newer_report(market, member, other):
     assert mark(program(member)).json()["terminal_name"] == "Dock Office"
     assert post(program(other), "/api/claims", trade(1)).status_code == 409
     with time_machine.travel(timedelta(hours=2, seconds=1)):
-        assert runs.current_marks() == []
+        assert current_marks() == []
     market.report(DOCK, scu_buy=90)  # Made before the member looked.
-    assert len(runs.current_marks()) == 1
+    assert len(current_marks()) == 1
     market.report(DOCK, date_modified=int(time.time()) + 5)
-    assert runs.current_marks() == []
+    assert current_marks() == []
 
 
 def test_pages_mark_an_offer_and_show_who_did(market, member, other):
@@ -129,5 +132,17 @@ def test_pages_mark_an_offer_and_show_who_did(market, member, other):
     assert ("full, says wren" in seen, seen.count("60 SCU claimed by wren")) == (True, 2)
     board = words_of(signed_in(other).get("/runs/"))
     assert ("Dock Office → Camp Store" in board, "End this claim" in board) == (True, False)
-    browser.post(f"/runs/marks/{runs.current_marks()[0].pk}/remove/")
-    assert runs.current_marks() == []
+    browser.post(f"/runs/marks/{current_marks()[0].pk}/remove/")
+    assert current_marks() == []
+
+
+def test_a_claim_has_a_line_for_each_of_its_offers(market, member):
+    bot = program(member)
+    [best, *_] = bot.get("/api/plan/trade?scu=10&budget=1000").json()["trades"]
+    made = post(bot, "/api/claims", {"trade": best})
+    assert made.status_code == 201
+    lines = table_in(bot.get("/api/claims?format=csv"))
+    assert sorted((line["by"], line["cargo.side"], line["cargo.name"]) for line in lines) == [
+        ("wren", side, "Brightore") for side in ("buy", "sell")
+    ]
+    assert {line["id"] for line in lines} == {str(made.json()["id"])}

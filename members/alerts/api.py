@@ -16,9 +16,10 @@ from catalog.api.offers import reference_to, require_offers
 from catalog.queries.kinds import GOODS, LOCATIONS, named
 from members.accounts import lock_account
 from members.alerts import watches
+from members.alerts.forms import WatchForm
+from members.alerts.wording import in_words
 from members.api import Refusal, member_calling, refusals
 from members.models import Channel, Watch
-from members.pages.alerts import WatchForm, rows_of
 from toolkit.api.access import OPERATORS
 from toolkit.api.errors import fault, refuse
 from toolkit.api.formats import ListQuery, listed
@@ -96,7 +97,7 @@ def watch_rows(own: list[Watch]) -> list[dict[str, Any]]:
             "can_fire": not row.cannot_fire and row.watch.channel.for_members,
             "standing": row.standing,
         }
-        for row in rows_of(own)
+        for row in in_words(own)
     ]
 
 
