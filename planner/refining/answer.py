@@ -57,11 +57,12 @@ class RefineryOption(Length):
     system: str | None
     pads: list[str]
     method: str | None  # None if no methods are loaded.
-    value: Number | None  # Of the metal, and of the ore that is sold raw. None if nothing sells.
+    value: Number | None  # Of the metal and the raw ore, less auto-load. None if nothing sells.
     minutes: float | None  # All of the flying, stopping and loading, but not the refinery's wait.
     jumps: int
     flight_minutes: float | None
     loading_minutes: float | None
+    loading_fee: Number  # For auto-loading the metal. It is 0 if that is done by hand.
     ores: list[OreLine]
     refined: list[GoodAboard]
     unrefined: list[GoodAboard]
@@ -160,6 +161,7 @@ def option_of(trip: Trip, refining: Refining, method: Method | None) -> Refinery
         "jumps": way.jumps if way else 0,
         "flight_minutes": minutes_of(flight),
         "loading_minutes": minutes_of(trip.loading.seconds),
+        "loading_fee": from_parts(int(trip.loading.fee)),
         "ores": list(map(ore_line, order.batches)),
         "refined": [good_aboard(each.good, each.scu) for each in order.metals],
         "unrefined": [good_aboard(each.good, each.scu) for each in order.raw],

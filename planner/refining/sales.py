@@ -10,6 +10,7 @@ from typing import NamedTuple
 from catalog.queries.atlas import LocationNode
 from planner.hauling import Cargo, is_ore, space_for
 from planner.market import Market
+from planner.solver.clock import FEE_PER_GOOD, Handling, Pile, total_of
 from planner.solver.evaluate import Itinerary
 from planner.solver.model import START
 from planner.solver.refining import Buyers, Stocks, worth_of
@@ -70,4 +71,18 @@ class SalePlanner:
                 itinerary.add(spread, 0, tour.index(spread.demand.terminal), scu)
             if sum(n for _, n in shares) < sum(n for _, n in self.buyers.shares(terminal, stocks)):
                 too_far.add(stocks[0].commodity)
+        for stop, handling in enumerate(itinerary.unloading):
+            best = self.clock.best_handling(tour[stop], handling.pile, time_value)
+            if best.is_auto and best.fee <= itinerary.cash[stop]:
+                itinerary.set_handling(itinerary.unloading, stop, is_auto=True)
         return Sale(market, itinerary, terminal, too_far)
+
+    def loading_for(self, sale: Sale, time_value: float) -> Handling:
+        """Return the loading, at its start, of all that a sale sells."""
+        itinerary = sale.itinerary
+        sold = {(lot.sold, lot.spread.supply.commodity) for lot in itinerary.lots}
+        # A good that goes to several buyers pays its fee at each of them, but here only once.
+        repeated = Pile(fee=FEE_PER_GOOD * (len({good for _, good in sold}) - len(sold)))
+        pile = total_of([*(each.pile for each in itinerary.unloading), repeated])
+        is_affordable = pile.fee < itinerary.net
+        return self.clock.best_handling(sale.start, pile, time_value if is_affordable else 0)

@@ -90,6 +90,13 @@ def metal_words(option: RefineryOption) -> str:
     return goods_list(option["refined"]) if option["refined"] else "nothing is worth refining here"
 
 
+def loading_words(option: RefineryOption) -> str:
+    time = time_words(option["loading_minutes"])
+    if option["loading_fee"]:
+        return f"{time} to auto-load the metal for a fee of {money(option['loading_fee'])}"
+    return f"{time} to load the metal"
+
+
 def raw_heading(option: RefineryOption) -> str:
     return f"{'On the way there,' if option['is_raw_first'] else 'Then'} sell the rest raw"
 
@@ -179,5 +186,5 @@ def option_lines(option: RefineryOption) -> Iterator[str]:
         yield from itinerary_lines(f"{raw_heading(option)}:", option["raw_sale"])
     if option["sale"]:
         yield from itinerary_lines("When the metal is ready:", option["sale"])
-        if minutes := option["loading_minutes"]:
-            yield f"    Loading it at the refinery takes {duration(minutes)} more."
+        if option["loading_minutes"]:
+            yield f"    At the refinery it first takes {loading_words(option)}."

@@ -17,7 +17,7 @@ from planner.hauling import Cargo, Haul
 from planner.market import Market
 from planner.refining.sales import Sale, SalePlanner
 from planner.reservations import Reservations
-from planner.solver.clock import LEAST_GAIN, Handling, Timing, total_of
+from planner.solver.clock import LEAST_GAIN, Handling, Timing
 from planner.solver.model import START
 from planner.solver.refining import ores_to_refine
 from planner.stops import ONLY, ship_rules
@@ -54,8 +54,8 @@ class Trip(NamedTuple):
 
     @property
     def value(self) -> int:
-        """Return what the metal and the raw ore fetch together."""
-        return self.raw_sale.itinerary.net + self.sale.itinerary.net
+        """Return what the metal and the raw ore fetch together, less auto-load's fees."""
+        return self.raw_sale.itinerary.net + self.sale.itinerary.net - int(self.loading.fee)
 
 
 class Refining:
@@ -187,8 +187,7 @@ class Refining:
         is_raw_first = self.score(gain, if_before - if_after) > 0
         raw_sale, seconds = (before, if_before) if is_raw_first else (after, if_after)
         sale = self.hauler.sale(refinery, tuple(order.metals), self.time_value)
-        boxes = total_of(each.pile for each in sale.itinerary.unloading)
-        loading = self.hauler.clock.best_handling(refinery.uex_id, boxes, time_value=0)
+        loading = self.hauler.loading_for(sale, self.time_value)
         seconds += loading.seconds + sale.itinerary.seconds
         return Trip(order, raw_sale, is_raw_first, loading, sale, seconds)
 

@@ -112,6 +112,27 @@ def test_of_equal_refineries_the_quicker_is_first_and_its_time_adds_up(belt):
     assert near["minutes"] == pytest.approx(2 * 100 / 60 + 2 * 3 + 4 * 0.5, abs=0.01)
 
 
+def test_the_metal_is_auto_loaded_where_that_pays(belt, printed, admin_client):
+    iron = belt.ore("Iron")
+    for price in (1000, 999):
+        belt.buyer(iron, price, room=45, is_auto_load=True)
+    belt.near.is_auto_load = True
+    belt.near.save()
+    VehicleFactory(name="Cart", scu=90, container_sizes=[1])
+    question = "iron=200", "--hauler", "cart", "--refinery", "kiln"
+    [by_auto], [by_hand] = (
+        belt.plan(*question, "--loading", loading)["options"] for loading in ("auto", "hand")
+    )
+    assert (by_auto["loading_minutes"], by_auto["loading_fee"]) == (5, 150 + 90 * 30)
+    assert (by_hand["loading_minutes"], by_hand["loading_fee"]) == (45, 0)
+    assert by_auto["sale"]["fees"] == 2 * (150 + 45 * 30)
+    assert by_auto["value"] == by_hand["value"] - 2850 - 3000 == 45 * 1999 - 5850
+    assert by_auto["minutes"] == pytest.approx(by_hand["minutes"] - 40 - 2 * 19, abs=0.01)
+    page = admin_client.get("/plan/refine/?at=quarry&cargo=iron=200&hauler=cart").text
+    for shown in (page, printed("plan_refine", "--at", "quarry", *question)):
+        assert "5 min to auto-load the metal for a fee of 2,850" in shown
+
+
 def test_an_ore_that_is_worth_more_raw_is_sold_raw(belt):
     belt.buyer(belt.ore("Iron", raw=100), 1000)
     belt.buyer(belt.ore("Tin", raw=500), 1000)
