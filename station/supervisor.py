@@ -1,5 +1,6 @@
 """Keeping the web server and the worker running, and never letting them outlive the command."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -71,6 +72,7 @@ class Service(ABC):
 
     def _lead(self, supervisor: int) -> None:
         os.setsid()
+        gc.freeze()  # Or each process would copy all the loaded code at its first collection.
         Thread(target=self._follow, args=[supervisor], daemon=True).start()
         self.run()
 

@@ -66,7 +66,6 @@ class WebServer(Service):
     def run(self) -> None:
         allow_open_files()
         share_one_heap()
-        gc.freeze()  # Spares each collection the loaded code, and keeps its memory shared.
         # granian has no option for this. Spawned, each process would load 60 MB of code again.
         WorkerProcess._spawn_method = "fork"
         MPServer(
