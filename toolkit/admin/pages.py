@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, cast
 
 from django.contrib import admin
@@ -12,6 +13,8 @@ from django.db.models import Field, Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from unfold.admin import ModelAdmin
+from unfold.templatetags import unfold_list
+from unfold.templatetags.unfold_list import result_headers
 from unfold.views import ChangeList
 
 from toolkit.admin.sorting import natural_order
@@ -52,6 +55,10 @@ class RowList(ChangeList):  # type: ignore[misc]
 
     is_too_long_to_sort = False
 
+    @cached_property
+    def headers(self) -> list[dict[str, Any]]:
+        return list(result_headers(self))
+
     def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> Any:
         rows = super().get_queryset(request, exclude_parameters)
         most = self.model_admin.most_sorted
@@ -75,6 +82,10 @@ class RowList(ChangeList):  # type: ignore[misc]
             self.page_num = 1
             super().get_results(request)
         self.model_admin.prepare(self.result_list)
+
+
+# unfold works out every header again for each row, which nearly doubles the time that rows take.
+unfold_list.result_headers = attrgetter("headers")
 
 
 class ListAdmin(ModelAdmin):  # type: ignore[misc]
