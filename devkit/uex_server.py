@@ -70,7 +70,7 @@ class Handler(QuietHandler):
 
 
 class UexServer(LoopbackServer):
-    """This server gives UEX's replies from `world`, which holds the records by endpoint.
+    """The stand-in gives UEX's replies from `world`, which holds the records by endpoint.
 
     `faults` maps an endpoint to a function that gives the Answer to a call, or None to hang up.
     """

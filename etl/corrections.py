@@ -88,7 +88,7 @@ def accept_empty(step_name: str, *, started_by: str) -> bool:
 @transaction.atomic
 def assign_category(*, commodities: Iterable[Commodity], category: Category | None) -> int:
     """Map the commodities to the category, or with None unmap them. It shows at once."""
-    updated_at = tables.claim(Commodity)
+    updated_at = tables.lock_for_writing(Commodity)
     ids = [commodity.pk for commodity in commodities]
     CommodityCategoryMap.objects.filter(commodity_id__in=ids).delete()
     if category:

@@ -46,7 +46,7 @@ MOST_REPORTS = 500  # Of one pair. UEX cuts its history there.
 
 
 class Versions:
-    """This lists the game's versions up to the live one, each with its Unix time of release."""
+    """The versions are the game's, up to the live one, each with its Unix time of release."""
 
     def __init__(self) -> None:
         self.names, self.starts = [""], [0.0]  # What came before the first known release.
@@ -109,7 +109,7 @@ def up_to(price: Record, stored: list[Record]) -> list[Record]:
     """Return the report that a current price stands for, and then the stored ones before it.
 
     The history omits a report that repeats the last. It can also have a later one from a held
-    reply, or several of one time if a mapping was changed, of which the last stored counts.
+    reply, or several rows for one that was corrected, of which the last stored counts.
     """
     by_time = {report["date_added"]: report for report in reversed(stored)}
     time = reported_at(price)

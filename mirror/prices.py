@@ -96,7 +96,7 @@ def searchable(snapshot: Snapshot, kind: str) -> Records:
 
 @dataclass(frozen=True)
 class PriceList:
-    """This answers calls for a part of one of UEX's complete lists of prices."""
+    """A price list answers calls for a part of one of UEX's complete lists of prices."""
 
     endpoint: str
     good: str

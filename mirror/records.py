@@ -42,7 +42,7 @@ def newest_of_each(records: Iterable[Record], *keys: str) -> dict[tuple[int, ...
 
 
 class Records:
-    """This holds one stored reply's records, with an index for each id that is looked up."""
+    """The records of one stored reply get an index for each id that is looked up."""
 
     def __init__(self, records: list[Record]) -> None:
         self.all = records

@@ -26,7 +26,7 @@ ERROR_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 405: {"Allow": ", ".join(R
 
 
 class TokenAsPassword(HttpBasicAuth):
-    """This admits a token as the password of HTTP Basic, so a base address can carry it."""
+    """A token is admitted as the password of HTTP Basic, so that a base address can carry it."""
 
     def authenticate(self, request: HttpRequest, username: str, password: str) -> User | str | None:
         return BearerToken().authenticate(request, password or username)

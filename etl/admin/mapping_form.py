@@ -26,7 +26,7 @@ SUBJECT = ("step_name", "uex_id", "key")
 
 
 class Suggesting(UnfoldAdminTextInputWidget):  # type: ignore[misc]
-    """This is a text box that the browser completes, quickly even with thousands of names."""
+    """A suggesting text box is completed by the browser, quickly even with thousands of names."""
 
     def __init__(self, suggestions: Iterable[str] = ()) -> None:
         super().__init__({"autocomplete": "off"})
@@ -43,7 +43,7 @@ class Suggesting(UnfoldAdminTextInputWidget):  # type: ignore[misc]
 
 
 class TargetField(forms.CharField):
-    """This field turns a suggestion, a name that only one row has, or a UEX id into the id."""
+    """A target field turns a suggestion, a name that only one row has, or a UEX id into the id."""
 
     def __init__(self, model: type[Entity], *, unstored: dict[int, str], **options: Any) -> None:
         system = "star_system__name" if hasattr(model, "star_system") else Value("")

@@ -17,7 +17,7 @@ MOST_CRASHES_READ = 20
 
 @dataclass(frozen=True)
 class Problems:
-    """This sorts the steps by what is wrong with them, for the dashboard's headline and notes."""
+    """The problems are the steps, sorted by what is wrong with them, for the dashboard."""
 
     statuses: list[StepStatus]
 

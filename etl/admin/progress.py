@@ -21,7 +21,7 @@ from toolkit.permissions import require_view
 
 @dataclass(frozen=True)
 class Progress:
-    """This is what the sync and the worker are doing at one moment."""
+    """The progress is what the sync and the worker are doing at one moment."""
 
     holder: str | None
     is_queued: bool
@@ -47,11 +47,11 @@ class Progress:
 
     @property
     def done(self) -> int:
-        return sum(state.status not in ("pending", "running") for state in self.steps)
+        return sum(state.status not in RunState.UNFINISHED for state in self.steps)
 
     @property
     def current(self) -> RunState | None:
-        return next((state for state in self.steps if state.status == "running"), None)
+        return next((s for s in self.steps if s.status == RunState.Status.RUNNING), None)
 
 
 def progress_now() -> Progress:

@@ -37,7 +37,7 @@ def check_keys(gate: Gate, keys: KeyChanges) -> list[Column]:
 
 
 class MissingRows:
-    """The current rows for which a reply has no usable record, and the checks of them."""
+    """The missing rows are the current ones for which a reply has no usable record."""
 
     def __init__(self, gate: Gate, parsed: Parsed, unmapped: set[int]) -> None:
         self.gate, self.parsed = gate, parsed

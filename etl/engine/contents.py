@@ -13,7 +13,7 @@ Update = tuple[Values, Values]  # A current row as it is stored, and as the repl
 
 
 class Contents:
-    """The changes that a reply would make to current rows, and the checks of them.
+    """A reply's contents are the changes that it would make to current rows.
 
     Each check returns whether it holds the reply.
     """

@@ -8,9 +8,11 @@ can be wrong by what it says (`contents.py`): then none of it is written.
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
 
 from etl.engine.results import PASSES_IN_A_DAY, Doubt, Reason, StepResult, ValueChange
-from etl.engine.step import Column
+from etl.engine.step import Column, Identity
 from etl.engine.tables import RETIRED_AT, Lookup, StoredRows
 from etl.engine.values import Values
 
@@ -21,7 +23,7 @@ PATIENCE = timedelta(hours=24)
 
 @dataclass
 class Precedent:
-    """What the step's last run held, and what the operator lets through."""
+    """The precedent is what the step's last run held, and what the operator lets through."""
 
     doubts: dict[str, Doubt] = field(default_factory=dict)  # By reason.
     absent_since: dict[str, datetime] = field(default_factory=dict)  # By row id.
@@ -33,14 +35,21 @@ def is_too_many(part: int, whole: int) -> bool:
 
 
 class Gate:
-    """The stored rows that a reply is judged against. Checks leave their doubts on `result`."""
+    """A gate has the stored rows that a reply is judged against, and leaves doubts on `result`."""
 
     def __init__(
         self, stored: StoredRows, lookup: Lookup, precedent: Precedent, result: StepResult
     ) -> None:
         self.step, self.stored, self.lookup = stored.step, stored, lookup
         self.precedent, self.result = precedent, result
-        self.current = {key: row for key, row in stored.rows.items() if not row[RETIRED_AT]}
+
+    @cached_property
+    def current(self) -> dict[Identity, tuple[Any, ...]]:
+        """Return the stored rows that are not retired.
+
+        They are read on first use, by when the memory for a large reply's JSON is free again.
+        """
+        return {key: row for key, row in self.stored.rows.items() if not row[RETIRED_AT]}
 
     def holds(
         self,

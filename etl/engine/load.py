@@ -37,7 +37,7 @@ def load(
 ) -> StepResult:
     """Judge the reply and write it. `awaited` are the UEX ids that other steps miss here."""
     now = timezone.now()
-    updated_at = tables.claim(step.model) if reply else now
+    updated_at = tables.lock_for_writing(step.model) if reply else now
     result = StepResult(now=now, updated_at=updated_at, memory=replace(memory))
     if reply:
         try:

@@ -13,7 +13,7 @@ from etl.engine.values import json_number, read_id, reading
 
 
 class Patch(Protocol):
-    """An operator's mapping: the value to read for one key of one record."""
+    """A patch is an operator's mapping, which gives the value for one key of one record."""
 
     uex_id: int
     key: str
@@ -23,7 +23,7 @@ class Patch(Protocol):
 def apply_mappings(
     step: Step, records: list[Any], mappings: Sequence[Patch], lookup: Lookup
 ) -> tuple[list[Finding], list[tuple[int, str, Any]]]:
-    """Patch the records in place. Report each mapping that changes nothing, and what UEX sent."""
+    """Patch the records in place, and return findings on unused mappings and what UEX had sent."""
     if not mappings:
         return [], []
     by_id = defaultdict(list)

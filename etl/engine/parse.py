@@ -39,7 +39,7 @@ def answered(reply: Reply) -> list[Query]:
 
 
 class Draft:
-    """A record on its way into a table, as a step's rules see it."""
+    """A draft is a record on its way into a table, as a step's rules see it."""
 
     __slots__ = ("findings", "is_skipped", "record", "sent", "step", "unknown", "values")
 
@@ -87,7 +87,7 @@ RecordRule = Callable[[Draft, Lookup], None]
 
 
 class KeyChanges:
-    """The keys that UEX's records have gained or lost since the step last ran."""
+    """Key changes are the keys that UEX's records have gained or lost since the step last ran."""
 
     def __init__(self, step: Step, records: list[Any], before: list[str]) -> None:
         self.before = set(before)
@@ -144,6 +144,8 @@ def listed(keys: set[str]) -> str:
 
 @dataclass
 class Parsed:
+    """A parsed reply has the rows that its records gave, and what went wrong with the others."""
+
     rows: dict[Identity, Values] = field(default_factory=dict)
     # Records that arrived and were refused: for their values, or for what they refer to.
     malformed: set[Identity] = field(default_factory=set)
@@ -160,6 +162,8 @@ class Parsed:
 
 
 class Parser:
+    """A parser turns one reply's records into rows, and notes its findings on `result`."""
+
     def __init__(
         self,
         stored: StoredRows,

@@ -43,7 +43,7 @@ class Code(models.TextChoices):
 
 
 class Reason(models.TextChoices):
-    """Why a reply, or part of what it would do, is held."""
+    """A reason says why a reply, or part of what it would do, is held."""
 
     EMPTY = "empty", "Empty reply"
     REFUSED = "refused", "Records refused"
@@ -64,7 +64,7 @@ PASSES_IN_A_DAY = (*ROUTINE_HOLDS, Reason.OLDER, Reason.UNREADABLE, Reason.REPLA
 
 @dataclass(slots=True)
 class Finding:
-    """Something wrong with a record or a reply, on its way to becoming a warning."""
+    """A finding is something wrong with a record or a reply, which will become a warning."""
 
     code: Code
     severity: Severity
@@ -77,7 +77,7 @@ class Finding:
 
 
 class ValueChange(NamedTuple):
-    """A stored value and what a reply has in its place, both fit for JSON."""
+    """A value change is a stored value and what a reply has in its place, both fit for JSON."""
 
     row_id: str
     key: str
@@ -88,7 +88,7 @@ class ValueChange(NamedTuple):
 
 @dataclass
 class Doubt:
-    """A reason to hold a reply, or part of what it would do."""
+    """A doubt is a check's objection to a reply. If it stands, it becomes a hold."""
 
     reason: Reason
     cause: str
@@ -106,7 +106,7 @@ class Doubt:
 
 @dataclass
 class Memory:
-    """What a step's next run compares itself with."""
+    """A step's memory is what its next run compares itself with. It is stored as JSON."""
 
     known_keys: list[str] = field(default_factory=list)
     answered: list[Query] = field(default_factory=list)  # The calls that gave records.
@@ -126,6 +126,8 @@ class Memory:
 
 @dataclass
 class StepResult:
+    """A step's result is what it wrote, what it found wrong and what it held back."""
+
     now: datetime
     updated_at: datetime  # Of every row that it wrote.
     memory: Memory

@@ -24,6 +24,8 @@ USUAL_KEYS = {"uex_id": "id", "parent_uex_id": "id_parent", "parent": ""}
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Column:
+    """A column is one field of a step's model, with the way to read it from a record."""
+
     field: "models.Field[Any, Any]"
     name: str  # In the table, such as orbit_id.
     keys: tuple[str, ...]  # Its spellings in a record. With none, a rule fills it.
@@ -72,6 +74,8 @@ def picker(places: Sequence[Any]) -> Callable[[Any], Identity]:
 
 @dataclass(frozen=True, eq=False)
 class Step:
+    """A step declares how one table is filled from one of UEX's endpoints."""
+
     model: Any
     endpoint: str | None  # None for a table that is only derived.
     fresh_for: timedelta

@@ -64,7 +64,7 @@ def write(stored: StoredRows, difference: Difference, lookup: Lookup, result: St
     for row in written:
         row["updated_at"] = updated_at
     is_bulk = not stored.rows and len(created) >= tables.MANY_ROWS
-    with tables.filling(step.model) if is_bulk else nullcontext():
+    with tables.bulk_loading(step.model) if is_bulk else nullcontext():
         tables.insert(step.model, created)
     tables.update(step.model, updated + retired)
     if step.logs_changes and stored.rows:

@@ -30,7 +30,7 @@ COLUMNS = [
 
 @dataclass(frozen=True)
 class Pair:
-    """A commodity at a terminal that has a current price for it."""
+    """A pair is a commodity at a terminal that has a current price for it."""
 
     commodity: UUID
     terminal: UUID
@@ -41,7 +41,7 @@ class Pair:
 
 @dataclass
 class Call:
-    """One request to UEX, for the reports of a pair in one game version."""
+    """A call asks UEX for the reports of a pair in one game version."""
 
     version: str
     pair: Pair

@@ -29,7 +29,7 @@ def time_for(calls: int) -> timedelta:
 
 
 class BackfillQuota(Quota):
-    """This quota counts its requests together with every process's syncs, through the database.
+    """A backfill's quota counts every process's syncs too, through the database.
 
     A backfill stores each request and then looks for a sync. A sync takes its lock and then reads
     the stored requests. So whichever comes first, one of them sees the other.

@@ -1,6 +1,6 @@
 from etl.models.backfills import Backfill, BackfillCall
-from etl.models.findings import Absence, Change, DataWarning, Hold
-from etl.models.held_values import HeldValue
+from etl.models.findings import Change, DataWarning
+from etl.models.holds import Absence, HeldValue, Hold
 from etl.models.mappings import CommodityCategoryMap, Mapping
 from etl.models.replies import StoredReply
 from etl.models.runs import Run, RunState

@@ -8,7 +8,7 @@ from catalog.models import Commodity, Terminal
 
 
 class Backfill(models.Model):
-    """One request to fetch the price reports of some game versions, and how far it has come."""
+    """A backfill fetches the price reports of some game versions, and notes how far it has come."""
 
     class Status(models.TextChoices):
         RUNNING = "running"
@@ -38,7 +38,7 @@ class Backfill(models.Model):
 
 
 class BackfillCall(models.Model):
-    """The last try at the reports of one commodity at one terminal in one game version."""
+    """A call is the last try at the reports of one commodity at one terminal in one version."""
 
     version = models.CharField(max_length=255)
     commodity = models.ForeignKey(Commodity, models.CASCADE, related_name="+", db_index=False)

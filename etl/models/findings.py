@@ -1,11 +1,10 @@
-"""What syncs found: gaps in the data, changes to it, and what they held back."""
+"""What syncs found: gaps in the data, and changes to it."""
 
 from typing import Self
 
 from django.db import models
-from django.utils import timezone
 
-from etl.engine.results import Code, Reason, Severity
+from etl.engine.results import Code, Severity
 from etl.models.runs import Run
 
 
@@ -22,7 +21,7 @@ class WarningQuerySet(models.QuerySet["DataWarning"]):
 
 
 class DataWarning(models.Model):
-    """One cause of trouble with one record, for as long as syncs keep meeting it."""
+    """A warning is one cause of trouble with one record, for as long as syncs keep meeting it."""
 
     class Outcome(models.TextChoices):
         KEPT = "kept"
@@ -66,7 +65,7 @@ class DataWarning(models.Model):
 
 
 class Change(models.Model):
-    """What one run did to one catalog row. References read "Name (UEX id)"."""
+    """A change is what one run did to one catalog row. References read "Name (UEX id)"."""
 
     class Action(models.TextChoices):
         CREATED = "created"
@@ -89,47 +88,3 @@ class Change(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} {self.action}"
-
-
-class HoldQuerySet(models.QuerySet["Hold"]):
-    def allow(self) -> int:
-        """Let these through at the next sync, if its reply touches no rows but theirs."""
-        return self.filter(allowed_at=None).update(allowed_at=timezone.now())
-
-
-class Hold(models.Model):
-    """One reason why a step's latest reply, or part of what it would do, was not written."""
-
-    step_name = models.CharField("step", max_length=100)
-    reason = models.CharField(max_length=20, choices=Reason)
-    message = models.TextField()
-    row_ids = models.JSONField(default=list, help_text="The stored rows that it protects.")
-    since = models.DateTimeField()
-    last_seen_at = models.DateTimeField("last seen")
-    allowed_at = models.DateTimeField("let through", null=True, blank=True)
-
-    objects = HoldQuerySet.as_manager()
-
-    class Meta:
-        db_table = "station_etl_holds"
-        constraints = [
-            models.UniqueConstraint(name="one_hold_per_reason", fields=["step_name", "reason"])
-        ]
-
-    def __str__(self) -> str:
-        return self.message
-
-
-class Absence(models.Model):
-    """A row that UEX no longer lists, whose retirement is held."""
-
-    row_id = models.UUIDField(primary_key=True)
-    step_name = models.CharField(max_length=100)
-    since = models.DateTimeField()
-
-    class Meta:
-        db_table = "station_etl_absences"
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"{self.row_id} of {self.step_name}"

@@ -7,7 +7,7 @@ from catalog.models import Category, Commodity
 
 
 class Mapping(models.Model):
-    """A patch to one key of one UEX record, applied on every run before the record is read."""
+    """A mapping patches one key of one UEX record, on every run, before the record is read."""
 
     step_name = models.CharField("step", max_length=100)
     uex_id = models.PositiveIntegerField("UEX id")

@@ -35,7 +35,7 @@ class Run(models.Model):
 
 
 class RunState(models.Model):
-    """One step of one run."""
+    """A run state is how one step fared in one run."""
 
     COUNTS = ("created", "updated", "unchanged", "retired", "skipped", "warnings")
 
@@ -75,6 +75,8 @@ class RunState(models.Model):
     known_keys = models.JSONField(default=list, editable=False)
     memory = models.JSONField(default=dict, db_default={}, editable=False)
     basis = models.CharField(max_length=32, editable=False)
+
+    source = ""  # That of its run. The runner and `latest_states` fill it in, to spare a query.
 
     class Meta:
         db_table = "station_etl_run_state"

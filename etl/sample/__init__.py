@@ -51,7 +51,7 @@ class SampleSource(FolderSource):
 
 
 class ReplacingSample(Source):
-    """A real source, whose first records take the sample's place."""
+    """A replacing source wraps a real one, and removes the sample when its first records come."""
 
     starts_afresh = True
 

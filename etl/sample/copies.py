@@ -1,5 +1,6 @@
 """Knowing the sample in another folder, even once it has been reformatted or edited."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,8 @@ LARGEST_GROWTH = 8  # Indented and saved as UTF-16, a file grows less. A real on
 
 def is_copy(folder: Path, sample: Path) -> bool:
     """Return whether the folder is a copy of the sample. Raise `RefusedError` if only part is."""
-    names = [path.name for path in sorted(sample.glob("*.json")) if (folder / path.name).is_file()]
+    present = (path.name for path in sorted(folder.glob("*.json")) if path.is_file())
+    names = [name for name in present if (sample / name).is_file()]
     copied = [name for name in names if has_same_records(folder / name, sample / name)]
     if copied and len(copied) <= len(names) / 2:
         raise RefusedError(
@@ -24,8 +26,13 @@ def is_copy(folder: Path, sample: Path) -> bool:
 def has_same_records(path: Path, original: Path) -> bool:
     if path.stat().st_size > original.stat().st_size * LARGEST_GROWTH:
         return False
-    invented = fingerprints_in(original)
+    invented = invented_fingerprints(original)
     return len(invented & fingerprints_in(path)) > max(1, len(invented) / 2)
+
+
+@cache
+def invented_fingerprints(original: Path) -> set[str]:
+    return fingerprints_in(original)
 
 
 def fingerprints_in(path: Path) -> set[str]:

@@ -2,6 +2,7 @@
 
 import re
 from difflib import get_close_matches
+from functools import cache
 
 from etl.engine.step import Step
 from etl.steps import (
@@ -35,12 +36,14 @@ STEPS = {step.name: step for step in IN_ORDER}
 STEP_OF_MODEL = {step.model: step for step in IN_ORDER}
 
 
+@cache
 def sources_of(step: Step) -> list[Step]:
     """Return the steps whose tables this one reads."""
     models = [*(column.target for column in step.references), *step.needs]
     return [STEP_OF_MODEL[model] for model in dict.fromkeys(models)]
 
 
+@cache
 def prerequisites_of(step: Step) -> list[Step]:
     """Return the steps without whose data this one cannot run."""
     needed = {column.target for column in step.parents}.union(step.needs)
@@ -53,16 +56,21 @@ class UnknownStepError(ValueError):
 
 def step_named(typed: str) -> Step:
     """Return the step with this name, table, endpoint or noun, in any spacing or case."""
-    spellings = {
-        simplified(spelling): step
-        for step in STEPS.values()
-        for spelling in (step.name, step.endpoint or step.name, step.noun)
-    }
+    spellings = steps_by_spelling()
     if step := spellings.get(simplified(typed)):
         return step
     close = get_close_matches(simplified(typed), spellings, n=1, cutoff=0.5)
     hint = f"Did you mean {spellings[close[0]].name}?" if close else "--list shows them all."
     raise UnknownStepError(f"There is no step {typed!r}. {hint}")
+
+
+@cache
+def steps_by_spelling() -> dict[str, Step]:
+    return {
+        simplified(spelling): step
+        for step in STEPS.values()
+        for spelling in (step.name, step.endpoint or step.name, step.noun)
+    }
 
 
 def simplified(name: str) -> str:

@@ -8,7 +8,7 @@ from django.db import connection
 from catalog.models import KM_PER_GM, OrbitDistance, StarSystem, Terminal, TerminalDistance
 from etl.engine.results import StepResult
 from etl.engine.step import Step
-from etl.engine.tables import filling
+from etl.engine.tables import bulk_loading
 from etl.steps.cache_times import DAY, HALF_DAY
 from etl.uex.source import Query
 
@@ -65,7 +65,10 @@ def pairs_of_live_systems() -> list[Query]:
 
 def derive_terminal_distances(result: StepResult) -> None:
     is_first = not TerminalDistance.objects.exists() and OrbitDistance.objects.count() >= MANY_PAIRS
-    with filling(TerminalDistance) if is_first else nullcontext(), connection.cursor() as cursor:
+    with (
+        bulk_loading(TerminalDistance) if is_first else nullcontext(),
+        connection.cursor() as cursor,
+    ):
         cursor.execute(DERIVE_TERMINAL_DISTANCES)
         rows, created, updated, deleted = cursor.fetchone()
     result.add(rows, created=created, updated=updated, retired=deleted)

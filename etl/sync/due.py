@@ -7,8 +7,6 @@ from itertools import chain
 from typing import Any
 from uuid import UUID
 
-from django.db.models.expressions import RawSQL
-
 from etl.engine.results import Memory
 from etl.engine.step import Step
 from etl.models import Mapping, Run, RunState, StoredReply
@@ -18,26 +16,31 @@ from etl.steps.cache_times import EACH_TICK
 Status = RunState.Status
 COMMITTED = [Status.COMPLETED, Status.HELD, Status.EMPTY]
 ATTEMPTED = [*COMMITTED, Status.FAILED, Status.BLOCKED, Status.INTERRUPTED]
-# The ids of each step's latest state among those with some statuses. That is one index probe a
-# step, however many runs are kept.
+# Each step's latest state that has one of some statuses, found by one probe of an index however
+# many runs are kept. Asked for `step_name = name`, PostgreSQL may walk the primary key instead.
 LATEST = """
 SELECT (
-    SELECT id FROM station_etl_run_state WHERE step_name = name AND status = ANY(%s)
-    ORDER BY id DESC LIMIT 1
+    SELECT id FROM station_etl_run_state
+    WHERE step_name BETWEEN name AND name AND status = ANY(%s) ORDER BY step_name, id DESC LIMIT 1
 ) FROM unnest(%s::text[]) name
+"""
+STATES = """
+SELECT *, (SELECT source FROM station_etl_runs WHERE id = run_id) AS source
+FROM station_etl_run_state WHERE id = ANY(ARRAY({ids})) ORDER BY id
 """
 
 
 def latest_states(*groups: list[Status]) -> list[dict[str, RunState]]:
     """Return, for each group of statuses, each step's latest state that has one of them."""
     parameters = [part for group in groups for part in ([s.value for s in group], list(STEPS))]
-    ids = RawSQL(" UNION ALL ".join([LATEST] * len(groups)), parameters)
-    states = RunState.objects.filter(id__in=ids).select_related("run").defer("run__recent_requests")
-    oldest_first = list(states.order_by("id"))
+    sql = STATES.format(ids=" UNION ALL ".join([LATEST] * len(groups)))
+    oldest_first = list(RunState.objects.raw(sql, parameters))
     return [{s.step_name: s for s in oldest_first if s.status in group} for group in groups]
 
 
 class SyncHistory:
+    """The sync history has each step's mappings, and its latest success, commit and attempt."""
+
     def __init__(self) -> None:
         latest = latest_states([Status.COMPLETED], COMMITTED, ATTEMPTED)
         self.successes, self.commits, self.attempts = latest
@@ -72,7 +75,7 @@ class SyncHistory:
     def due_at(self, step: Step) -> datetime | None:
         """Return when a sync from UEX should next run the step, or None for at once."""
         last = self.attempts.get(step.name)
-        if not (last and last.completed_at and last.run.source == Run.Source.API):
+        if not (last and last.completed_at and last.source == Run.Source.API):
             return None  # It did not succeed, or not against UEX.
         if step.endpoint and step.endpoint not in self.mirrored:
             return None  # It last ran before an upgrade, so the mirror has nothing to serve.

@@ -18,11 +18,15 @@ SECONDS_FOR_A_LAST_WRITE = 10
 
 # Not through pg_stat_activity, which stays as a transaction first saw it.
 HOLDING_PID = f"""
-SELECT pid FROM pg_locks JOIN pg_database ON pg_database.oid = database
+SELECT pid FROM pg_locks
 WHERE locktype = 'advisory' AND granted AND classid = {NAMESPACE} AND objid = %s AND objsubid = 2
-  AND datname = current_database()
+  AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
 """
 HOLDER = f"SELECT application_name, backend_start FROM pg_stat_activity WHERE pid = ({HOLDING_PID})"
+TAKE_SYNC = f"""
+SELECT set_config('application_name', %s, false), pg_try_advisory_lock({NAMESPACE}, {SYNC}),
+       pg_backend_pid()
+"""
 
 
 class SyncInProgressError(Exception):
@@ -34,7 +38,7 @@ class LockLostError(Exception):
 
 
 class SyncLock:
-    """The one lock that a sync needs.
+    """The sync lock lets one sync run at a time, on any machine.
 
     It lasts as long as a connection of its own, which can break while the one that writes
     lives on. So each transaction takes WRITE and then confirms the lock, and a new holder waits
@@ -47,11 +51,8 @@ class SyncLock:
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             cursor = stack.enter_context(own_connection())
-            cursor.execute("SELECT set_config('application_name', %s, false)", [self.holder])
-            cursor.execute(
-                "SELECT pg_try_advisory_lock(%s, %s), pg_backend_pid()", [NAMESPACE, SYNC]
-            )
-            is_ours, self._backend = cursor.fetchone()
+            cursor.execute(TAKE_SYNC, [self.holder])
+            _, is_ours, self._backend = cursor.fetchone()
             if not is_ours:
                 holder = sync_holder() or "it is ending"
                 raise SyncInProgressError(f"Another sync is running: {holder}.")

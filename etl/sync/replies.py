@@ -6,6 +6,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from hashlib import sha256
 from typing import Any
 
+import psycopg
+from django.db import connection
+
 from etl.engine.results import as_jsonb
 from etl.engine.step import Step
 from etl.engine.values import Values, read_id, reading
@@ -14,6 +17,10 @@ from etl.uex.envelope import to_json
 from toolkit.bulk import tuples_of
 
 DIGEST = "SELECT digest FROM station_etl_replies WHERE endpoint = %s"
+STORE = """
+INSERT INTO station_etl_replies (endpoint, compressed, digest) VALUES (%s, %s, %s)
+ON CONFLICT (endpoint) DO UPDATE SET compressed = excluded.compressed, digest = excluded.digest
+"""
 
 
 def stored_json(endpoint: str) -> bytes:
@@ -42,8 +49,9 @@ class PendingReply:
     def store(self) -> None:
         """Store the records in the step's transaction, unless they are stored already."""
         if self._compressed:
-            reply = StoredReply(self.endpoint, self._compressed.result(), self._digest)
-            reply.save(force_insert=not self._stored_digest)
+            # Django's cursor would write the bytes into the statement, at six times their size.
+            with psycopg.Cursor(connection.connection) as cursor:
+                cursor.execute(STORE, [self.endpoint, self._compressed.result(), self._digest])
 
     def store_with_held_rows(self, row_ids: list[str]) -> None:
         """Store the records, followed by the earlier ones of the rows that a hold keeps.

@@ -27,6 +27,11 @@ from etl.uex.source import NotRecordedError, Reply, Source, SourceError
 logger = logging.getLogger(__name__)
 Status = RunState.Status
 FEW_ROWS = 50  # Autovacuum would not analyze a table for this many either.
+# The fields of a step's state that its commit writes.
+OUTCOME = (
+    *("status", "detail", "completed_at", "seconds", *RunState.COUNTS, "rows"),
+    *("warning_ids", "known_keys", "memory", "basis"),
+)
 Watcher = Callable[[list[StepReport]], None]
 
 
@@ -40,6 +45,8 @@ class Options:
 
 
 class Runner:
+    """A runner takes one run through its steps. Its caller holds the sync lock."""
+
     def __init__(
         self, run: Run, lock: SyncLock, source: Source, named: list[Step], options: Options
     ) -> None:
@@ -52,6 +59,8 @@ class Runner:
             step: StepReport(RunState(run=run, step_name=step.name))
             for step in self._with_sources(named or list(STEPS.values()))
         }
+        for report in self.reports.values():
+            report.state.source = run.source
         self.lookup = tables.Lookup()
         self.held = set(Hold.objects.values_list("step_name", flat=True))
         self.prefetched: set[Step] = set()
@@ -74,7 +83,7 @@ class Runner:
                 end(state, Status.BLOCKED, f"needs {blocker.name}")
             else:
                 state.status, state.started_at = Status.RUNNING, timezone.now()
-                state.save(update_fields=["status", "started_at"])
+                tables.save(state, ["status", "started_at"])
                 if watch:
                     watch(list(self.reports.values()))
                 try:
@@ -191,7 +200,7 @@ class Runner:
             state.basis = last.basis if last else history.basis(step)
             state.warnings, state.seconds = len(warnings), time.perf_counter() - started
             state.warning_ids = log.raised_by(state) if warnings else []
-            commit(state, result, held, self.source)
+            save_outcome(state, result, held, self.source)
             if state.status == Status.COMPLETED:
                 pending.store()
             elif held and all(hold.reason in ROUTINE_HOLDS for hold in held):
@@ -202,7 +211,7 @@ class Runner:
             report.changes, report.warnings = result.changes, warnings
 
 
-def commit(state: RunState, result: StepResult, held: list[Hold], source: Source) -> None:
+def save_outcome(state: RunState, result: StepResult, held: list[Hold], source: Source) -> None:
     for name in ("created", "updated", "unchanged", "retired", "skipped", "rows"):
         setattr(state, name, getattr(result, name))
     state.memory = asdict(result.memory)
@@ -213,7 +222,7 @@ def commit(state: RunState, result: StepResult, held: list[Hold], source: Source
         state.status, state.detail = Status.EMPTY, "no usable record; the next sync asks again"
     else:
         state.status, state.completed_at = Status.COMPLETED, timezone.now()
-    state.save()
+    tables.save(state, OUTCOME)
 
 
 def end(state: RunState, status: Status, detail: str, seconds: float = 0) -> None:
@@ -221,4 +230,4 @@ def end(state: RunState, status: Status, detail: str, seconds: float = 0) -> Non
     state.status, state.detail, state.seconds, state.completed_at = status, detail, seconds, None
     for count in RunState.COUNTS:
         setattr(state, count, 0)
-    state.save(update_fields=["status", "detail", "seconds"])
+    tables.save(state, ["status", "detail", "seconds"])

@@ -7,9 +7,10 @@ from django.db import Error, connection, transaction
 from django.utils import timezone
 
 from etl import sample
+from etl.engine import tables
 from etl.engine.step import Step
 from etl.models import Run, RunState
-from etl.sync.interruptions import mark_interrupted
+from etl.sync.interruptions import mark_interrupted, running_ids
 from etl.sync.lock import SyncLock
 from etl.sync.report import Report
 from etl.sync.runner import Options, Runner, Watcher
@@ -28,7 +29,8 @@ def sync(
     """Run the given steps, or all. Raises `SyncInProgressError` if another sync is running."""
     options = options or Options()
     with ExitStack() as afterwards, SyncLock(started_by) as lock:
-        mark_interrupted(Run.objects.all())  # Whatever is still "running" has no lock, so it died.
+        if dead := running_ids():  # They do not have the lock.
+            mark_interrupted(dead)
         source = sample.kept_apart(source)
         run = Run.objects.create(
             source=source.kind, dry_run=options.dry_run, started_by=lock.holder
@@ -46,8 +48,8 @@ def sync(
             source.close(run)
             run.completed_at = timezone.now()
             if run.status == Run.Status.INTERRUPTED:
-                mark_interrupted(Run.objects.filter(pk=run.pk))
-            run.save()
+                mark_interrupted([run.pk])
+            tables.save(run, ["status", "completed_at", "recent_requests"])
     return Report(run, reports, runner.recorder.gaps() if runner.recorder else [])
 
 

@@ -31,7 +31,7 @@ Download = tuple[requests.Response, bytes]
 
 
 class PassingError(SourceError):
-    """A failure that another try may not meet."""
+    """The call failed in a way that another try may not."""
 
 
 class UnreachableError(PassingError):

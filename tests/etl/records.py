@@ -4,6 +4,7 @@ from devkit.folders import read_world
 from etl.sample import WORLD
 from etl.steps import STEP_OF_MODEL, STEPS
 
+SAMPLE = read_world(WORLD)
 UEX_SPELLINGS = {
     "id_orbit_entry": "id_orbit_origin",
     "id_orbit_exit": "id_orbit_destination",
@@ -15,7 +16,7 @@ UEX_SPELLINGS = {
 
 
 def as_uex_sends(record):
-    """A record of the specification's shape, with 0 for none, 0/1 flags and UEX's spellings."""
+    """Return a record of the specification's shape with UEX's spellings, flags and 0 for none."""
     sent = {"date_added": 1_700_000_000, "date_modified": 0}
     for key, value in record.items():
         if isinstance(value, bool) or (value is None and key.startswith("id_")):
@@ -50,7 +51,7 @@ def price(uex_id, commodity=1, terminal=1, **keys):
 
 
 def space():
-    """Two live systems and one of lore, with a planet and a moon."""
+    """Return two live systems and one of lore, with a planet and a moon."""
     return {
         "factions": [named(1, "Lantern League")],
         "jurisdictions": [named(1, "Harbour Watch")],
@@ -72,12 +73,14 @@ def space():
 
 
 def world():
-    """A little of every endpoint, with no gaps. One that is not written here gets the sample's
-    first record, pointed at this world's rows."""
+    """Return a few records of every endpoint, with no gaps.
+
+    An endpoint that is not written here gets the sample's first record, pointed at these rows.
+    """
     records = written_world()
     for step in STEPS.values():
         if step.endpoint and step.endpoint not in records:
-            record = read_world(WORLD)[step.endpoint][0]
+            record = SAMPLE[step.endpoint][0].copy()
             for column in step.references:
                 record[column.keys[0]] = records[STEP_OF_MODEL[column.target].endpoint][0]["id"]
             records[step.endpoint] = [record]

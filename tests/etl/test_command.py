@@ -53,9 +53,8 @@ def test_a_wrong_step_gets_a_suggestion():
 
 def test_list_shows_every_step_and_syncs_nothing(command):
     assert all(name in command("--list")[1] for name in STEPS)
-    assert [step["name"] for step in json.loads(command("--list", "--json")[1])["steps"]] == [
-        *STEPS
-    ]
+    listed = json.loads(command("--list", "--json")[1])["steps"]
+    assert [step["name"] for step in listed] == [*STEPS]
     assert not Run.objects.exists()
 
 
@@ -71,15 +70,7 @@ def test_json_is_all_that_is_printed_and_warnings_exit_0(command, tmp_path):
 def test_the_table_gives_counts_then_when_a_step_is_next_due(command, uex):
     uex.world = world()
     header, line, _ = command("companies")[1].splitlines()
-    assert header.split() == [
-        "step",
-        "created",
-        "updated",
-        "unchanged",
-        "skipped",
-        "warnings",
-        "time",
-    ]
+    assert " ".join(header.split()) == "step created updated unchanged skipped warnings time"
     assert line.split()[:6] == ["companies-sync", "1", "0", "0", "0", "0"]
     assert "next due in 23" in command("companies")[1]
 
@@ -198,9 +189,8 @@ def test_a_dry_run_shows_changes_and_warnings_as_plain_text(command, tmp_path):
     assert "name 'Old' → '[red]New" in out
     assert "name is missing" in out
     assert "\x1b" not in out
-    step = json.loads(command("companies", "--from", tmp_path, "--dry-run", "--json")[1])["steps"][
-        0
-    ]
+    out = command("companies", "--from", tmp_path, "--dry-run", "--json")[1]
+    [step] = json.loads(out)["steps"]
     assert step["changes"][0]["old_values"] == {"name": "Old"}
     assert row(Company).name == "Old"
 

@@ -30,7 +30,7 @@ class Killed(BaseException):
 
 
 def good_world():
-    """It has gaps as well: records that are refused for naming what UEX no longer lists."""
+    """Return a world that also has records which are refused, as real replies do."""
     good = world()
     good["space_stations"].append(named(2, id_star_system=1, id_orbit=12))
     good["terminals"].append(named(3, id_space_station=2, id_city=0, id_orbit=12, type="fuel"))
@@ -40,7 +40,7 @@ def good_world():
 
 
 def stale(records, rng):
-    """Or so new that the good reply is the stale one."""
+    """Return the records dated very early, or so late that the good reply is the stale one."""
     return [record | {"date_modified": rng.choice([1, 5000])} for record in records]
 
 

@@ -5,7 +5,7 @@ from django.db import IntegrityError, connection, transaction
 
 from catalog.models import Item
 from etl.engine import tables
-from etl.sync.lock import own_connection
+from etl.notices import own_connection
 from tests.etl.records import many, named
 
 DEFINITIONS = """
@@ -33,7 +33,7 @@ def test_every_key_and_index_is_made_again(sync):
 
 
 def test_a_row_that_breaks_a_key_still_fails(db):
-    with pytest.raises(IntegrityError), transaction.atomic(), tables.filling(Item):
+    with pytest.raises(IntegrityError), transaction.atomic(), tables.bulk_loading(Item):
         Item.objects.create(uex_id=1, name="Stray", category_id="0" * 32)
 
 

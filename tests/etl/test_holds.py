@@ -40,7 +40,7 @@ def status_of(name):
 
 
 def reports(**keys):
-    """Thirty prices, reported a second apart."""
+    """Return thirty prices, reported a second apart."""
     return [price(i, commodity=i, date_modified=1000 + i) | keys for i in range(1, 31)]
 
 
@@ -140,10 +140,11 @@ def test_one_withdrawn_report_is_accepted_and_history_only_moves_forward(prices,
 
 
 @pytest.mark.parametrize("count", [1, 2])
-def test_a_small_table_cannot_go_back_whole(sync, count):
+def test_a_small_table_cannot_go_back_whole(sync, preload, count):
+    preload(**{name: each for name, each in world().items() if name != "commodities_prices_all"})
     records = [price(i, terminal=i, date_modified=900) for i in range(1, count + 1)]
     for reply in (records, earlier(records), records):
-        sync(**world() | {"commodities_prices_all": reply})
+        sync(commodities_prices_all=reply)
         assert row(CommodityPrice).price_buy == 10
     assert CommodityPriceHistory.objects.count() == count
 
@@ -247,11 +248,11 @@ def test_a_hold_on_uexs_reply_says_when_it_passes_and_which_call_was_empty(
     time_machine.move_to("2027-03-01T10:00Z")
     items = [named(i, id_category=1 + i // 11) for i in range(1, 21)]
     uex.world |= {"companies": many(30), "items": items}
-    fetch()
+    fetch("companies", "items")
     uex.world |= {"companies": many(20), "items": items[:10]}
-    fetch(force=True)
+    fetch("companies", "items", force=True)
     time_machine.shift(timedelta(hours=5))
-    states = fetch()
+    states = fetch("companies", "items")
     assert states["companies"].detail.endswith(
         "sync_uex companies-sync --allow-retire`, or wait until 2027-03-02 10:00 UTC."
     )
@@ -266,9 +267,9 @@ def test_an_old_reply_of_any_dated_table_is_held(sync):
 
 
 @pytest.mark.parametrize("blank", [{"id_orbit": 0}, {"id_orbit": 99}, {"is_available_live": None}])
-def test_blanked_references_and_flags_are_held(sync, blank):
+def test_blanked_references_and_flags_are_held(sync, preload, blank):
     terminals = many(9, id_orbit=10, id_poi=9, is_available_live=1)
-    sync(**world() | {"terminals": terminals})
+    preload(**world() | {"terminals": terminals})
     sync(terminals=[record | blank for record in terminals])
     assert reasons() == ["blank"]
     assert Terminal.objects.filter(orbit__uex_id=10, is_available_live=True).count() == 9
@@ -297,12 +298,16 @@ def test_a_pair_of_systems_that_falls_silent_keeps_its_distances(
 ):
     def run(*distances):
         uex.world["orbits_distances"] = list(distances)
-        states = fetch("orbit-distances", force=True) if over_http else sync(**uex.world)
+        states = (
+            fetch("orbit-distances", force=True)
+            if over_http
+            else sync(orbits_distances=list(distances))
+        )
         return states["orbit-distances"].status, OrbitDistance.objects.current().count()
 
     time_machine.move_to(START)
     uex.world["orbits"] += [named(i, id_star_system=1) for i in range(40, 47)]
-    fetch()
+    fetch("orbit-distances")
     within, back = distance(10, 11, 7), distance(11, 10, 7)
     # Listed under one pair of systems, though they run the other way, as UEX does.
     across = [distance(20, i, 9, id_star_system_destination=2) for i in range(40, 47)]
@@ -359,7 +364,7 @@ def test_allowing_with_no_step_lets_through_only_what_a_run_has_shown(fetch, uex
     uex.world["companies"] = many(30)
     fetch()
     uex.world["companies"] = many(20)
-    fetch(force=True)
+    fetch("companies", force=True)
     uex.world |= {"companies": many(10), "vehicles": []}
     fetch(allow_retire=True)
     assert (len(current_ids(Company)), current_ids(Vehicle)) == (30, [1])
@@ -371,13 +376,13 @@ def test_allowing_with_no_step_lets_through_only_what_a_run_has_shown(fetch, uex
 def test_one_steps_holds_can_be_allowed_for_the_next_ordinary_sync(fetch, uex):
     fetch()
     uex.world |= {"fuel_prices_all": [], "items_prices_all": []}
-    fetch(force=True)
+    fetch("fuel-prices", "item-prices", force=True)
     Hold.objects.filter(step_name="fuel-prices-sync").allow()
     states = fetch()
     assert (states["fuel-prices"].retired, states["item-prices"].status) == (1, "held")
 
 
-def test_leave_for_one_reason_lasts_while_another_holds_the_reply(prices):
+def test_permission_for_one_reason_lasts_while_another_holds_the_reply(prices):
     records = earlier(reports()[:10])
     prices(records)
     Hold.objects.filter(reason="many").allow()

@@ -54,9 +54,7 @@ def test_an_earlier_run_still_lists_the_warnings_that_it_raised(admin_client):
 
 def test_acknowledging_on_a_warnings_page_leads_back_to_the_list_as_it_was(admin_client):
     filtered = list_url(DataWarning, state="new", step_name="terminals-sync")
-    [url] = re.findall(r'<th class="field-message.*?href="(.*?)"', admin_client.get(filtered).text)[
-        :1
-    ]
+    url = re.search(r'<th class="field-message.*?href="(.*?)"', admin_client.get(filtered).text)[1]
     assert f'href="{escape(filtered)}"' in admin_client.get(url).text  # In the header.
     assert staff("view_datawarning").post(url, acknowledgement()).status_code == 403
     assert admin_client.post(url, acknowledgement()).url == filtered
