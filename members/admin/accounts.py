@@ -6,7 +6,6 @@ from typing import Any
 from axes.models import AccessAttempt, AccessFailureLog
 from django.contrib import admin
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db.models import Case, Q, QuerySet, Value, When
 from django.forms import ModelForm
@@ -14,7 +13,6 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import urlsafe_base64_encode
 from unfold.forms import AuthenticationForm
 
 from members import accounts
@@ -22,6 +20,8 @@ from members.admin.base import DeleteOnlyAdmin
 from members.admin.removals import AccountAdmin
 from members.models import DiscordAccount, Invitation, Member, Token
 from members.pages.accounts import SignInForm
+from members.pages.site import user_of
+from members.reset_links import RESET_PASSWORDS, reset_path
 from toolkit.pages.display import badge, list_url
 
 HAS_NO_PASSWORD = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
@@ -84,18 +84,14 @@ class MemberAdmin(DeleteOnlyAdmin, AccountAdmin):
         return listed, {"members": len(listed)}, lacking, protected
 
     def has_reset_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("members.change_member")
+        return request.user.has_perm(RESET_PASSWORDS)
 
     @admin.action(description="Make a link to reset the password", permissions=["reset"])
     def reset_password(self, request: HttpRequest, members: QuerySet[Member]) -> HttpResponse:
         paths = {}
         for member in members:
             self.log_change(request, member, "Made a link to reset the password.")
-            parts = (
-                urlsafe_base64_encode(b"%d" % member.pk),
-                default_token_generator.make_token(member),
-            )
-            paths[member.username] = reverse("members:reset", args=parts)
+            paths[member.username] = reset_path(member, maker=user_of(request))
         note = (
             "Send each link only to its own member. It works once, and expires after three days "
             "or when they next sign in."

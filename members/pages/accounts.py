@@ -26,6 +26,7 @@ from members import accounts
 from members.models import Member
 from members.pages.navigation import error_page
 from members.pages.site import member_page, show, user_of
+from members.reset_links import ResetTokens
 
 MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
 FORM, SIGN_IN_OR_JOIN = "members/form.html", "members/sign_in_or_join.html"
@@ -133,6 +134,7 @@ sign_out = views.LogoutView.as_view(next_page="members:sign-in")
 
 class ResetPassword(views.PasswordResetConfirmView):
     template_name = FORM
+    token_generator = ResetTokens()
     title = "Choose a new password"
     extra_context = {"action": "Save"}
     post_reset_login, post_reset_login_backend = True, MODEL_BACKEND

@@ -32,7 +32,7 @@ class RunToClaim(BaseModel):
     session: WrittenPlan | None = None
 
     @model_validator(mode="after")
-    def is_one_run(self) -> Self:
+    def is_one_plan(self) -> Self:
         if bool(self.trade) == bool(self.session):
             raise ValueError("give either a trade or a session")
         return self

@@ -93,3 +93,13 @@ def test_editing_someone_who_was_removed_earlier_withdraws_nothing(operator, adm
     secret = invitation(operator, most_uses=9)
     edit(is_active="", groups=[])(admin_client, removed)
     assert accounts.usable_invitations(secret).exists()
+
+
+@pytest.mark.parametrize("remove", [delete(USERS), edit(groups=[])], ids=["deleted", "demoted"])
+def test_a_removed_operators_reset_links_stop_working(operator, member, admin_client, remove):
+    ticked = {"action": "reset_password", "_selected_action": member.pk}
+    [link] = signed_in(operator).post(MEMBERS, ticked).context["links"].values()
+    browser = Client()
+    form = browser.get(link).url
+    remove(admin_client, operator)
+    assert (Client().get(link).status_code, browser.get(form).status_code) == (410, 410)
