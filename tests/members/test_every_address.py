@@ -1,6 +1,7 @@
 """Who gets what, at every address that Station has."""
 
 import re
+from functools import cache
 from uuid import UUID
 
 import pytest
@@ -51,6 +52,7 @@ def with_a_real_row(address):
     return address
 
 
+@cache  # A row's short address leads to its form, which is asked about too.
 def is_let_in(client, address):
     for send in (client.get, client.post, client.delete):
         if (response := send(address)).status_code != 405:

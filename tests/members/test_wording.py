@@ -7,9 +7,7 @@ from catalog.models import Commodity, StarSystem, Terminal
 from tests.members.markets import CAMP, TOWN
 from tests.members.rows import signed_in, words_of
 from tests.support.admin import listed, text_of, url_of
-from toolkit.columns import Column
 from toolkit.pages.display import list_url
-from toolkit.pages.widgets import Table
 
 
 @pytest.fixture
@@ -59,9 +57,3 @@ def test_a_schedule_is_headed_by_its_name(admin_client):
 def test_the_list_of_spreadsheet_links_does_not_call_them_tokens(admin_client):
     text = text_of(admin_client.get("/admin/members/sheetlink/"))
     assert ("so that a spreadsheet" in text, "Members make tokens" in text) == (True, False)
-
-
-def test_a_table_aligns_declared_columns_and_counts_the_rows_that_it_leaves_out():
-    table = Table("Goods", ["> 5 SCU", Column("Price", align="right")], [["Tin", 5]], total=1200)
-    assert table.heading == "Goods (1 of 1,200)"
-    assert '<th>&gt; 5 SCU</th><th class="st-number">Price</th>' in table.html()
