@@ -12,11 +12,9 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.models import User
-from django.contrib.auth.tokens import default_token_generator
 from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
-from django.utils.http import urlsafe_base64_encode
 
 from benchmarks.addresses import NAMED, Request, families
 from benchmarks.examples import examples
@@ -28,6 +26,7 @@ from members.flights import service
 from members.flights.situation import asked
 from members.flights.written import WrittenPlan
 from members.models import Invitation, SheetLink
+from members.reset_links import reset_path
 
 RUNS, SLOW_SECONDS = 3, 0.3  # A request that is slower than this is not repeated.
 # One of a family is asked once, and again if it takes so long that it may have built a cache.
@@ -125,7 +124,6 @@ def add_more_examples(member: User, operator: User, known: dict[str, Any]) -> di
     service.finish_stop(stepped, None)
     trade = best_trade()
     start = {"question": "trade", "parameters": urlencode(parameters), "plan": json.dumps(trade)}
-    reset = [urlsafe_base64_encode(b"%d" % member.pk), default_token_generator.make_token(member)]
     columns = admin.site.get_model_admin(CommodityPrice).columns
     sheet = SheetLink(owner=member, name="Benchmark", address="/api/offers?kind=commodity")
     return {
@@ -135,7 +133,7 @@ def add_more_examples(member: User, operator: User, known: dict[str, Any]) -> di
         "system_id": StarSystem.objects.get(uex_id=known["system"]).pk,
         "room_column": [getattr(each, "__name__", each) for each in columns].index("room"),
         "invitation": Invitation(note="Benchmark", created_by=operator).save_with_new_secret(),
-        "reset": "/".join(reset),
+        "reset": reset_path(member, operator).removeprefix("/reset/").removesuffix("/"),
         "stepped_flight": stepped.pk,
         "fly_form": urlencode(start),
         "fly_json": json.dumps(start | {"parameters": parameters, "plan": trade}),
