@@ -3,10 +3,12 @@ import json
 import os
 from importlib import import_module
 from itertools import count
+from unittest.mock import patch
 
 import psycopg
 import pytest
 from django.apps import apps
+from django.core.management.commands import migrate
 from django.db import connection
 from django.test import Client, TransactionTestCase
 from django.utils import timezone
@@ -16,6 +18,7 @@ from hypothesis import settings as hypothesis_settings
 
 from devkit.folders import write_world
 from devkit.uex_server import UexServer
+from etl.new_database import create_schema
 from etl.sample import sample_source
 from etl.steps import step_named
 from etl.sync import service
@@ -36,9 +39,9 @@ hypothesis_settings.register_profile(
 )
 hypothesis_settings.load_profile("seeded")
 
-# The cluster is thrown away, so nothing need reach the disk. Each rollback leaves dead rows, which
-# slow every scan until they are vacuumed.
-CLUSTER_SETTINGS = {"fsync": "off", "full_page_writes": "off", "autovacuum_naptime": "10s"}
+# The cluster is thrown away, so nothing need reach the disk. Autovacuum cannot see a running test's
+# rows, and would tell the planner that their tables are empty. The `vacuum` fixture does its work.
+CLUSTER_SETTINGS = {"fsync": "off", "full_page_writes": "off", "autovacuum": "off"}
 # The folders with the longest tests, which start first so that all workers end together.
 FIRST_FOLDERS = ["station", "browser"]
 
@@ -73,15 +76,26 @@ def django_db_modify_db_settings(django_db_modify_db_settings, django_db_blocker
 
 
 @pytest.fixture(scope="session")
-def django_db_setup(django_db_setup, django_db_blocker):
-    """The snapshots of a migrated database, without the schedules that a worker would run."""
+def django_db_setup(request, django_db_blocker):
+    """The snapshots of a new database, without the schedules that a worker would run."""
+    # The tables are made as a first start makes them, which is quicker than migrating.
+    with patch.object(migrate.Command, "handle", lambda *_, **__: create_schema()):
+        request.getfixturevalue("django_db_setup")
     with django_db_blocker.unblock():
         Schedule.objects.all().delete()
         snapshots = Snapshots()
     # After a test that commits, Django would truncate every table and make the permissions anew.
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(TransactionTestCase, "_fixture_teardown", lambda case: snapshots.reset())
+    with patch.object(TransactionTestCase, "_fixture_teardown", lambda case: snapshots.reset()):
         yield snapshots
+
+
+@pytest.fixture(scope="module", autouse=True)
+def vacuum(django_db_blocker):
+    """Clear away the rows that a file's tests rolled back, which would slow every later scan."""
+    yield
+    if connection.settings_dict["NAME"].startswith("test_"):
+        with django_db_blocker.unblock(), connection.cursor() as cursor:
+            cursor.execute("VACUUM")
 
 
 @pytest.fixture
