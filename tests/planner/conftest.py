@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from planner.market import Market
 from planner.signals import reservations_wanted
 from tests.support import commands
 from tests.support.factories import (
@@ -34,6 +35,13 @@ def reserved():
     reservations_wanted.connect(receiver)
     yield made
     reservations_wanted.disconnect(receiver)
+
+
+@pytest.fixture
+def brief_search(monkeypatch):
+    """Search for sessions with a fifth of the work, where their profit is not what is tested."""
+    full = Market.session
+    monkeypatch.setattr(Market, "session", lambda market, schedule: full(market, schedule, 0.2))
 
 
 class Pair:
