@@ -161,8 +161,8 @@ class Forecast:
         turns = np.arange(len(order)) - firsts[columns]
 
         gain, scu, cost, seconds = np.zeros((4, len(self.left), len(pairs)))
-        for turn in range(table.tuning.goods_per_pair):
-            at, taken = columns[turns == turn], spreads[order][turns == turn]
+        for turn in range(min(table.tuning.goods_per_pair, turns.max(initial=-1) + 1)):
+            at, taken = columns[turns == turn], spreads[order[turns == turn]]
             most = np.minimum(self.left[:, table.stock[taken]], self.left[:, table.room[taken]])
             affordable = (self.cash - cost[:, at]) / table.price[taken]
             more = np.minimum(np.minimum(most, affordable), table.hold - scu[:, at])

@@ -1,8 +1,10 @@
 """Better tours by iterated local search: perturb one, load it, and accept it or not."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import groupby
 from math import inf
+from operator import itemgetter
 from random import Random
 
 import numpy as np
@@ -11,6 +13,7 @@ from planner.solver.evaluate import Itinerary
 from planner.solver.model import START, Lot, Tour
 from planner.solver.sessions.cargo import load_tour, vary_lots
 from planner.solver.sessions.estimates import SpreadTable
+from planner.solver.sessions.problem import Rank
 from planner.solver.sessions.programme import Programme
 
 
@@ -21,10 +24,10 @@ class LocalSearch:
         self.table, self.problem, self.tuning = table, table.problem, table.tuning
         self.programme, self.start = Programme(table, example), example.with_lots((START,))
         self.chance, self._work, self._best_score = Random(self.tuning.seed), 0, -inf
-        self._found: dict[Tour, tuple[tuple[float, float], Itinerary]] = {}
+        self._found: dict[Tour, tuple[Rank, Itinerary]] = {}
 
     def ranked(self) -> list[Itinerary]:
-        found = sorted(self._found.values(), key=lambda each: each[0], reverse=True)
+        found = sorted(self._found.values(), key=itemgetter(0), reverse=True)
         return [itinerary for _, itinerary in found]
 
     def load(self, tour: Tour, lots: Iterable[Lot] | None = None) -> Itinerary:
@@ -123,11 +126,18 @@ class LocalSearch:
             start = Itinerary(problem.clock, problem.ship, tour, time_value)
             best = self._keep(load_tour(problem, start, tour, relaxed, interest))
         step = 40 + 12 * len(best.lots)
+
+        @cache  # With few lots, the same change comes up again and again.
+        def loaded(lots: tuple[Lot, ...], terms: Itinerary = best) -> tuple[Rank, Itinerary]:
+            itinerary = load_tour(problem, terms, tour, lots, interest)
+            return problem.rank(itinerary), itinerary
+
+        rank = problem.rank(best)
         for _ in range(steps := min(int(work / step), 60 * len(possible))):
             new = best.lots
             for _ in range(chance.choice((1, 1, 2, 2, 3))):
                 new = vary_lots(new, possible, chance)
-            best = max(load_tour(problem, best, tour, new, interest), best, key=problem.rank)
+            rank, best = max(loaded(tuple(new)), (rank, best), key=itemgetter(0))
         self.load(tour, self._keep(best).lots)
         return steps * step
 

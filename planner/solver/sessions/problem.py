@@ -12,6 +12,8 @@ from planner.solver.sessions.parameters import Parameters
 MOST_STOPS = 30
 UNSOLD_PENALTY = 1e15  # For a whole good aboard that must be sold, and is not.
 
+Rank = tuple[float, float]
+
 
 class Constraints(NamedTuple):
     """What the pilot asks of a session."""
@@ -90,6 +92,6 @@ class Problem:
         unsold = sum(each * itinerary.left(quote) for quote, each in self.penalties.items())
         return itinerary.net * (1 - charge) - unsold
 
-    def rank(self, itinerary: Itinerary) -> tuple[float, float]:
+    def rank(self, itinerary: Itinerary) -> Rank:
         """Return a key by which the better plan is greater, and of equals the quicker."""
         return self.score(itinerary), -itinerary.seconds

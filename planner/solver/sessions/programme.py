@@ -75,29 +75,39 @@ class Programme:
         The rows are the time, the free hold at each stop, the cash at each stop, and the quotes.
         The columns are the lots, and then the hold and the cash that each stop passes on.
         """
-        table, count, ones = self.table, len(tour) + 1, np.ones(len(spreads))
+        table, count = self.table, len(tour) + 1
         stock, room, outlay = table.stock[spreads], table.room[spreads], table.outlay[spreads]
         quotes, rows = np.unique(np.concatenate([stock, room]), return_inverse=True)
         limits = np.concatenate([np.zeros(1 + 2 * count), table.amounts[quotes]])
         limits[0] = max(self.problem.rules.seconds - self.problem.clock.empty_tour(tour), 0)
         limits[[1, 1 + count]] = self._start.free[0], self._start.cash[0] / MONEY
-        entries = [
-            (0 * sold, table.per_scu[spreads]),
-            (1 + bought, bought > 0),
-            (1 + sold, -ones),
-            (1 + count + bought, outlay / MONEY),
-            (1 + count + sold, -(outlay + table.margin[spreads]) / MONEY),
-            *((1 + 2 * count + each, ones) for each in rows.reshape(2, -1)),
-        ]
-        index, values = (np.ravel(each, "F") for each in zip(*entries, strict=True))
-        passed = np.delete(np.arange(1, 2 * count), count - 1)
-        starts = np.cumsum([0, *[len(entries)] * len(spreads), *[2] * len(passed), 1])
-        index = np.concatenate([index, np.ravel([passed, passed + 1], "F"), [2 * count]])
-        values = np.concatenate([values, [1, -1] * len(passed), [1]])
-        gains = np.concatenate([table.penalties[stock] / MONEY, 0 * passed, [1]])
+        # Each lot's column has an entry for the time, two for the hold and two for the cash, and
+        # one each for its stock and its room.
+        index, values = np.zeros((7, len(spreads)), dtype=int), np.ones((7, len(spreads)))
+        index[1:3] = 1 + bought, 1 + sold
+        index[3:5], index[5:] = index[1:3] + count, 1 + 2 * count + rows.reshape(2, -1)
+        values[0], values[1], values[2] = table.per_scu[spreads], bought > 0, -1
+        values[3], values[4] = outlay / MONEY, -(outlay + table.margin[spreads]) / MONEY
+        more_starts, more_index, more_values, more_gains = carried_over(count)
+        starts = np.concatenate([np.arange(0, index.size, 7), index.size + more_starts])
+        index = np.concatenate([index.ravel("F"), more_index])
+        values = np.concatenate([values.ravel("F"), more_values])
+        gains = np.concatenate([table.penalties[stock] / MONEY, more_gains])
         zeros, sizes = np.zeros(len(gains), dtype=int), (len(gains), len(limits), len(index))
         model: list[Any] = [*sizes, BY_COLUMN, MAXIMISE, 0, gains]
         model += [zeros, zeros + np.inf, limits - np.inf, limits]  # Bounds of columns, then rows.
         model += [starts, index, values, zeros]  # No column is an integer.
         self.highs.passModel(*model)
         self.work += 330 + 3 * len(spreads)
+
+
+@cache
+def carried_over(count: int) -> tuple[Array, Array, Array, Array]:
+    """Return the starts, rows, values and gains of the columns that pass on the hold and the cash.
+
+    Each links one of `count` rows to the next. The last is the final cash, which is maximised.
+    """
+    rows = np.delete(np.arange(1, 2 * count), count - 1)
+    starts = np.cumsum([0, *[2] * len(rows), 1])
+    index = np.append(np.ravel([rows, rows + 1], "F"), 2 * count)
+    return starts, index, np.array([1, -1] * len(rows) + [1]), np.append(0 * rows, 1)

@@ -3,6 +3,7 @@
 import random
 from functools import cache
 from itertools import product
+from operator import add
 
 import pytest
 
@@ -39,49 +40,44 @@ def brute_force(rules, ends=(), via=None):
     """Return the most cash that ends with an empty hold, by trying every choice at every stop."""
     goods = sorted({good for _, good in [*rules.supply, *rules.demand]} | set(rules.cargo))
     shelves = {**rules.supply, **rules.demand}
-    keys = list(shelves)
+    terminals, travel = list(rules.stop), cache(rules.travel)
 
     @cache
-    def deal(terminal, changes):
-        """Return the SCU moved by good, what that costs with its fees, and its seconds."""
-        moved = {good: scu for good, scu in zip(goods, changes, strict=True) if scu}
-        on = rules.handlings(terminal, {g: {1: n} for g, n in moved.items() if n > 0})[0]
-        off = rules.handlings(terminal, {g: {1: -n} for g, n in moved.items() if n < 0})[0]
-        paid = sum(shelves[terminal, g].price * n for g, n in moved.items()) + on[1] + off[1]
-        return moved, paid, on[0] + off[0]
-
-    travel = cache(rules.travel)
+    def deals(terminal, aboard, used):
+        """Return each deal's cost with its fees, its seconds, and the SCU then aboard and used."""
+        choices, found = [], []
+        for good, held, scu in zip(goods, aboard, used, strict=True):
+            key = terminal, good
+            most = (shelves[key].scu or 99) - scu if key in shelves else 0
+            low, high = (0, rules.hold) if key in rules.supply else (-held, 0)
+            choices.append(range(max(low, -most), min(high, most) + 1))
+        for changes in product(*choices):
+            if sum(held := tuple(map(add, aboard, changes))) <= rules.hold:
+                moved = {good: scu for good, scu in zip(goods, changes, strict=True) if scu}
+                on = rules.handlings(terminal, {g: {1: n} for g, n in moved.items() if n > 0})[0]
+                off = rules.handlings(terminal, {g: {1: -n} for g, n in moved.items() if n < 0})[0]
+                paid = sum(shelves[terminal, g].price * n for g, n in moved.items())
+                now_used = tuple(map(add, used, map(abs, changes)))
+                found.append((paid + on[1] + off[1], on[0] + off[0], held, now_used))
+        return found
 
     @cache
     def best(at, seconds, cash, aboard, used, has_called):
         is_over = not any(aboard) and has_called and (not ends or at in ends)
         found = cash if is_over else -1
-        for terminal in set(rules.stop) - {at}:
+        for n, terminal in enumerate(terminals):
             there = seconds + travel(at, terminal) + rules.stop[terminal]
-            if there > rules.seconds:
+            if terminal == at or there > rules.seconds:
                 continue
-            choices = []
-            for good, held in zip(goods, aboard, strict=True):
-                key, most = (terminal, good), 0
-                if key in shelves:
-                    most = (shelves[key].scu or 99) - used[keys.index(key)]
-                low, high = (0, rules.hold) if key in rules.supply else (-held, 0)
-                choices.append(range(max(low, -most), min(high, most) + 1))
-            for changes in product(*choices):
-                moved, paid, handling = deal(terminal, changes)
-                held = tuple(map(sum, zip(aboard, changes, strict=True)))
-                leaves = there + handling
-                if paid <= cash and sum(held) <= rules.hold and leaves <= rules.seconds:
-                    now = tuple(
-                        scu + (abs(moved.get(good, 0)) if shop == terminal else 0)
-                        for (shop, good), scu in zip(keys, used, strict=True)
-                    )
-                    called = has_called or terminal == via
+            called = has_called or terminal == via
+            for paid, handling, held, used_here in deals(terminal, aboard, used[n]):
+                if paid <= cash and (leaves := there + handling) <= rules.seconds:
+                    now = (*used[:n], used_here, *used[n + 1 :])
                     found = max(found, best(terminal, leaves, cash - paid, held, now, called))
         return found
 
     aboard = tuple(rules.cargo.get(good, 0) for good in goods)
-    return best(None, 0, rules.budget, aboard, (0,) * len(keys), via is None)
+    return best(None, 0, rules.budget, aboard, ((0,) * len(goods),) * len(terminals), via is None)
 
 
 @pytest.mark.parametrize("kind", ["plain", "to", "via", "cargo"])
