@@ -1,11 +1,11 @@
-"""Times the trade planner, sets its load solver beside HiGHS, and compares simpler loadings."""
+"""Time the trade planner, set its load solver beside HiGHS, and compare simpler loadings."""
 
 import argparse
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import mean
+from timeit import repeat
 from typing import Any
 
 from benchmarks.database import database
@@ -38,10 +38,9 @@ def greedy_profit(problem: Knapsack) -> int:
     return filled(problem, sorted(problem.goods, key=lambda good: -good.margin))
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    started = time.perf_counter()
-    result = work()
-    return time.perf_counter() - started, result
+def fastest(work: Callable[[], Any]) -> float:
+    """Return the milliseconds of the quickest of five calls."""
+    return min(repeat(work, "import gc; gc.enable()", number=1, repeat=5)) * 1000
 
 
 class HighsSearch:
@@ -68,9 +67,6 @@ def compare(hold: int, budget: int) -> list[str]:
         form = TradeQuestion({"scu": hold, "budget": budget, "top": TOP, "rank": rank})
         assert form.is_valid(), form.errors
         return form
-
-    def fastest(work: Callable[[], Any]) -> float:
-        return min(timed(work)[0] for _ in range(5)) * 1000
 
     form = ask("profit")
     book, ship, aim = form.market.book, form.market.ship, form.aim()

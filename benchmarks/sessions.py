@@ -98,10 +98,10 @@ def problem_of(**question: Any) -> Problem:
 
 def questions(seed: int, count: int) -> Iterator[dict[str, Any]]:
     """Yield two hours from a seller that is drawn at random, for each ship in turn."""
-    from catalog.queries.offers import shelf_of
+    from planner.market import cargo_offers
 
     chance = random.Random(seed)
-    offers = [o for o in shelf_of("commodity").everything if o.market != "fuel"]
+    offers = cargo_offers().offers
     starts = sorted({o.terminal.uex_id for o in offers if o.side == "buy" and not o.left_out()})
     for number in range(count):
         hold, budget = SHIPS[number % len(SHIPS)]

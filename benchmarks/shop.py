@@ -1,15 +1,9 @@
 """Time shopping lists on an invented world of the live size: `python -m benchmarks.shop`."""
 
-import argparse
 import random
-import time
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
-from benchmarks.database import database
-from devkit.folders import write_world
-from devkit.world import invent_world
+from benchmarks.questions import chosen_world, timed_answer
 
 GOAL_MS, LISTS = 1_000, 5
 RANKS = ("time", "stops", "price")
@@ -18,14 +12,8 @@ SIZES = [(5, 0), (15, 0), (12, 3), (30, 0)]  # How many items, and how many comm
 
 def timed_plan(goods: list[str], at: str, rank: str) -> tuple[float, float, bool]:
     """Return the wall and CPU milliseconds to read a list and plan it, and whether it is proven."""
-    from planner.questions.shop import ShopQuestion
-
-    started, used = time.perf_counter(), time.process_time()
-    question = ShopQuestion.asked({"goods": goods, "at": at, "rank": rank})
-    assert question.is_valid(), question.errors
-    [plan] = question.work_out()["plans"]
-    wall, cpu = time.perf_counter() - started, time.process_time() - used
-    return wall * 1000, cpu * 1000, plan["exact"]
+    wall, cpu, answer = timed_answer("shop", {"goods": goods, "at": at, "rank": rank})
+    return wall, cpu, answer["plans"][0]["exact"]
 
 
 def names_on_sale(kind: str) -> list[str]:
@@ -70,16 +58,6 @@ def print_table() -> None:
             print(f"| {' | '.join(row)} |", flush=True)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.shop", description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, help="replies to use in its place")
-    folder = parser.parse_args().folder
-    with TemporaryDirectory() as invented:
-        if not folder:
-            write_world(folder := Path(invented), invent_world())
-        with database(folder):
-            print_table()
-
-
 if __name__ == "__main__":
-    main()
+    with chosen_world("benchmarks.shop", __doc__):
+        print_table()

@@ -104,9 +104,9 @@ def shared_passages(
 ) -> Callable[[Hashable, Hashable], Passage | None]:
     """Return `Navigator.passage` with a cache that lasts as long as this map and this atlas.
 
-    Every plan needs about a thousand passages, and nearly the same ones as the plan before.
+    A plan needs one for each pair of its orbits, and nearly the same ones as the plan before.
     """
-    return lru_cache(maxsize=20_000)(Navigator(avoid).passage)
+    return lru_cache(maxsize=200_000)(Navigator(avoid).passage)
 
 
 def waypoint(node: LocationNode) -> Waypoint:

@@ -112,7 +112,7 @@ class Clock:
         docked_at: int | None = None,  # A terminal at whose kiosk the pilot already stands.
     ) -> None:
         self.timing, self.sites, self.docked_at = timing, sites, docked_at
-        self._passage, self.hop = cache(passage), cache(self._time_hop)
+        self._passage, self.hop = passage, cache(self._time_hop)
         self.estimate_per_scu = cache(self._estimate_per_scu)
         self._box_seconds = 0 if timing.loading == "ignore" else timing.box_seconds
         offered = {terminal for terminal, site in sites.items() if site.is_auto_load}

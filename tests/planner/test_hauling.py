@@ -19,7 +19,7 @@ def plan(ask):
 
 
 @pytest.fixture
-def run(pair):
+def flour_trade(pair):
     """Return a trade from an outpost to a monitored station with auto-load, 69.3 Gm away."""
     near = OrbitFactory(name="Near")
     far = OrbitFactory(name="Far", star_system=near.star_system)
@@ -31,7 +31,7 @@ def run(pair):
     return pair
 
 
-def test_a_trade_is_timed_and_charged_part_by_part(run, plan):
+def test_a_trade_is_timed_and_charged_part_by_part(flour_trade, plan):
     [trade] = plan("--at", "Dock")["trades"]
     assert trade["cargo"][0]["boxes"] == {"32": 20}
     assert trade["minutes_parts"] == {
@@ -57,7 +57,7 @@ def test_a_trade_is_timed_and_charged_part_by_part(run, plan):
         (["--stop-minutes", 0, "--speed", "0.462"], 20.5, 13_750),
     ],
 )
-def test_every_figure_has_an_option(run, plan, options, minutes, fees):
+def test_every_figure_has_an_option(flour_trade, plan, options, minutes, fees):
     [trade] = plan(*options)["trades"]
     assert (trade["minutes"], trade["fees"]) == (minutes, fees)
 
@@ -78,18 +78,18 @@ def test_a_terminal_is_at_the_station_that_it_names_though_that_is_not_listed(pa
     assert trade["minutes_parts"]["stops"] == 4 + 4
 
 
-def test_a_start_that_is_not_live_is_noted(run, plan):
-    SpaceStationFactory(name="Old Ring", orbit=run.seller.orbit, is_available_live=False)
+def test_a_start_that_is_not_live_is_noted(flour_trade, plan):
+    SpaceStationFactory(name="Old Ring", orbit=flour_trade.seller.orbit, is_available_live=False)
     answer = plan("--at", "old ring")
     assert (len(answer["trades"]), answer["note"]) == (1, "Old Ring is not in the live game.")
 
 
-def test_a_ship_with_no_hold_is_told_so(run, ask):
+def test_a_ship_with_no_hold_is_told_so(flour_trade, ask):
     answer = ask("plan_trade", "--budget=1m", "--ship", VehicleFactory(name="Dart", scu=0).name)
     assert answer["note"] == "The Dart has no hold for cargo."
 
 
-def test_a_ship_sets_the_speed_and_the_answer_says_so(run, plan):
+def test_a_ship_sets_the_speed_and_the_answer_says_so(flour_trade, plan):
     answer = plan("--ship", VehicleFactory(scu=640, pad_type="XL").name)
     assert answer["timing"]["speed"] == 0.344
     assert answer["trades"][0]["minutes_parts"]["flight"] == round(69.3 / 0.344 / 60, 2)
@@ -101,8 +101,8 @@ def test_a_trip_that_takes_no_time_still_has_a_rate(pair, plan):
     assert (trade["minutes"], trade["net_per_hour"]) == (0, 6400 * 3600)
 
 
-def test_by_the_hour_a_line_must_pay_for_its_loading(run, ask):
-    run.good(10, 1, name="Chaff")
+def test_by_the_hour_a_line_must_pay_for_its_loading(flour_trade, ask):
+    flour_trade.good(10, 1, name="Chaff")
     question = "plan_trade", "--scu", 640, "--budget", "325,500"
     hourly, richest = ask(*question), ask(*question, "--rank", "profit")
     assert [line["name"] for line in hourly["trades"][0]["cargo"]] == ["Flour"]
@@ -110,9 +110,9 @@ def test_by_the_hour_a_line_must_pay_for_its_loading(run, ask):
 
 
 @pytest.mark.parametrize("rank", ["per-hour", "per-gm"])
-def test_the_empty_flight_counts(run, plan, rank):
-    run.seller, run.buyer = run.buyer, run.seller
-    run.good(1000, 450, name="Bread")
+def test_the_empty_flight_counts(flour_trade, plan, rank):
+    flour_trade.seller, flour_trade.buyer = flour_trade.buyer, flour_trade.seller
+    flour_trade.good(1000, 450, name="Bread")
     assert plan("--rank", rank, "--at", "Farm")["trades"][0]["from_name"] == "Farm"
     assert plan("--rank", rank, "--at", "Depot")["trades"][0]["from_name"] == "Depot"
 
@@ -129,7 +129,7 @@ def test_the_empty_flight_counts(run, plan, rank):
         (["--monitored-only"], "outside monitored space"),
     ],
 )
-def test_what_is_ruled_out_is_named(run, plan, options, cause):
+def test_what_is_ruled_out_is_named(flour_trade, plan, options, cause):
     answer = plan(*options)
     assert answer["trades"] == []
     assert cause in answer["note"]
@@ -143,9 +143,11 @@ def test_what_is_ruled_out_is_named(run, plan, options, cause):
         *(([f"--{each}-only"], ["Depot"]) for each in ("stations", "auto-load", "monitored")),
     ],
 )
-def test_the_nearest_keeps_to_the_same_stops(run, ask, options, found):
-    salt = run.good(name="Salt")
-    CommodityPriceFactory(commodity=salt, terminal=run.terminal(name="Stall"), price_sell=120)
+def test_the_nearest_keeps_to_the_same_stops(flour_trade, ask, options, found):
+    salt = flour_trade.good(name="Salt")
+    CommodityPriceFactory(
+        commodity=salt, terminal=flour_trade.terminal(name="Stall"), price_sell=120
+    )
     places = ask("nearest", "Farm", "--sell", "Salt", *options)["places"]
     assert [place["name"] for place in places] == found
 
@@ -166,7 +168,7 @@ def test_a_pilot_is_in_a_place_that_is_not_avoided(sample, plan):
 
 @pytest.fixture
 def cheap_bulk(pair):
-    """Two stations in one orbit, where auto-load costs about as much as the goods earn."""
+    """Add two terminals in one orbit, where auto-load costs about as much as the goods earn."""
     at = {"orbit": OrbitFactory(), "is_auto_load": True}
     pair.seller, pair.buyer = TerminalFactory(name="Yard", **at), TerminalFactory(**at)
     pair.good(40, 40, name="Dust", supply={"scu_buy": 640})

@@ -36,8 +36,11 @@ QUESTIONS = {
 }
 
 
+@pytest.mark.usefixtures("brief_search")
 @pytest.mark.parametrize("name", QUESTIONS)
-def test_all_three_give_one_answer(sample, ask, printed, admin_client, time_machine, name):
+def test_the_command_the_endpoint_and_the_page_agree(
+    sample, ask, printed, admin_client, time_machine, name
+):
     time_machine.move_to(timezone.now(), tick=False)
     arguments, query = QUESTIONS[name]
     answer = ask(*arguments)

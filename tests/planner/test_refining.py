@@ -294,7 +294,7 @@ def test_more_refineries_take_no_more_queries(belt):
 
 
 def fetched(scu, buyers):
-    """Whole SCU go to the dearest buyers, and a part-full box to the next one with room."""
+    """Return the takings if whole SCU go to the dearest buyers, and any fraction to the next."""
     prices = sorted((price for price, room in buyers for _ in range(room)), reverse=True)
     parts = [1] * int(scu) + [scu % 1]
     return sum(part * price for part, price in zip(parts, prices, strict=False))

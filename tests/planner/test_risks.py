@@ -15,7 +15,7 @@ SESSION = "plan_session", "--at", "Mill", "--loading", "ignore", "--scu", 600
 
 
 def flour(pair, stock):
-    """Flour costs 100, and its buyers pay 160, 120 and 110."""
+    """Return flour, which costs 100, and whose buyers pay 160, 120 and 110."""
     good = pair.good(name="Flour", margin=60, supply={"scu_buy": stock})
     for price in (120, 110):
         CommodityPriceFactory(commodity=good, terminal=pair.terminal(), price_sell=price)

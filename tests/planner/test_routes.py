@@ -1,3 +1,5 @@
+"""The route question and the nearest question."""
+
 import pytest
 from django.core.management import CommandError
 
@@ -11,6 +13,7 @@ from catalog.models import (
     Terminal,
     VehiclePurchasePrice,
 )
+from etl.steps import step_named
 from etl.sync import service
 from etl.uex.folder import FolderSource
 from planner.solver.units import PARTS
@@ -131,7 +134,9 @@ def test_a_place_that_is_not_live_is_marked(sample, ask, printed):
 
 
 def test_every_real_report_is_the_distance(db, recording):
-    service.sync(source=FolderSource(recording))
+    steps = map(step_named, ["star_systems", "orbits", "jump_points", "orbits_distances"])
+    service.sync(source=FolderSource(recording), steps=list(steps))
+    assert OrbitDistance.objects.count() > 1000
     star_map = current_star_map()
     ends = "orbit_origin__uex_id", "orbit_destination__uex_id"
     for start, end, gm in OrbitDistance.objects.values_list(*ends, "distance_gm"):

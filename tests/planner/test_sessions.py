@@ -94,7 +94,7 @@ def test_sessions_on_the_recording_can_be_flown(recording, ask):
     flown_sessions(ask, "Everus Harbor", "Hull C", 10_000_000, 180, "--via", "Pyro")
 
 
-def test_a_session_keeps_to_its_way(sample, ask):
+def test_a_session_keeps_to_its_way(sample, ask, brief_search):
     def places(session):
         terminals = (Terminal.objects.get(uex_id=stop["terminal"]) for stop in session["stops"])
         return [str(each.city or each.space_station or each.outpost) for each in terminals]

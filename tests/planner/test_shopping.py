@@ -26,7 +26,7 @@ def bought(plan):
 
 @pytest.fixture
 def flour(pair):
-    """Flour is 100 at the Mill, which has 30 SCU, and 120 at the Bakery, which has 50."""
+    """Return flour, which is 100 at the Mill with 30 SCU, and 120 at the Bakery with 50."""
     good = CommodityFactory(name="Flour")
     for terminal, price, scu in ((pair.seller, 100, 30), (pair.buyer, 120, 50)):
         CommodityPriceFactory(commodity=good, terminal=terminal, price_buy=price, scu_buy=scu)
@@ -63,6 +63,11 @@ def test_the_command_the_endpoint_and_the_page_agree(
         assert f"{answer['plans'][0]['cost']:,}" in text
         assert "20 SCU Sunsteel" in text
         assert "No terminal is known to sell it." in text
+
+
+def test_a_list_of_items_does_not_wait_for_the_offers_of_cargo(sample, ask, monkeypatch):
+    monkeypatch.delattr("planner.market.cargo_offers")
+    assert len(bought(ask("plan_shop", "--at", "port larkspur", *KIT)["plans"][0])) == 3
 
 
 def test_a_commodity_is_split_only_as_far_as_it_must_be(flour, ask):

@@ -1,3 +1,5 @@
+"""The trade question: its loads, its rankings, and why it may find none."""
+
 from datetime import timedelta
 from decimal import Decimal
 

@@ -49,7 +49,7 @@ def invent(
     traded=1,
     **timing,
 ):
-    """Terminals lie along a line, with a jump at 100 Gm. The pilot starts at 0."""
+    """Return a market along a line, with the pilot at 0 and a jump at 100 Gm."""
     chance = random.Random(seed)
     sites = {
         10 + n: Site(
@@ -103,7 +103,7 @@ def invent(
 
 
 def in_a_row(supply, demand, at, hold, cash, seconds, cargo=(), **constraints):
-    """Terminals 1, 2, ... are ten minutes apart, with nothing else to wait for."""
+    """Return a problem whose terminals 1 to 12 are ten minutes apart, with no other wait."""
     sites = {terminal: Site(terminal) for terminal in range(1, 13)} | {START: Site(at)}
     timing = Timing(speed=1, stop_minutes=0, loading="ignore")
     clock = Clock(timing, sites, lambda start, end: Passage(600 * PARTS * abs(start - end)))

@@ -1,7 +1,7 @@
 """The search, against brute force and an independent solver."""
 
 import random
-from itertools import combinations, product
+from itertools import combinations
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +12,7 @@ from planner.solver.boxes import STANDARD_SIZES, accepted_by
 from planner.solver.load import LoadSearch, MostProfit
 from planner.solver.ranking import WORK
 from planner.solver.relaxation import Good, Knapsack
+from tests.planner.solver.knapsacks import best_profit
 
 SIZES = [(1, 2), (2,), (4, 8), (8, 16, 24, 32), (16, 24), (24, 32), (32,), (3, 5)]
 # Margins from prices. All but the first leave a bound little to tell the goods apart by.
@@ -24,23 +25,6 @@ MARGINS = {
     "a markup and a fee": lambda price, chance: price // 4 + 100,
     "a markup less a fee": lambda price, chance: max(price - 90, 1),
 }
-
-
-def quantities(sizes, most):
-    found = {0}
-    for scu in range(1, most + 1):
-        if any(scu - size in found for size in sizes):
-            found.add(scu)
-    return found
-
-
-def brute_force(knapsack):
-    loads = product(*(quantities(good.boxes.sizes, good.most) for good in knapsack.goods))
-    return max(
-        knapsack.profit(load)
-        for load in loads
-        if sum(load) <= knapsack.hold and knapsack.cost(load) <= knapsack.cash
-    )
 
 
 def solved(knapsack):
@@ -75,7 +59,7 @@ def invent(seed, margins, *, goods, stock, dearest):
 def test_small_loads_agree_with_brute_force(margins):
     for seed in range(40):
         knapsack = invent(seed, margins, goods=1 + seed % 4, stock=8, dearest=300)
-        assert solved(knapsack) == brute_force(knapsack), seed
+        assert solved(knapsack) == best_profit(knapsack), seed
 
 
 @pytest.mark.parametrize("margins", MARGINS)

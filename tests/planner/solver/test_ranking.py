@@ -12,7 +12,7 @@ from planner.solver.clock import Clock, Passage, Site, Timing
 from planner.solver.model import START, UNLIMITED, OrderBook, Quote, Ship
 from planner.solver.ranking import ByProfit, TradeRanking
 from planner.solver.relaxation import Good, Knapsack
-from tests.planner.solver.test_loads import brute_force
+from tests.planner.solver.knapsacks import best_profit
 
 TERMINALS = range(1, 7)
 
@@ -54,7 +54,7 @@ def test_the_top_is_that_of_every_pair_solved_by_brute_force(seed, stops):
             if (a.terminal, b.terminal, a.commodity) == (seller, buyer, b.commodity)
             and (boxes := accepted_by(a.sizes, b.sizes, ship.sizes))
         ]
-        if profit := brute_force(Knapsack(goods, ship.hold, ship.cash)):
+        if profit := best_profit(Knapsack(goods, ship.hold, ship.cash)):
             gm = distance(seller, buyer)
             score = Fraction(profit, gm + stops) if stops and gm is not None else profit
             order = bool(stops) and gm is None, -score, gm is None, gm or 0
