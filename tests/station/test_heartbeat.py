@@ -2,9 +2,11 @@
 
 import time
 from contextlib import contextmanager
+from datetime import timedelta
 from threading import Event
 
 import psutil
+import psycopg
 import pytest
 from django.conf import settings
 from django.urls import reverse
@@ -12,13 +14,23 @@ from django.utils import timezone
 from django_q.models import Failure, OrmQ, Schedule, Success, Task
 from django_q.tasks import async_task
 
-from etl import worker
+from etl import notices, worker
 from etl.models import Run, RunState
 from tests.etl.records import world
-from tests.support.processes import family_of, finish, has_ended, start, wait_until
+from tests.support.processes import (
+    family_of,
+    finish,
+    has_ended,
+    start,
+    url_of_test_database,
+    wait_until,
+)
 
 pytestmark = pytest.mark.django_db(transaction=True)
 PATIENCE = 4
+BLOCKED_BY_THIS_CONNECTION = (
+    "SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+)
 
 
 @contextmanager
@@ -39,6 +51,12 @@ def parts_of(process):
     return {"sentinel": [sentinel], "pool": pool, "monitor": [monitor], "pusher": [pusher]}
 
 
+def wait_for_a_beat():
+    """Wait until another beat has come back, and with it each process to its queue."""
+    later = timezone.now() + timedelta(seconds=PATIENCE / 2)
+    wait_until(lambda: notices.read(notices.WORKER_IS_GOOD)[0] > later)
+
+
 @pytest.mark.parametrize(
     ("part", "fate"),
     [("pool", "kill"), ("monitor", "kill"), ("sentinel", "kill"), ("sentinel", "suspend")],
@@ -47,6 +65,7 @@ def test_tasks_run_again_after_a_process_is_lost(part, fate):
     with qcluster() as process:
         async_task("etl.tasks.prune")
         wait_until(Success.objects.exists)
+        wait_for_a_beat()  # Only an idle process takes its queue's lock with it.
         before = family_of(process)
         for victim in parts_of(process)[part]:
             getattr(victim, fate)()
@@ -58,6 +77,19 @@ def test_tasks_run_again_after_a_process_is_lost(part, fate):
             async_task("etl.tasks.prune")
         wait_until(lambda: Success.objects.count() == 2 and worker.is_running())
     wait_until(lambda: worker.state() == "absent")
+
+
+def test_a_monitor_that_is_killed_while_saving_is_replaced_and_the_rest_go_on():
+    with qcluster() as process:
+        parts = parts_of(process)
+        with psycopg.connect(url_of_test_database()) as blocker:
+            blocker.execute("LOCK django_q_task")
+            async_task("etl.tasks.prune")
+            wait_until(lambda: blocker.execute(BLOCKED_BY_THIS_CONNECTION).rowcount)
+            parts.pop("monitor")[0].kill()
+        async_task("etl.tasks.prune")
+        wait_until(Success.objects.exists)
+        assert not any(has_ended(each) for part in parts.values() for each in part)
 
 
 def test_a_busy_pool_is_left_alone_and_each_task_runs_once():
