@@ -189,7 +189,7 @@ class NameIndex(Generic[Thing]):
         words = words_of(typed) if len(typed) <= LONGEST_QUERY else []
         if not words:
             return []
-        standard = standard_words(typed)
+        standard = standard_words(typed) or words  # The standard form of "& and &" has none.
         found = self._whole_matches("".join(words))
         # Typos are looked for only in the standard form, where "VII" is no slip for "XII".
         found += self._partial_matches(words, enough, with_typos=standard == words)

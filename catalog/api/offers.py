@@ -26,6 +26,7 @@ from catalog.queries.offers import (
     missing_prices,
     price_tables,
 )
+from toolkit.api.errors import refuse
 from toolkit.api.formats import ListQuery, csv_of_values
 from toolkit.api.paging import Paging, page_reply
 from toolkit.api.parameters import DEFAULT_PAGE, Key, Limit, one_of, several
@@ -156,6 +157,8 @@ def list_offers(request: HttpRequest, parameters: Any) -> Any:
     markets = {each.name: each.goods for each in MARKETS}
     markets = {name: markets[name] for name in parameters.market or markets}
     kinds = sorted(set(markets.values()).intersection(parameters.kind or GOODS))
+    if not kinds:
+        raise refuse("market", "These markets have no goods of the kind that `kind` asks for.")
     require_offers(request, *kinds)
     start, max_age = parameters.start(OFFER_KEY) if parameters.after else [], parameters.max_age
     offers = (

@@ -32,6 +32,7 @@ INDEX = NameIndex((name, [name]) for name in NAMES)
         ("dock18", ["Dock 18"]),
         ("zebra", []),
         ("--", []),
+        ("( and •", []),
         ("tin " * 100, []),
     ],
 )

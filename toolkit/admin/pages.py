@@ -9,6 +9,7 @@ from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ORDER_VAR
 from django.core.exceptions import PermissionDenied
+from django.db import DataError, transaction
 from django.db.models import Field, Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -50,6 +51,15 @@ def is_given(value: Any) -> bool:
     return value is not False and value not in (None, "", [])
 
 
+def require_runnable(rows: QuerySet[Any]) -> None:
+    """Refuse a filter that Django accepts but cannot run, such as `?pad_types=L`."""
+    try:
+        with transaction.atomic():
+            rows.exists()
+    except (DataError, ValueError) as error:
+        raise IncorrectLookupParameters(error) from error
+
+
 class RowList(ChangeList):  # type: ignore[misc]
     """This list sorts naturally, unless it is too long, and survives a page that has gone."""
 
@@ -61,12 +71,19 @@ class RowList(ChangeList):  # type: ignore[misc]
 
     def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> Any:
         rows = super().get_queryset(request, exclude_parameters)
+        if self.unoffered_filters():
+            require_runnable(rows)
         most = self.model_admin.most_sorted
         if most and ORDER_VAR in self.params and rows.order_by()[most:].exists():
             self.is_too_long_to_sort = True
             del self.params[ORDER_VAR], self.filter_params[ORDER_VAR]
             return rows.order_by(*self.model_admin.ordering)
         return rows
+
+    def unoffered_filters(self) -> set[str]:
+        """Return the address's filters that the list does not offer, but Django still applies."""
+        offered = {name for spec in self.filter_specs for name in spec.expected_parameters()}
+        return set(self.get_filters_params()) - offered
 
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Any]) -> list[Any]:
         # A list's own order leaves blanks where they are, so that an index can serve it.
@@ -105,10 +122,10 @@ class ListAdmin(ModelAdmin):  # type: ignore[misc]
         return RowList
 
     def get_list_display(self, request: HttpRequest) -> Any:
-        return self.drawn_columns
+        return self.list_columns
 
     @cached_property
-    def drawn_columns(self) -> list[Any]:
+    def list_columns(self) -> list[Any]:
         """Return the list's columns, made once since Django finds the one to sort by identity."""
         fields = {field.name: field for field in self.opts.fields}
         return [

@@ -25,9 +25,9 @@ def chosen_filters(changelist: Any) -> Iterator[tuple[str, str, str]]:
 
 def linked_filters(changelist: Any) -> Iterator[tuple[str, str, str]]:
     """Yield the active filters that only a link can set, such as the orbit of terminals."""
-    offered = {name for spec in changelist.filter_specs for name in spec.expected_parameters()}
+    unoffered = changelist.unoffered_filters()
     for field in changelist.opts.fields:
-        if field.name in changelist.params and field.name not in offered:
+        if field.name in unoffered:
             rows = changelist.result_list
             value = value_of(rows[0], field) if rows else changelist.params[field.name]
             # Not `remove`, which takes every name that starts with this one.

@@ -86,6 +86,14 @@ def test_a_filter_is_never_dropped_in_silence(admin_client, unusable):
     assert "cannot use" not in text_of(admin_client.get(list_url(Terminal)))
 
 
+@pytest.mark.parametrize(
+    "unusable", [{"pad_types": "L"}, {"name__regex": "("}, {"updated_at__year": 0}]
+)
+def test_a_filter_that_cannot_be_run_is_refused_like_any_other(admin_client, unusable):
+    assert admin_client.get(list_url(Outpost, **unusable)).url.endswith("?e=1")
+    assert admin_client.get(f"{list_url(Outpost)}export.csv", unusable).status_code == 400
+
+
 def test_an_id_that_names_no_row_does_not_read_as_a_count(admin_client):
     Commodity.objects.filter(uex_id=2).update(ids_poi=[270])
     text = text_of(admin_client.get(url_of(Commodity.objects.get(uex_id=2))))

@@ -56,6 +56,7 @@ def test_a_filter_that_names_no_row_says_why(sample, get):
         ({"good": "sunsteal"}, "Sunsteel"),
         ({"good": "4"}, "such as commodity:4"),
         ({"place": "Atlantis"}, "There is no place"),
+        ({"kind": "item", "market": "fuel", "good": "sunsteel"}, "no goods of the kind"),
         ({"after": "x"}, "kind,good,terminal,side"),
     ]:
         [fault] = get("offers", 422, **given)["detail"]
