@@ -40,15 +40,7 @@ def start_wrk(
     script, listed = bench.scratch / "in_turn.lua", bench.scratch / "paths"
     script.write_text(IN_TURN)
     listed.write_text("\n".join(paths))
-    options = [
-        "-t1",
-        f"-c{clients}",
-        f"-d{seconds}",
-        "--timeout=60",
-        "--latency",
-        "-s",
-        str(script),
-    ]
+    options = ["-t1", f"-c{clients}", f"-d{seconds}", "--timeout=60", "--latency", f"-s{script}"]
     options += [f"-H{name}: {value}" for name, value in headers.items()]
     return subprocess.Popen(["wrk", *options, url, "--", listed], stdout=subprocess.PIPE, text=True)
 

@@ -65,7 +65,7 @@ def record_reports(market: Market, reports: Collection[tuple[Row, Row]]) -> None
         recent = PriceMove.objects.filter(moved_at__gte=min(times) - LONGEST_GAP)
         lately_moved = recent.values_list("good_id", flat=True).distinct()
         if moved := [good for good in lately_moved if str(good) in goods]:
-            judge(moved)
+            store_repricings(moved)
 
 
 @transaction.atomic
@@ -84,7 +84,7 @@ def rebuild_from_history(commodities: Collection[UUID]) -> None:
     ]
     PriceMove.objects.filter(market=COMMODITIES.name, good_id__in=commodities).delete()
     PriceMove.objects.bulk_create(moves, batch_size=1000)
-    judge(commodities)
+    store_repricings(commodities)
 
 
 def lock_moves() -> None:
@@ -112,7 +112,7 @@ def moves_between(market: Market, old: Row, new: Row) -> Iterator[PriceMove]:
             )
 
 
-def judge(goods: Collection[UUID]) -> None:
+def store_repricings(goods: Collection[UUID]) -> None:
     """Store when each good was last repriced, and which of its moves were part of that."""
     stored = PriceMove.objects.filter(good_id__in=goods).order_by("good_id", "moved_at", "id")
     moves_of = {good: list(moves) for good, moves in groupby(stored, attrgetter("good_id"))}

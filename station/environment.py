@@ -20,7 +20,7 @@ SWITCH_WORDS = ("true", "yes", "on", "1", "false", "no", "off", "0")
 
 
 class Env(environ.Env):  # type: ignore[misc]
-    """django-environ's reader, made to refuse a bad value and to take a blank one as unset."""
+    """Unlike django-environ's own, this reader refuses a bad value and takes a blank as unset."""
 
     def __init__(self) -> None:
         super().__init__()

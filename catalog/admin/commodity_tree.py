@@ -11,7 +11,7 @@ from catalog.admin.hooks import commodity_tree_actions
 from catalog.admin.labels import flags_of
 from catalog.models import Commodity
 from catalog.pages.forms import CommodityTreeForm
-from catalog.queries.commodities import commodity_tree, members
+from catalog.queries.commodities import commodity_tree, family_members
 from toolkit.admin.pages import page
 from toolkit.admin.site import admin_page
 from toolkit.columns import Column
@@ -41,7 +41,7 @@ def commodities(request: HttpRequest) -> HttpResponse:
         Column("Average buy", align="right"),
         Column("Average sell", align="right"),
     ]
-    rows = [cells(*member) for family in families for member in members(family)]
+    rows = [cells(*member) for family in families for member in family_members(family)]
     if not actions:
         columns, rows = columns[1:], [row[1:] for row in rows]
     return page(

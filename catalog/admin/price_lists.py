@@ -56,8 +56,8 @@ def price_column(market: Market, side: Side) -> ListColumn:
     def cell(row: Any) -> str:
         verdict = row.verdicts.get((row.pk, side))
         reason = verdict and verdict.left_out
-        mark = badge(reason, "warn") if reason not in (None, "not live") else ""
-        return joined([shown(getattr(row, name)), mark])
+        caution = badge(reason, "warn") if reason not in (None, "not live") else ""
+        return joined([shown(getattr(row, name)), caution])
 
     name = f"price_{side}"
     label = cast(Any, market.model._meta.get_field(name)).verbose_name

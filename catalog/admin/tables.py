@@ -7,13 +7,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest
-from django.db.models import (
-    BooleanField,
-    Case,
-    Q,
-    QuerySet,
-    When,
-)
+from django.db.models import BooleanField, Case, Q, QuerySet, When
 from django.http import HttpRequest, StreamingHttpResponse
 from django.urls import URLPattern, path
 from django.utils.text import capfirst, smart_split
@@ -22,15 +16,14 @@ from catalog import models
 from catalog.admin.filters import filters_for, filters_in_address, left_out_for_pads
 from catalog.admin.hooks import above_row, below_row
 from catalog.admin.labels import flags_of, liveness
-from catalog.models import PAD_SIZES
-from catalog.models.base import Entity
+from catalog.models import PAD_SIZES, Entity
 from catalog.queries.kinds import names_of
-from toolkit.admin.export import csv_response
 from toolkit.admin.pages import ReadOnlyAdmin
 from toolkit.columns import Column
 from toolkit.pages.display import link, list_url, value_of
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view, require_view
+from toolkit.spreadsheets import columns_for, download, query_chunks
 
 MOST_LISTED_IDS = 200
 MOST_WORDS = 20
@@ -117,15 +110,21 @@ class CatalogAdmin(ReadOnlyAdmin):
         return [path("export.csv", export, name=name), *super().get_urls()]
 
     def export_view(self, request: HttpRequest) -> StreamingHttpResponse:
+        """Return the list's rows as CSV, with names first and then references."""
         require_view(request, self.model)
         try:
-            return csv_response(
-                self.get_changelist_instance(request).queryset, self.more_to_export()
-            )
+            rows = self.get_changelist_instance(request).queryset
         except IncorrectLookupParameters as error:
             raise BadRequest(error) from error
+        fields = sorted(
+            self.opts.fields,
+            key=lambda field: (field.name not in ("uex_id", "name"), not field.is_relation),
+        )
+        columns = columns_for(fields) | self.more_to_export()
+        return download(self.opts.db_table, query_chunks(rows, columns))
 
     def more_to_export(self) -> dict[str, Any]:
+        """Return the expressions that the CSV has after the table's own fields, by heading."""
         return {}
 
     def facts(self, row: Any) -> Iterator[tuple[str, Any]]:
@@ -134,11 +133,8 @@ class CatalogAdmin(ReadOnlyAdmin):
             value = value_of(row, field)
             if field.name in LISTED:
                 known = LISTED[field.name].objects.in_bulk(value, field_name="uex_id")
-                label = field.verbose_name.partition("'")[0]
-                yield (
-                    label,
-                    [known.get(uex_id, f"UEX id {uex_id} (not listed)") for uex_id in value],
-                )
+                rows = [known.get(uex_id, f"UEX id {uex_id} (not listed)") for uex_id in value]
+                yield field.verbose_name.partition("'")[0], rows
             elif field.name in UNKNOWN_AT_ZERO:
                 yield field.verbose_name, value or None
             elif not isinstance(field, BooleanField) and field.name != "name":

@@ -9,7 +9,7 @@ from catalog.models.goods import Category, Item
 
 @published
 class CategoryAttribute(Entity):
-    """The definition of an attribute that the items of one category can have."""
+    """A category attribute defines something that the items of one category can have."""
 
     ONLY_DESCRIBES = True
 
@@ -24,7 +24,7 @@ class CategoryAttribute(Entity):
 
 @published
 class ItemAttribute(Entity):
-    """One item's value for one attribute. It is free text and often empty, and it can repeat."""
+    """An item attribute is one item's value, as free text. It is often empty, and it can repeat."""
 
     BROWSABLE = Q(item__retired_at=None)
 

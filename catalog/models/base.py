@@ -87,8 +87,8 @@ class CatalogRow(models.Model):
 
 
 class UnlistedRow(models.Model):
-    """A row of any catalog table that UEX's latest reply with records lacks, and that a hold keeps
-    from being retired. The entry goes when UEX lists the row again or the row is retired."""
+    """This entry names a catalog row that UEX no longer lists, but that a hold keeps from being
+    retired. The entry goes when UEX lists the row again or the row is retired."""
 
     row_id = models.UUIDField(primary_key=True)
     table_name = models.CharField(max_length=63)
@@ -110,7 +110,7 @@ class Dated(models.Model):
 
 
 class Entity(CatalogRow, Dated):
-    """A named thing with an id at UEX."""
+    """An entity is a row with a name and an id at UEX."""
 
     uex_id = models.PositiveIntegerField("UEX id", unique=True)
     name = models.CharField(max_length=255)
@@ -132,7 +132,7 @@ class Available(models.Model):
 
 
 class Family(models.Model):
-    """A row that may have a parent in its own table, as a ship's variant has."""
+    """These columns give a row a parent in its own table, as a ship's variant has."""
 
     # The initial migration adds the constraint, as DEFERRABLE INITIALLY DEFERRED.
     parent = link("self", related_name="children", db_constraint=False)

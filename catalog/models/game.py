@@ -7,7 +7,7 @@ from catalog.models.base import CatalogRow, published, text
 
 @published
 class GameVersion(CatalogRow):
-    """The one row that says which version of the game UEX's figures describe."""
+    """This table's one row says which version of the game UEX's figures describe."""
 
     live = text(50)
     ptu = text(50, "PTU")
@@ -27,7 +27,7 @@ class GameVersion(CatalogRow):
 
 @published
 class GameRelease(CatalogRow):
-    """A version of the game, and when it came out."""
+    """A release is a version of the game, with the time at which it came out."""
 
     uex_id = models.PositiveIntegerField("UEX id", unique=True)
     name = models.CharField(max_length=255)

@@ -35,7 +35,7 @@ class Category(Entity):
 
 
 class Risk(NamedTuple):
-    """A way in which cargo can be lost on the way."""
+    """A risk is a way in which cargo can be lost on the way."""
 
     label: str  # One word, for a badge.
     detail: str  # A sentence.

@@ -1,3 +1,5 @@
+"""The factions, jurisdictions and companies of the game."""
+
 from typing import TYPE_CHECKING
 
 from django.apps import apps

@@ -39,7 +39,7 @@ class PriceOfCommodity(Price):
 
 
 class StockFigures(models.Model):
-    """The figures whose changes the history keeps, beside the buy price."""
+    """The history keeps each change of these figures, and of the buy price."""
 
     price_sell = amount("sell price")
     scu_buy = volume("stock on offer (SCU)")
@@ -68,7 +68,7 @@ class CommodityPrice(PriceOfCommodity, StockFigures):
 
 @published
 class CommodityPriceHistory(StockFigures):
-    """One player's report of a price. Rows are not stored in time order: go by `reported_at`."""
+    """Each row is one report of a price. Ids are not in time order, so go by `reported_at`."""
 
     commodity = models.ForeignKey(Commodity, models.PROTECT, db_index=False)
     terminal = models.ForeignKey(Terminal, models.PROTECT, db_index=False)

@@ -10,7 +10,7 @@ from catalog.models.terminals import Terminal
 
 @published
 class RefineryMethod(Entity):
-    """A way to refine ore. Each rating runs from 1, low, to 3, high."""
+    """A method is a way to refine ore. Each rating runs from 1, low, to 3, high."""
 
     SEARCHED = True
 
@@ -25,7 +25,7 @@ class RefineryMethod(Entity):
 
 @published
 class RefineryYield(CatalogRow):
-    """A refinery's bonus for one ore, in percent. It can be 0 or negative."""
+    """A yield is a refinery's bonus for one ore, in percent. It can be 0 or negative."""
 
     BROWSABLE = Q(terminal__retired_at=None, commodity__retired_at=None)
 

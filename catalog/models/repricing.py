@@ -8,7 +8,7 @@ OfferKey = tuple[UUID, str, str]  # The terminal, market and side of one of a go
 
 
 class PriceMove(models.Model):
-    """A change of one offer's price by over `MOVE_RATIO` times, from one report to the next."""
+    """A move is a change of an offer's price by over `MOVE_RATIO` times between two reports."""
 
     good_id = models.UUIDField()  # A commodity, item or vehicle.
     terminal_id = models.UUIDField()
@@ -39,7 +39,7 @@ class PriceMove(models.Model):
 
 
 class Repricing(models.Model):
-    """When a good was last repriced: the time of the first report of its new prices."""
+    """A repricing holds the time of the first report of a good's latest set of new prices."""
 
     good_id = models.UUIDField(primary_key=True)
     repriced_at = models.DateTimeField()

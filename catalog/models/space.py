@@ -89,7 +89,7 @@ class Moon(OrbitingBody):
 
 @published
 class JumpPoint(CatalogRow, Dated):
-    """One direction of a jump. A synthetic row is the way back that UEX does not list."""
+    """Each row is one direction of a jump. A synthetic row is a way back that UEX does not list."""
 
     BROWSABLE = Q(entry_orbit__retired_at=None, exit_orbit__retired_at=None)
 
@@ -127,7 +127,7 @@ class JumpPoint(CatalogRow, Dated):
 
 @published
 class OrbitDistance(CatalogRow, Dated):
-    """A distance that players reported, in one direction. The pair of orbits is its key."""
+    """Each row is a distance that players reported, in one direction. Its orbits are its key."""
 
     BROWSABLE = Q(orbit_origin__retired_at=None, orbit_destination__retired_at=None)
 

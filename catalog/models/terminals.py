@@ -1,3 +1,5 @@
+"""The terminals at which things are traded, and how far they are from each orbit."""
+
 from django.db import models
 
 from catalog.models.base import Available, Entity, flag, link, number, published, text
@@ -13,7 +15,7 @@ class Terminal(Entity, Available):
     SEARCHED = True
 
     class LocationType(models.TextChoices):
-        """The kinds of place, named as the foreign keys are. The first that is set counts."""
+        """Each kind of place is named as its foreign key is. The first that is set counts."""
 
         SPACE_STATION = "space_station"
         OUTPOST = "outpost"
@@ -74,7 +76,7 @@ class Terminal(Entity, Available):
 
 @published
 class TerminalDistance(models.Model):
-    """How far an orbit is from a terminal, derived from the distances between orbits."""
+    """Each row says how far an orbit is from a terminal, going by the distances between orbits."""
 
     pk = models.CompositePrimaryKey("terminal_id", "orbit_id")
     terminal = models.ForeignKey(Terminal, models.PROTECT, related_name="distances", db_index=False)

@@ -18,7 +18,7 @@ from toolkit.permissions import may_view
 
 Point = tuple[int, int]
 REACH_X, REACH_Y = 220, 100  # The radii of the ellipse that the neighbours sit on.
-CLEARANCE, LANE = 24, 5  # How far an arrow keeps from a star, and from the line between two.
+CLEARANCE, OFFSET = 24, 5  # How far an arrow keeps from a star, and from the line between two.
 
 
 @dataclass(frozen=True)
@@ -85,15 +85,15 @@ def jump_map(system: StarSystem, jumps: list[JumpPoint], links: Links) -> JumpMa
     for position, neighbour in enumerate(neighbours):
         angle = tau * position / len(neighbours)
         places[neighbour] = round(REACH_X * cos(angle)), round(REACH_Y * sin(angle))
-    arrows = [Arrow(jump, *lane(places[origin], places[to])) for jump, origin, to in ways]
+    arrows = [Arrow(jump, *arrow_ends(places[origin], places[to])) for jump, origin, to in ways]
     stars = [Star(star, at, links.page(named(star))) for star, at in places.items()]
     return JumpMap(stars, arrows)
 
 
-def lane(start: Point, end: Point) -> tuple[Point, Point]:
+def arrow_ends(start: Point, end: Point) -> tuple[Point, Point]:
     """Return an arrow's ends: clear of both stars, and to one side so that the way back fits."""
     first, last = complex(*start), complex(*end)
     step = (last - first) / abs(last - first)
-    first += step * complex(CLEARANCE, LANE)
-    last += step * complex(-CLEARANCE, LANE)
+    first += step * complex(CLEARANCE, OFFSET)
+    last += step * complex(-CLEARANCE, OFFSET)
     return (round(first.real), round(first.imag)), (round(last.real), round(last.imag))

@@ -29,7 +29,7 @@ from toolkit.pages.display import badge, joined, link, shown
 from toolkit.pages.widgets import Table, Widget
 from toolkit.permissions import may_view
 
-MOST_OFFERS, MOST_LEFT_OUT, MOST_WARES = 25, 10, 150
+MOST_OFFERS, MOST_LEFT_OUT, MOST_AT_TERMINAL = 25, 10, 150
 SELF_EVIDENT = ("not live", "sold out", "full")
 VOLUME_MEANINGS = {
     "buy": "Prices are for one SCU. Stock is how much was for sale at the last report.",
@@ -115,7 +115,7 @@ def offers_table(
         listed = [offer for offer in offers if not offer.left_out()][:MOST_OFFERS]
         listed += [offer for offer in offers if offer.left_out()][:MOST_LEFT_OUT]
     columns: Cells = {
-        "Terminal": [marked(links.to(offer.terminal), offer) for offer in listed],
+        "Terminal": [with_badges(links.to(offer.terminal), offer) for offer in listed],
         "System": [offer.terminal.system and links.to(offer.terminal.system) for offer in listed],
         Column("aUEC", align="right"): [offer.price for offer in listed],
     }
@@ -161,20 +161,20 @@ def explanations(offers: list[Offer]) -> Iterator[str]:
     for reason in dict.fromkeys(offer.left_out() for offer in offers):
         if reason and reason not in SELF_EVIDENT:
             yield joined([badge(reason, "warn"), REASONS[reason], "Plans leave it out."])
-    if any(map(is_marked_before_patch, offers)):
+    if any(map(has_patch_badge, offers)):
         meaning = "It was reported before the live version came out. Plans still use it."
         yield joined([badge("before the patch"), meaning])
 
 
-def is_marked_before_patch(offer: Offer) -> bool:
+def has_patch_badge(offer: Offer) -> bool:
     return offer.is_before_patch and not offer.left_out()
 
 
-def marked(name: str, offer: Offer) -> str:
+def with_badges(name: str, offer: Offer) -> str:
     badges = [badge(offer.market)] if offer.market in ("raw ore", "fuel") else []
     if offer.left_out() not in (None, "not live"):  # A terminal's own name says that.
         badges.append(badge(offer.left_out(), "warn"))
-    if is_marked_before_patch(offer):
+    if has_patch_badge(offer):
         badges.append(badge("before the patch"))
     return joined([name, *badges])
 
@@ -195,9 +195,11 @@ def terminal_widgets(
             offers = [offer for offer in here if offer.side == side]
             offers.sort(key=lambda offer: bool(offer.left_out()))
             more_url = links.table(market.model, terminal=terminal.id, side=side)
-            listed = offers[:MOST_WARES] if more_url else offers
+            listed = offers[:MOST_AT_TERMINAL] if more_url else offers
             columns: Cells = {
-                market.goods.title(): [marked(links.to(offer.good), offer) for offer in listed],
+                market.goods.title(): [
+                    with_badges(links.to(offer.good), offer) for offer in listed
+                ],
                 Column("aUEC", align="right"): [offer.price for offer in listed],
             }
             if market.name == "commodity":

@@ -94,4 +94,4 @@ def methods_table() -> Table:
         Column("Wait", align="right"),
         Column("Fee", align="right"),
     ]
-    return Table("Side by side", columns, rows, "", "No methods are loaded.", [ONLY_RATIOS])
+    return Table("Side by side", columns, rows, empty="No methods are loaded.", notes=[ONLY_RATIOS])

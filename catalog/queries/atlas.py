@@ -1,4 +1,4 @@
-"""Where everything is, and what a ship finds there. The rules of places are all here."""
+"""The atlas: a tree of all locations, with the pads and facilities that a ship finds at each."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ DETAILS = {"code", "pad_types", "terminal_type", "location_type", "is_auto_load"
 
 @dataclass(eq=False, slots=True, repr=False)
 class LocationNode(Named):
-    """A location in the atlas. Callers share it, so they must never change it."""
+    """A node is a location in the atlas. Callers share it, so they must never change it."""
 
     parent: "LocationNode | None" = None
     children: list["LocationNode"] = field(default_factory=list)

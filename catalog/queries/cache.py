@@ -26,13 +26,13 @@ def until_changed(build: Callable[P, Result], *models: type[Model]) -> Callable[
     built_at: Callable[..., Result] = lru_cache(maxsize=1)(
         lambda stamp, *args, **kwargs: build(*args, **kwargs)
     )
-    turn = Lock()  # After a sync, one thread builds and the others wait for it.
+    building = Lock()  # After a sync, one thread builds and the others wait for it.
 
     def current(*args: P.args, **kwargs: P.kwargs) -> Result:
         with connection.cursor() as cursor:
             cursor.execute(versions)
             [stamp] = cursor.fetchone()
-        with turn:
+        with building:
             return built_at(stamp, *args, **kwargs)
 
     return current

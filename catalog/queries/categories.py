@@ -21,7 +21,7 @@ class ItemCategory(NamedTuple):
 
 
 class Categories:
-    """An index of the categories that have items, by section and then by name."""
+    """This index holds the categories that have items, by section and then by name."""
 
     def __init__(self) -> None:
         counted = Count("items", filter=Q(items__retired_at=None))

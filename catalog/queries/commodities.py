@@ -12,7 +12,7 @@ from toolkit.matching import NameIndex
 
 @dataclass(frozen=True)
 class Lineage:
-    """A commodity with what it becomes. Callers share it, so they must never change it.
+    """A lineage is a commodity with what it becomes. Callers share it, so never change it.
 
     Several ores can refine into one good, which is then a child of each.
     """
@@ -53,7 +53,7 @@ def commodity_tree(*, live: bool | None = None, text: str = "") -> list[Lineage]
         return live in (None, commodity.is_available_live) and (named is None or commodity in named)
 
     roots = (lineage for lineage in lineages.values() if not lineage.sources)
-    return [root for root in roots if any(matches(each) for _, each in members(root))]
+    return [root for root in roots if any(matches(each) for _, each in family_members(root))]
 
 
 def relatives(commodity: Commodity) -> tuple[list[Commodity], list[Commodity]]:
@@ -62,7 +62,7 @@ def relatives(commodity: Commodity) -> tuple[list[Commodity], list[Commodity]]:
     return lineage.sources, [child.commodity for child in lineage.children]
 
 
-def members(family: Lineage) -> list[tuple[int, Commodity]]:
+def family_members(family: Lineage) -> list[tuple[int, Commodity]]:
     """Return each member of the family with its depth, parents before their children."""
     found, ahead = [], [(0, family)]
     while ahead:

@@ -15,7 +15,7 @@ Rows = TypeVar("Rows", bound=QuerySet[Any])
 
 @dataclass(frozen=True)
 class Where:
-    """The conditions on a location. One that a table has no column for leaves its rows alone."""
+    """These conditions narrow locations. A table ignores any that it has no column for."""
 
     system: UUID | None = None
     live: bool | None = None

@@ -33,7 +33,7 @@ LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 @dataclass(frozen=True)
 class PriceLevel:
-    """The medians, the lowest and the highest of the terminals' prices at one moment."""
+    """A level holds the median and the best of the terminals' prices at one moment."""
 
     at: datetime
     buy: Decimal | None
@@ -85,10 +85,8 @@ def terminal_prices(commodity: UUID, terminal: UUID) -> PastPrices:
     """Return one terminal's prices without corrected slips. A suspect price stays while it is the
     current one, as it does in a list of offers."""
     past = reported_prices(commodity)
-    slips, suspect = (
-        SlipFinder(past, list(release_dates().values())),
-        suspect_parts(commodity, past),
-    )
+    slips = SlipFinder(past, list(release_dates().values()))
+    suspect = suspect_parts(commodity, past)
     cleaned = {}
     for key, series in past.items():
         if key[0] == terminal:

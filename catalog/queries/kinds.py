@@ -29,7 +29,7 @@ KINDS |= by_kind(*(table for table in PUBLISHED if issubclass(table, Entity) and
 
 @dataclass(eq=False, slots=True)
 class Named:
-    """The part of a catalog row that it takes to name the row and link to it."""
+    """This holds as much of a catalog row as it takes to name the row and link to it."""
 
     kind: str
     id: UUID

@@ -27,7 +27,7 @@ State = Literal["fresh", "held", "overdue", "no data"]
 
 
 class PriceSync(NamedTuple):
-    """How the syncs of one table of prices stand."""
+    """This says when one table of prices last synced, and whether anything is wrong with it."""
 
     synced_at: datetime
     is_held: bool  # UEX's latest reply looks wrong, and its prices were not all written.
@@ -40,7 +40,7 @@ class PriceSync(NamedTuple):
 
 @dataclass(frozen=True)
 class MarketStatus:
-    """The game's version and how current the prices are.
+    """The status gives the game's version, and says how current the prices are.
 
     `synced_at` and `state` are those of the commodity prices, and `reported_share` is the part of
     them, from 0 to 1, that was reported since `released_at`. `summary` says this in one line.

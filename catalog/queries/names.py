@@ -68,7 +68,7 @@ class AmbiguousNameError(ValueError):
     """Several rows have the name, and the message lists them."""
 
     def __init__(self, typed: str, found: list[Named]) -> None:
-        super().__init__(listing(typed, found))
+        super().__init__(ambiguity_message(typed, found))
         self.typed, self.found = typed, found
 
 
@@ -208,7 +208,7 @@ def adds_words_to(plain: str, name: str) -> bool:
     return fewer[:1] == more[:1] and set(fewer) < set(more)
 
 
-def listing(typed: str, found: list[Named]) -> str:
+def ambiguity_message(typed: str, found: list[Named]) -> str:
     heading = f"“{typed}” has {len(found):,} matches. Name one, or give its id"
     lines = [f"{heading}, as in {found[0].reference}."]
     for row in found[:MOST_LISTED]:

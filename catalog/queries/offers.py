@@ -104,7 +104,7 @@ ORDER BY good_uex_id, terminal_uex_id, side
 
 
 class OfferShelf:
-    """A cache of the offers for one kind of good, which reads each good's on first use."""
+    """A shelf caches the offers for one kind of good, and reads each good's on first use."""
 
     def __init__(self, kind: str, known: Atlas) -> None:
         self.kind, self._terminals = kind, known.by_kind["terminal"]

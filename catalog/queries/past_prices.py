@@ -1,4 +1,4 @@
-"""Each terminal's past prices of a commodity, and which of them were slipped digits.
+"""Each terminal's past prices of a commodity, and which were slips: mistakes in typing them.
 
 Whether a current price is suspect is for `station_offers` to say. A past price is judged here with
 hindsight, by the price that followed it and by what other terminals reported meanwhile.
@@ -46,7 +46,7 @@ PastPrices = dict[tuple[UUID, Side], Series]
 
 @dataclass(frozen=True)
 class Period:
-    """A part of a series in which the price never jumps by as much as a slipped digit would."""
+    """A period is a part of a series in which the price never jumps as a typing mistake would."""
 
     changes: Series
     end: datetime

@@ -32,7 +32,7 @@ Bonuses = dict[UUID, RefineryYield]  # One refinery's newest reports, by ore.
 
 
 class Method(NamedTuple):
-    """A refining method with its figures, each of which is None if it is unknown."""
+    """This holds a refining method with its figures, each of which is None if it is unknown."""
 
     row: RefineryMethod
     metal_per_scu: Decimal | None

@@ -13,7 +13,7 @@ SIZE = re.compile(r"S(?=\d+$)", re.IGNORECASE)  # "S0" is size 0.
 
 
 class Value(NamedTuple):
-    """One good's value for one specification."""
+    """A value is what one good has for one specification."""
 
     text: str  # As it is shown, with its unit.
     number: Decimal | int | None = None  # What it is sorted and filtered by.

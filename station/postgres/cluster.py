@@ -19,7 +19,7 @@ from psycopg import pq
 from station.postgres.address import NAME, PORT, private_url, server_dir
 from station.postgres.binaries import find_binaries
 
-PATIENCE_SECONDS = 120
+SECONDS_TO_START = 120
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 # With no TCP port and the socket in a 0700 folder, only the owner can connect.
 CONFIGURATION = f"""
@@ -44,10 +44,10 @@ class Cluster:
         return bool(pq.PGconn.ping(private_url(self.data_dir).encode()) == pq.Ping.OK)
 
     def start(self) -> None:
-        with self._turn() as home:
-            deadline = time.monotonic() + PATIENCE_SECONDS
+        with self._exclusively() as home:
+            deadline = time.monotonic() + SECONDS_TO_START
             while not self.is_running():
-                if self._claim(home):
+                if self._take_server_lock(home):
                     self._launch(home)
                     return
                 if time.monotonic() > deadline:
@@ -58,8 +58,8 @@ class Cluster:
         """Stop the server, and say whether there was one."""
         if not self.files.exists():
             return False
-        with self._turn() as home:
-            if self._claim(home):
+        with self._exclusively() as home:
+            if self._take_server_lock(home):
                 return False
             self._run(
                 home, "pg_ctl", "stop", "--mode=fast", "-D", self._server_path(home, "cluster")
@@ -67,11 +67,11 @@ class Cluster:
             return True
 
     @contextmanager
-    def _turn(self) -> Iterator[int]:
-        """Wait for other commands to finish with the cluster; give a descriptor of its home."""
+    def _exclusively(self) -> Iterator[int]:
+        """Wait for other commands to finish with the cluster, and yield its home's descriptor."""
         self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with (self.data_dir / "postgres.lock").open("w") as turn:
-            fcntl.flock(turn, fcntl.LOCK_EX)
+        with (self.data_dir / "postgres.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
             self.home.mkdir(mode=0o700, exist_ok=True)
             if os.geteuid() == 0 and self.home.stat().st_uid == 0:
                 account = service_account()
@@ -82,7 +82,7 @@ class Cluster:
             finally:
                 os.close(home)
 
-    def _claim(self, home: int) -> bool:
+    def _take_server_lock(self, home: int) -> bool:
         """Take the server's lock, and return whether it was free, which shows that none is running.
 
         A server inherits this lock, which ends with its process. A pid file could name a stranger.
@@ -98,13 +98,8 @@ class Cluster:
             self._create(home)
         (self.files / "postmaster.pid").unlink(missing_ok=True)
         (self.home / f".s.PGSQL.{PORT}.lock").unlink(missing_ok=True)
-        where = [
-            "-D",
-            self._server_path(home, "cluster"),
-            "--log",
-            self._server_path(home, self.log.name),
-        ]
-        self._run(home, "pg_ctl", "start", f"--timeout={PATIENCE_SECONDS}", *where)
+        files, log = self._server_path(home, "cluster"), self._server_path(home, self.log.name)
+        self._run(home, "pg_ctl", "start", f"--timeout={SECONDS_TO_START}", "-D", files, "-l", log)
 
     def _create(self, home: int) -> None:
         draft, server_path = self.home / "draft", self._server_path(home, "draft")
@@ -113,15 +108,8 @@ class Cluster:
         self._run(home, "initdb", *options, "-D", server_path)
         with (draft / "postgresql.conf").open("a") as configuration:
             configuration.write(CONFIGURATION)
-        self._run(
-            home,
-            "postgres",
-            "--single",
-            "-D",
-            server_path,
-            "postgres",
-            sql=f"CREATE DATABASE {NAME}",
-        )
+        create = f"CREATE DATABASE {NAME}"
+        self._run(home, "postgres", "--single", "-D", server_path, "postgres", sql=create)
         draft.rename(self.files)
 
     def _server_path(self, home: int, name: str) -> str:

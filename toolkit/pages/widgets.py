@@ -66,7 +66,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Chart:
-    """A chart of stacked bars."""
+    """This chart draws stacked bars."""
 
     template: ClassVar[str] = "parts/chart.html"
 
@@ -91,7 +91,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Event:
-    """A moment that a chart marks with an upright line."""
+    """An event is a moment that a chart marks with an upright line."""
 
     time: datetime
     label: str
@@ -100,7 +100,7 @@ class Event:
 
 @dataclass(frozen=True)
 class StepChart:
-    """A chart of figures over time, drawn as steps because each holds until the next."""
+    """This chart draws figures over time, as steps because each holds until the next."""
 
     template: ClassVar[str] = "parts/chart.html"
 
@@ -129,7 +129,7 @@ def milliseconds(time: datetime) -> int:
 
 @dataclass(frozen=True)
 class Figures:
-    """A few figures that a reader looks for first."""
+    """This widget shows a few figures that a reader looks for first."""
 
     template: ClassVar[str] = "parts/figures.html"
 

@@ -21,7 +21,7 @@ def examples(live_server, sample):
 
 
 def cut_down(reply, shown):
-    """The reply, with only the fields and the first rows that the manual shows."""
+    """Return the reply with only the fields and the first rows that the manual shows."""
     if isinstance(shown, dict):
         return {key: cut_down(reply[key], value) for key, value in shown.items()}
     if isinstance(shown, list) and shown:

@@ -21,7 +21,7 @@ def ids(nodes):
 
 @pytest.fixture
 def gate():
-    """A station whose record names an orbit on the far side of a jump."""
+    """Return a station whose record names an orbit beyond a jump, and the orbits at both ends."""
     here, beyond = OrbitFactory(), OrbitFactory()
     return SpaceStationFactory(orbit=beyond, star_system=here.star_system), here, beyond
 

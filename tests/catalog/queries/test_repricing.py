@@ -10,6 +10,7 @@ from catalog.models import Commodity, CommodityPriceHistory, Terminal
 from catalog.queries.offers import REASONS, shelf_of
 from catalog.repricing import rebuild_from_history
 from catalog.schema import install_views
+from etl.steps import step_named
 from tests.etl.records import many, named
 
 START = timezone.now().replace(microsecond=0) - timedelta(days=100)
@@ -20,15 +21,17 @@ class Market:
 
     def __init__(self, sync, preload, kind="commodity", endpoint="commodities_prices_all"):
         self.sync, self.kind, self.endpoint, self.records = sync, kind, endpoint, {}
-        preload(
+        self.note(0, {1: 100, 2: 100, 3: 130, 4: 130, 5: 130})
+        states = preload(
             terminals=many(9, is_available_live=1),
             commodities=[named(1, "Resin")],
             categories=[named(1, type="item")],
             items=[named(1, "Spanner", id_category=1)],
+            **{endpoint: list(self.records.values())},
         )
-        self.report(0, {1: 100, 2: 100, 3: 130, 4: 130, 5: 130})
+        assert states[step_named(endpoint).name.removesuffix("-sync")].status == "completed"
 
-    def report(self, day, prices, **keys):
+    def note(self, day, prices, **keys):
         for terminal, price in prices.items():
             self.records[terminal] = {
                 "id": terminal,
@@ -39,6 +42,9 @@ class Market:
                 "scu_buy": 50,
                 "date_modified": int((START + timedelta(days=day)).timestamp()),
             } | keys
+
+    def report(self, day, prices, **keys):
+        self.note(day, prices, **keys)
         [*_, state] = self.sync(**{self.endpoint: list(self.records.values())}).values()
         assert state.status == "completed", state.detail
 

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from catalog.models import City, Commodity, Orbit, Planet, SpaceStation, StarSystem, Terminal
 from catalog.queries.atlas import atlas
-from catalog.queries.commodities import cargo_risks, commodity_tree, members, relatives
+from catalog.queries.commodities import cargo_risks, commodity_tree, family_members, relatives
 from catalog.queries.filters import Where, location_tree
 from catalog.queries.kinds import LOCATIONS
 from tests.support.factories import CommodityFactory
@@ -64,7 +64,7 @@ def test_text_keeps_a_match_with_its_ancestors_and_its_contents():
 
 def test_a_commodity_comes_with_its_whole_family():
     [family] = commodity_tree(text="hull platng")
-    lineage = [(depth, commodity.name) for depth, commodity in members(family)]
+    lineage = [(depth, commodity.name) for depth, commodity in family_members(family)]
     assert lineage == [(0, "Sunsteel (Ore)"), (1, "Sunsteel"), (2, "Hull Plating")]
 
 
@@ -78,7 +78,8 @@ def test_an_ore_that_uex_makes_the_child_of_its_metal_still_comes_first():
     change(metal, parent=None)
     change(ore, parent=metal)
     [family] = commodity_tree(text="sunsteel")
-    assert [each.name for _, each in members(family)] == [ore.name, metal.name, "Hull Plating"]
+    names = [each.name for _, each in family_members(family)]
+    assert names == [ore.name, metal.name, "Hull Plating"]
 
 
 @pytest.mark.parametrize("is_first_ore_the_parent", [True, False])
@@ -92,7 +93,7 @@ def test_several_ores_each_refine_into_one_good(is_first_ore_the_parent):
         change(ores[0], parent=None)
         change(brick, parent=ores[0])
     tree = commodity_tree(text="zinth brick")
-    assert [members(family) for family in tree] == [[(0, ore), (1, brick)] for ore in ores]
+    assert [family_members(family) for family in tree] == [[(0, ore), (1, brick)] for ore in ores]
     assert relatives(brick) == (ores, [])
     assert relatives(ores[1]) == ([], [brick])
 
