@@ -1,6 +1,7 @@
 """Writing the price history. A pair's reports are ordered by time, and then by id."""
 
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.db import connection
@@ -15,6 +16,8 @@ from etl.sync.lock import NAMESPACE, PRICE_HISTORY
 TAKE_TURN = f"SELECT pg_advisory_xact_lock({NAMESPACE}, {PRICE_HISTORY})"
 FIGURES = "price_buy, price_sell, scu_buy, scu_sell, scu_sell_stock, status_buy, status_sell"
 # A pair gains a report that is no older than its last, differs from it, and is not there already.
+# But figures that return when a mapping is changed or deleted are added again, since a report's
+# last row is the one that counts.
 ADD_CURRENT = f"""
 INSERT INTO station_commodity_price_history (commodity_id, terminal_id, reported_at, {FIGURES})
 SELECT commodity_id, terminal_id, at, {FIGURES}
@@ -31,7 +34,7 @@ FROM (
 WHERE CASE
     WHEN last_at IS NULL THEN true
     WHEN at < last_at OR figures IS NOT DISTINCT FROM last_figures THEN false
-    WHEN at > last_at THEN true
+    WHEN at > last_at OR uex_id = ANY(%(mapped)s::integer[]) THEN true
     ELSE NOT EXISTS (
         SELECT FROM station_commodity_price_history
         WHERE terminal_id = price.terminal_id AND commodity_id = price.commodity_id
@@ -39,22 +42,6 @@ WHERE CASE
     )
 END
 ORDER BY at
-"""
-# When a mapping is changed or deleted, a report can go back to figures that it had before. The
-# rows that the mapping has added since then go, so that the report's last row has its figures.
-UNDO_MAPPED = f"""
-DELETE FROM station_commodity_price_history later
-USING (
-    SELECT terminal_id, commodity_id, reported_at, ROW({FIGURES}) AS figures
-    FROM station_commodity_prices WHERE uex_id = ANY(%(mapped)s) AND updated_at = %(written)s
-) price
-WHERE (later.terminal_id, later.commodity_id, later.reported_at)
-    = (price.terminal_id, price.commodity_id, price.reported_at)
-  AND later.id > (
-    SELECT max(id) FROM station_commodity_price_history
-    WHERE terminal_id = price.terminal_id AND commodity_id = price.commodity_id
-      AND reported_at = price.reported_at AND ROW({FIGURES}) IS NOT DISTINCT FROM figures
-  )
 """
 JUST_WRITTEN = "updated_at = %(written)s"
 OF_PAIRS = """
@@ -66,11 +53,10 @@ def extend_history(result: StepResult) -> None:
     """Add the prices that a sync has just written, inside its transaction."""
     if result.created or result.updated:
         times = {"written": result.updated_at, "credible": result.now + LEEWAY}
+        mapped = list(result.mapped_ids)
         with connection.cursor() as cursor:
             cursor.execute(TAKE_TURN)
-            if result.mapped_ids:
-                cursor.execute(UNDO_MAPPED, times | {"mapped": list(result.mapped_ids)})
-            cursor.execute(ADD_CURRENT.format(which=JUST_WRITTEN), times)
+            cursor.execute(ADD_CURRENT.format(which=JUST_WRITTEN), times | {"mapped": mapped})
 
 
 def add_earlier_reports(reports: list[CommodityPriceHistory]) -> int:
@@ -92,9 +78,9 @@ def add_earlier_reports(reports: list[CommodityPriceHistory]) -> int:
         CommodityPriceHistory.objects.bulk_create(lacking[key] for key in sorted(lacking))
         # A sync passes over a price that repeats the last row. It may now follow another.
         _, terminals, goods = map(list, zip(*lacking, strict=True))
+        pairs: dict[str, Any] = {"terminals": terminals, "goods": goods, "mapped": []}
         cursor.execute(
-            ADD_CURRENT.format(which=OF_PAIRS),
-            {"terminals": terminals, "goods": goods, "credible": timezone.now() + LEEWAY},
+            ADD_CURRENT.format(which=OF_PAIRS), pairs | {"credible": timezone.now() + LEEWAY}
         )
         rebuild_from_history(set(goods))
         return len(lacking) + int(cursor.rowcount)
