@@ -42,7 +42,8 @@ def test_the_page_makes_a_working_link_to_each_list(sample, browser, client):
         assert rows or name in ("claims", "flights", "moves"), name
 
 
-def test_filters_are_read_by_everyday_names_and_told_back(sample, browser, client):
+def test_filters_are_read_by_everyday_names_and_told_back(sample, browser, client, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)  # Each row has its report's age.
     page = "/account/sheets/commodity-prices/"
     filters = {"good": "sunsteal, moonglass", "place": "halcyon", "side": "sell"}
     rows = table_in(client.get(browser.post(page, filters).context["url"]))
