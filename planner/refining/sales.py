@@ -1,6 +1,6 @@
 """Selling ore or metal with one ship, from the pilot's place or from a refinery."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache
@@ -43,9 +43,11 @@ class SalePlanner:
         return sum(worth_of(self.buyers.shares(START, self._stocks(each))) for each in cargo)
 
     def gain(
-        self, sale: Sale, instead_of: Collection[int], cargo: Iterable[Cargo], time_value: float
+        self, sale: Sale, instead_of: Collection[int], cargo: Sequence[Cargo], time_value: float
     ) -> float:
         """Return what this cargo adds to a sale in place of some goods, less its detours."""
+        if not cargo:
+            return 0
         lots, stops = sale.itinerary.lots, sale.itinerary.tour
         needed = {lot.sold for lot in lots if lot.spread.supply.commodity not in instead_of}
         tour = before = (sale.start, *(stops[n] for n in sorted(needed)))
