@@ -27,6 +27,7 @@ from etl.uex.folder import FolderSource
 from station.postgres.lifetime import private_cluster
 from tests.support.processes import ROOT, url_of_test_database
 from tests.support.receiver import Receiver
+from tests.support.scheduling import Scheduler, running_order
 from tests.support.snapshots import Snapshots
 from tests.support.syncs import states_of
 
@@ -42,23 +43,19 @@ hypothesis_settings.load_profile("seeded")
 # The cluster is thrown away, so nothing need reach the disk. Autovacuum cannot see a running test's
 # rows, and would tell the planner that their tables are empty. The `vacuum` fixture does its work.
 CLUSTER_SETTINGS = {"fsync": "off", "full_page_writes": "off", "autovacuum": "off"}
-# The folders with the longest tests, which start first so that all workers end together.
-FIRST_FOLDERS = ["station", "browser"]
 
 
 def pytest_xdist_auto_num_workers():
-    return os.cpu_count() + 1  # Many tests wait on a server, and meanwhile a core would be idle.
+    return os.cpu_count() + 1
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return Scheduler(config, log)
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
-    """Keep each folder's tests together, so that a worker starts one browser for all of them."""
-
-    def place(item):
-        folder = item.path.parent.name
-        return [folder != first for first in FIRST_FOLDERS], item.path.parent, item.path
-
-    items.sort(key=place)
+    items.sort(key=running_order)
 
 
 def pytest_collection_finish():
