@@ -1,5 +1,7 @@
 """The links with which operators let members choose a new password."""
 
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.urls import reverse
@@ -23,7 +25,7 @@ def signer_for(maker: User) -> PasswordResetTokenGenerator:
 class ResetTokens(PasswordResetTokenGenerator):
     """A token works only while its maker may reset passwords, so a removed operator stays out."""
 
-    def check_token(self, user: User | None, token: str | None) -> bool:
+    def check_token(self, user: Any, token: str | None) -> bool:
         maker_id, _, signed = (token or "").partition("_")
         if not (maker_id.isdecimal() and len(maker_id) < 10):
             return False
