@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
-from catalog.queries.offers import Offer, shelf_of
+from catalog.queries.offers import Offer, cached_offers
 from members.flights import service
 from members.flights.situation import asked
 from members.flights.written import WrittenPlan
@@ -36,7 +36,7 @@ def add_members() -> User:
     """
     User.objects.filter(username__startswith=PREFIX).delete()
     chance = random.Random(0)
-    offers = [o for o in shelf_of("commodity").everything if o.market == "commodity"]
+    offers = [o for o in cached_offers("commodity").everything if o.market == "commodity"]
     count = min(len(offers) // 5, MOST_MEMBERS)
     members = User.objects.bulk_create(User(username=f"{PREFIX}{n}") for n in range(count))
     Group.objects.get(shipped__role=MEMBERS).user_set.add(*members)

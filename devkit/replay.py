@@ -11,7 +11,7 @@ BOX_CREDITS = {1: 30, 2: 55, 4: 100, 8: 190, 16: 360, 24: 495, 32: 680}
 Goods = Mapping[int, Mapping[int, int]]  # By commodity, counts of boxes by size.
 
 
-class Shelf(NamedTuple):
+class KioskLine(NamedTuple):
     price: float
     scu: int | None
     sizes: Sequence[int]
@@ -19,8 +19,8 @@ class Shelf(NamedTuple):
 
 @dataclass
 class Rules:
-    supply: Mapping[tuple[int, int], Shelf]  # By terminal and commodity.
-    demand: Mapping[tuple[int, int], Shelf]
+    supply: Mapping[tuple[int, int], KioskLine]  # By terminal and commodity.
+    demand: Mapping[tuple[int, int], KioskLine]
     travel: Callable[[int | None, int], float]  # Seconds. None is the start.
     stop: Mapping[int, float]
     auto_loaders: set[int]
@@ -81,7 +81,7 @@ class Replay:
     def _trade(
         self,
         goods: Goods,
-        shelves: Mapping[tuple[int, int], Shelf],
+        kiosk_lines: Mapping[tuple[int, int], KioskLine],
         used: Counter[tuple[int, int]],
         is_auto: bool,
     ) -> float:
@@ -92,7 +92,7 @@ class Replay:
         self.fees += fee
         total = 0.0
         for good, counts in goods.items():
-            price, most, sizes = shelves[self.terminal, good]
+            price, most, sizes = kiosk_lines[self.terminal, good]
             for accepted in (sizes, self.rules.ship_sizes):
                 assert set(counts) <= set(accepted or BOX_SECONDS), "a box of the wrong size"
             scu = sum(size * count for size, count in counts.items())

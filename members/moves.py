@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from catalog.models import PriceMove
 from catalog.queries.history import price_at, terminal_prices
-from catalog.queries.offers import Offer, shelf_of
+from catalog.queries.offers import Offer, cached_offers
 from catalog.queries.ratios import is_jump
 
 DAY = timedelta(hours=24)
@@ -46,7 +46,7 @@ def biggest_moves() -> list[Move]:
     since = timezone.now() - DAY
     offers = [
         offer
-        for offer in shelf_of("commodity").everything
+        for offer in cached_offers("commodity").everything
         if offer.market == "commodity"
         and not offer.left_out()
         and (offer.reported_at or since) > since

@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from operator import attrgetter
 
-from catalog.queries.offers import shelf_of
+from catalog.queries.offers import cached_offers
 from etl.engine.memo import once
 from etl.engine.values import BadValueError, json_number, read_number
 from etl.uex.envelope import to_json
@@ -112,7 +112,7 @@ def sound_ends(snapshot: Snapshot, which: str) -> list[End]:
     side, ends = SIDES[which], []
     unsound = {
         (offer.terminal.uex_id, offer.good.uex_id, round(float(offer.price), 2))
-        for offer in shelf_of("commodity").everything
+        for offer in cached_offers("commodity").everything
         if offer.side == side and offer.usually_left_out in UNSOUND
     }
     terminals, commodities = snapshot.records("terminals"), snapshot.records("commodities")

@@ -11,7 +11,7 @@ from catalog.models import Commodity
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.commodities import cargo_risks
 from catalog.queries.kinds import Named
-from catalog.queries.offers import Offer, OfferShelf, shelf_of
+from catalog.queries.offers import Offer, OfferCache, cached_offers
 from planner.hauling import Haul, Schedule
 from planner.reservations import OfferKey, Reservations
 from planner.restrictions import Restriction, restrictions_of
@@ -30,8 +30,8 @@ class CargoOffers:
     Fuel is left out, since it goes into a tank and not a hold.
     """
 
-    def __init__(self, shelf: OfferShelf) -> None:
-        self.offers = [offer for offer in shelf.everything if offer.market != "fuel"]
+    def __init__(self, cached: OfferCache) -> None:
+        self.offers = [offer for offer in cached.everything if offer.market != "fuel"]
         self.illegal = set(Commodity.objects.filter(is_illegal=True).values_list("id", flat=True))
         self.quotes = {offer: quote_of(offer) for offer in self.offers}
         self.by_key = {OfferKey(o.terminal.uex_id, o.good.uex_id, o.side): o for o in self.offers}
@@ -47,11 +47,11 @@ class CargoOffers:
         return {good: median(prices) for good, prices in bids.items()}
 
 
-cargo_offers_on = lru_cache(maxsize=1)(CargoOffers)
+cargo_offers_in = lru_cache(maxsize=1)(CargoOffers)
 
 
 def cargo_offers() -> CargoOffers:
-    return cargo_offers_on(shelf_of("commodity"))
+    return cargo_offers_in(cached_offers("commodity"))
 
 
 class Market:

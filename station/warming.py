@@ -10,7 +10,7 @@ from catalog.queries.categories import item_categories
 from catalog.queries.kinds import KINDS
 from catalog.queries.market_status import catalog_facts
 from catalog.queries.names import search
-from catalog.queries.offers import shelf_of
+from catalog.queries.offers import cached_offers
 
 SECONDS_BETWEEN_CHECKS = 15
 
@@ -20,7 +20,7 @@ def warm_caches() -> None:
     search("station", KINDS.values(), enough=1)
     item_categories()
     catalog_facts()
-    shelf_of("commodity").everything  # noqa: B018  It is read on first use.
+    cached_offers("commodity").everything  # noqa: B018  It is read on first use.
 
 
 def keep_caches_warm() -> None:

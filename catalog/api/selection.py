@@ -10,7 +10,7 @@ from catalog.api.lookup import find_among
 from catalog.models import Item, ItemPrice
 from catalog.queries.atlas import atlas
 from catalog.queries.kinds import GOODS, LOCATIONS
-from catalog.queries.offers import SIDES, Offer, OfferShelf, shelf_of
+from catalog.queries.offers import SIDES, Offer, OfferCache, cached_offers
 from toolkit.api.parameters import Key, one_of, repeated, several
 
 # The filters of any list whose rows are offers, as a `Selection` applies them.
@@ -61,16 +61,18 @@ class Selection:
 
     def _batches(self, kind: str, first_good: int) -> Iterator[list[Offer]]:
         if self.goods:
-            yield shelf_of(kind).of([pk for pk, good in self.goods.items() if good.kind == kind])
+            yield cached_offers(kind).of(
+                [pk for pk, good in self.goods.items() if good.kind == kind]
+            )
         elif kind != "item":
-            yield shelf_of(kind).everything
+            yield cached_offers(kind).everything
         else:
-            # Items have nine in ten of all offers, which the shared shelf would keep in memory.
+            # Items have nine in ten of all offers, which the shared cache would keep in memory.
             items = Item.objects.filter(uex_id__gte=first_good).order_by("uex_id")
             if not self.is_everywhere:
                 here = ItemPrice.objects.filter(terminal__uex_id__in=self.terminals)
                 items = items.filter(pk__in=here.values("item"))
             rest, size = items, FIRST_BATCH
             while batch := dict(rest.values_list("uex_id", "pk")[:size]):
-                yield OfferShelf(kind, atlas()).of(list(batch.values()))
+                yield OfferCache(kind, atlas()).of(list(batch.values()))
                 rest, size = items.filter(uex_id__gt=max(batch)), LATER_BATCH

@@ -15,7 +15,7 @@ from django.db.models import Max, Min, QuerySet
 from django.db.models.functions import TruncDate
 
 from catalog.models import Commodity, CommodityPriceHistory, Terminal
-from catalog.queries.offers import Side, shelf_of
+from catalog.queries.offers import Side, cached_offers
 from catalog.queries.past_prices import (
     PastPrices,
     PriceChange,
@@ -118,7 +118,7 @@ def market_prices(commodity: UUID) -> PastPrices:
 
 def suspect_parts(commodity: UUID, past: PastPrices) -> PastPrices:
     """Return the last changes of each series that ends in an offer that is suspect now."""
-    offers = shelf_of("commodity").of([commodity])
+    offers = cached_offers("commodity").of([commodity])
     suspect = {(o.terminal.id, o.side, o.price) for o in offers if o.left_out() == "suspect"}
     return {
         key: periods_of(series)[-1].changes

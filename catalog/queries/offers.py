@@ -103,8 +103,8 @@ ORDER BY good_uex_id, terminal_uex_id, side
 """
 
 
-class OfferShelf:
-    """A shelf caches the offers for one kind of good, and reads each good's on first use."""
+class OfferCache:
+    """An offer cache keeps the offers for one kind of good, and reads each good's on first use."""
 
     def __init__(self, kind: str, known: Atlas) -> None:
         self.kind, self._terminals = kind, known.by_kind["terminal"]
@@ -157,14 +157,12 @@ def tables_of_offers(kind: str) -> list[type[Model]]:
     ]
 
 
-SHELVES = {
-    kind: until_changed(partial(OfferShelf, kind), *tables_of_offers(kind)) for kind in GOODS
-}
+CACHES = {kind: until_changed(partial(OfferCache, kind), *tables_of_offers(kind)) for kind in GOODS}
 
 
-def shelf_of(kind: str) -> OfferShelf:
+def cached_offers(kind: str) -> OfferCache:
     """Return the cached offers of one kind of good, as the catalog has them now."""
-    return SHELVES[kind](atlas())
+    return CACHES[kind](atlas())
 
 
 def best_prices(
@@ -178,7 +176,9 @@ def best_prices(
         return bool(offer.left_out(max_age)), price, behind is None, behind or 0
 
     offers = [
-        o for o in sorted(shelf_of(good.kind).of([good.id]), key=order) if where.admits(o.terminal)
+        o
+        for o in sorted(cached_offers(good.kind).of([good.id]), key=order)
+        if where.admits(o.terminal)
     ]
     return {side: [offer for offer in offers if offer.side == side] for side in SIDES}
 
@@ -187,7 +187,7 @@ def offers_at(terminal: UUID, market: Market) -> list[Offer]:
     """Return a terminal's offers in one market, ordered by the name of the good."""
     rows = market.model.objects.current().filter(terminal=terminal)
     goods = list(set(rows.values_list(market.goods, flat=True)))
-    offers = shelf_of(market.goods).of(goods) if goods else []
+    offers = cached_offers(market.goods).of(goods) if goods else []
     here = (
         offer for offer in offers if (offer.terminal.id, offer.market) == (terminal, market.name)
     )
@@ -198,7 +198,7 @@ def missing_prices(good: Named) -> str | None:
     """Return a sentence that names the good's markets that have no prices loaded, if any."""
     names = [
         market.name
-        for market in shelf_of(good.kind).empty_markets
+        for market in cached_offers(good.kind).empty_markets
         if not market.flag
         or models.Commodity.objects.filter(pk=good.id, **{market.flag: True}).exists()
     ]

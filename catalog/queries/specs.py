@@ -20,7 +20,7 @@ from catalog.models import (
     VehicleRentalPrice,
 )
 from catalog.queries.kinds import Named
-from catalog.queries.offers import Side, shelf_of
+from catalog.queries.offers import Side, cached_offers
 from catalog.queries.ships import has_ore_hold, pad_needed
 from catalog.queries.spec_values import Value, measured, read_value
 
@@ -193,7 +193,7 @@ def crew_of(ship: Vehicle) -> Value | None:
 
 def add_prices(entries: dict[UUID, Entry], kind: str, specs: dict[Side, Spec]) -> None:
     """Give each entry its lowest price that plans use or, failing that, its lowest stale one."""
-    offers = shelf_of(kind).of(list(entries))
+    offers = cached_offers(kind).of(list(entries))
     usable = (o for o in offers if o.side in specs and o.left_out() in (None, "stale"))
     for offer in sorted(usable, key=lambda offer: (bool(offer.left_out()), offer.price)):
         values, key = entries[offer.good.id].values, specs[offer.side].key

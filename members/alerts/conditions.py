@@ -7,7 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from catalog.queries.atlas import LocationNode, atlas
-from catalog.queries.offers import Offer, Side, shelf_of
+from catalog.queries.offers import Offer, Side, cached_offers
 from members.models import Watch
 
 # Any other reason for leaving an offer out, such as its age, says only that it cannot be trusted.
@@ -37,9 +37,10 @@ def with_offers(watches: list[Watch]) -> Iterator[tuple[Watch, list[Offer]]]:
         return
     known, by_good = atlas(), dict[UUID, list[Offer]]()
     for kind in {watch.good_kind for watch in watches}:
-        shelf, goods = shelf_of(kind), {each.good_id for each in watches if each.good_kind == kind}
-        shelf.of(list(goods))  # One query for them all.
-        by_good |= {good: shelf.of([good]) for good in goods}
+        cached = cached_offers(kind)
+        goods = {each.good_id for each in watches if each.good_kind == kind}
+        cached.of(list(goods))  # One query for them all.
+        by_good |= {good: cached.of([good]) for good in goods}
     places = {watch.place for watch in watches} & known.nodes.keys()
     within = {place: known.terminals_in(known.nodes[place]) for place in places if place}
     for watch in watches:

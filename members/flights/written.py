@@ -194,7 +194,7 @@ def require_flyable(plan: WrittenPlan) -> None:
         raise UnflyableError(too_much)
 
     terminals = terminals_for([stop.terminal for stop in plan.stops])
-    clock = Market(Haul(hold, timing=FASTEST), Reservations([])).clock(terminals)
+    clock = Market(Haul(hold, timing=FASTEST), Reservations([])).clock_for(terminals)
     cargo = tuple(Quote(START, good, 0, scu) for good, scu in brought.items() if scu)
     quotes = {key: Quote(key.terminal, key.commodity, 1) for key in offers if key in wanted}
     flown = as_written(plan.stops, clock, Ship(hold, LARGEST_BUDGET, cargo=cargo), quotes.get)

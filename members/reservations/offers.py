@@ -8,7 +8,7 @@ from django.db.models import Model, QuerySet
 
 from catalog.models import Commodity
 from catalog.queries.atlas import LocationNode, atlas
-from catalog.queries.offers import Offer, shelf_of
+from catalog.queries.offers import Offer, cached_offers
 from planner.reservations import OfferKey, key_of
 
 Row = TypeVar("Row", bound=Model)
@@ -24,7 +24,7 @@ def offers_of(keys: Iterable[OfferKey]) -> dict[OfferKey, Offer]:
     wanted = set(keys)
     commodities = {key.commodity for key in wanted}
     ids = list(Commodity.objects.filter(uex_id__in=commodities).values_list("id", flat=True))
-    offers = shelf_of("commodity").of(ids) if ids else []
+    offers = cached_offers("commodity").of(ids) if ids else []
     found = (o for o in offers if (o.terminal.uex_id, o.good.uex_id, o.side) in wanted)
     return {key: offer for offer in found if (key := key_of(offer))}
 

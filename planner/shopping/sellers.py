@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from catalog.queries.atlas import LocationNode
 from catalog.queries.kinds import GOODS, Named
-from catalog.queries.offers import Offer, missing_prices, shelf_of
+from catalog.queries.offers import Offer, cached_offers, missing_prices
 from planner.fields.shopping_list import ListLine
 from planner.market import Market
 from planner.solver.boxes import NO_BOXES, Boxes, accepted_by
@@ -49,7 +49,7 @@ class Shopping:
         ids = {
             kind: [each.good.id for each in self.lines if each.good.kind == kind] for kind in GOODS
         }
-        offers = (o for kind, goods in ids.items() if goods for o in shelf_of(kind).of(goods))
+        offers = (o for kind, goods in ids.items() if goods for o in cached_offers(kind).of(goods))
         return [offer for offer in offers if offer.side != "sell"]
 
     @cached_property

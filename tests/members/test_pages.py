@@ -10,7 +10,7 @@ from django.db.models import Value
 
 from catalog.models import Commodity, CommodityPrice, RefineryYield, StarSystem, Terminal, Vehicle
 from catalog.queries.kinds import GOODS, LOCATIONS, named
-from catalog.queries.offers import shelf_of
+from catalog.queries.offers import cached_offers
 from members.alerts import watches
 from members.models import Alert, Channel, Claim, Mark, Preferences, Watch
 from members.reservations.claims import make_claim
@@ -168,7 +168,9 @@ def test_a_bad_address_is_no_server_error(market, member, address, status):
 
 
 def test_what_refers_to_the_sample_goes_with_it(sample, sync, member):
-    offer = next(each for each in shelf_of("commodity").everything if key_of(each) and each.scu)
+    offer = next(
+        each for each in cached_offers("commodity").everything if key_of(each) and each.scu
+    )
     make_claim(member, {key_of(offer): 1}, 30)
     make_mark(member, key_of(offer))
     watch = Watch(owner=member, channel=add_channel(), commodity_id=offer.good.id, kind="stock")

@@ -9,7 +9,7 @@ from django.db import connection
 
 from catalog.models import Terminal, Vehicle
 from catalog.queries.names import resolve
-from devkit.replay import Replay, Rules, Shelf
+from devkit.replay import KioskLine, Replay, Rules
 from etl.sync import service
 from etl.uex.folder import FolderSource
 from tests.support.factories import CommodityFactory, VehicleFactory
@@ -23,10 +23,10 @@ WHERE side = %s AND good_kind = 'commodity' AND left_out IS NULL
 
 
 def rules_for(ask, at, ship, budget, minutes, cargo=()):
-    def shelves(side):
+    def kiosk_lines(side):
         with connection.cursor() as cursor:
             cursor.execute(OFFERS, [side])
-            return {row[:2]: Shelf(*row[2:]) for row in cursor.fetchall()}
+            return {row[:2]: KioskLine(*row[2:]) for row in cursor.fetchall()}
 
     @cache
     def travel(start, end):
@@ -38,8 +38,8 @@ def rules_for(ask, at, ship, budget, minutes, cargo=()):
     vehicle = Vehicle.objects.get(pk=resolve(ship, [Vehicle], "ship").id)
     terminals = list(Terminal.objects.all())
     return Rules(
-        shelves("buy"),
-        shelves("sell"),
+        kiosk_lines("buy"),
+        kiosk_lines("sell"),
         travel,
         {t.uex_id: STOP_SECONDS.get(t.location_type, 360) for t in terminals},
         {terminal.uex_id for terminal in terminals if terminal.is_auto_load},

@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from catalog.models import Item
 from catalog.queries.kinds import KINDS
 from catalog.queries.names import search
-from catalog.queries.offers import shelf_of
+from catalog.queries.offers import cached_offers
 from station.warming import warm_caches
 
 
@@ -14,5 +14,5 @@ def test_after_warming_a_search_and_the_offers_read_no_catalog_table(sample):
     warm_caches()
     with CaptureQueriesContext(connection) as queries:
         assert search("zephyr", KINDS.values())[0].row.name == "Zephyr"
-        assert shelf_of("commodity").everything
+        assert cached_offers("commodity").everything
     assert all("FROM station_table_versions" in query["sql"] for query in queries)

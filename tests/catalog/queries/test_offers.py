@@ -15,7 +15,7 @@ from catalog.models import (
     UnlistedRow,
 )
 from catalog.queries.kinds import named
-from catalog.queries.offers import best_prices, missing_prices, shelf_of
+from catalog.queries.offers import best_prices, cached_offers, missing_prices
 from tests.support.factories import CommodityFactory, CommodityPriceFactory, TerminalFactory
 
 
@@ -166,7 +166,7 @@ def test_each_market_ages_by_its_own_newest_report_and_its_own_limit(sample):
     ItemPrice.objects.update(reported_at=days_ago(0), date_added=None)
     for uex_id, days in ((1, 59), (2, 61)):
         ItemPrice.objects.filter(uex_id=uex_id).update(reported_at=days_ago(days))
-    every = [offer for kind in ("commodity", "item") for offer in shelf_of(kind).everything]
+    every = [offer for kind in ("commodity", "item") for offer in cached_offers(kind).everything]
     stale = [o for o in every if o.left_out() == "stale" and o.market in ("fuel", "item")]
     assert {round(offer.days_behind) for offer in stale} == {61}
 
@@ -181,6 +181,6 @@ def test_prices_that_are_not_loaded_are_told_from_nobody_buying(sample):
 
 
 def test_real_buyers_have_the_expected_bases(recorded):
-    bases = [offer.basis for offer in shelf_of("commodity").everything if offer.side == "sell"]
+    bases = [offer.basis for offer in cached_offers("commodity").everything if offer.side == "sell"]
     counts = {basis: bases.count(basis) for basis in set(bases)}
     assert counts == {"full": 7, "reported": 160, "estimated": 1520, "unknown": 140}

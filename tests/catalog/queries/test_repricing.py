@@ -7,7 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from catalog.models import Commodity, CommodityPriceHistory, Terminal
-from catalog.queries.offers import REASONS, shelf_of
+from catalog.queries.offers import REASONS, cached_offers
 from catalog.repricing import rebuild_from_history
 from catalog.schema import install_views
 from etl.steps import step_named
@@ -49,7 +49,7 @@ class Market:
         assert state.status == "completed", state.detail
 
     def left_out(self):
-        offers = shelf_of(self.kind).everything
+        offers = cached_offers(self.kind).everything
         return {o.terminal.uex_id: o.left_out(999) for o in offers if o.left_out(999)}
 
     def repriced(self):

@@ -3,7 +3,7 @@
 import random
 from typing import NamedTuple
 
-from devkit.replay import Rules, Shelf
+from devkit.replay import KioskLine, Rules
 from planner.solver.clock import Clock, Passage, Site, Timing
 from planner.solver.model import START, UNLIMITED, OrderBook, Quote, Ship
 from planner.solver.sessions import find_sessions
@@ -65,7 +65,7 @@ def invent(
         ):
             side, low, high = chance.choice([(supply, 0.6, 1), (demand, 0.9, 1.5), ({}, 1, 1)])
             scu = chance.randint(1, 2 * hold)
-            side[terminal, good] = Shelf(
+            side[terminal, good] = KioskLine(
                 round(usual * chance.uniform(low, high)),
                 None if side is demand and chance.random() < 0.2 else scu,
                 chance.choice(sizes),
@@ -78,10 +78,10 @@ def invent(
         gm, jumps, _ = passage(sites[start].position if start else 0, sites[end].position)
         return gm / PARTS / 0.231 + 300 * jumps
 
-    def quotes(shelves):
+    def quotes(kiosk_lines):
         return [
             Quote(*key, price * PARTS, scu or UNLIMITED, sizes)
-            for key, (price, scu, sizes) in shelves.items()
+            for key, (price, scu, sizes) in kiosk_lines.items()
         ]
 
     loading = timing.get("loading", "auto")

@@ -39,7 +39,7 @@ def replayed(session, rules):
 def brute_force(rules, ends=(), via=None):
     """Return the most cash that ends with an empty hold, by trying every choice at every stop."""
     goods = sorted({good for _, good in [*rules.supply, *rules.demand]} | set(rules.cargo))
-    shelves = {**rules.supply, **rules.demand}
+    kiosk_lines = {**rules.supply, **rules.demand}
     terminals, travel = list(rules.stop), cache(rules.travel)
 
     @cache
@@ -48,7 +48,7 @@ def brute_force(rules, ends=(), via=None):
         choices, found = [], []
         for good, held, scu in zip(goods, aboard, used, strict=True):
             key = terminal, good
-            most = (shelves[key].scu or 99) - scu if key in shelves else 0
+            most = (kiosk_lines[key].scu or 99) - scu if key in kiosk_lines else 0
             low, high = (0, rules.hold) if key in rules.supply else (-held, 0)
             choices.append(range(max(low, -most), min(high, most) + 1))
         for changes in product(*choices):
@@ -56,7 +56,7 @@ def brute_force(rules, ends=(), via=None):
                 moved = {good: scu for good, scu in zip(goods, changes, strict=True) if scu}
                 on = rules.handlings(terminal, {g: {1: n} for g, n in moved.items() if n > 0})[0]
                 off = rules.handlings(terminal, {g: {1: -n} for g, n in moved.items() if n < 0})[0]
-                paid = sum(shelves[terminal, g].price * n for g, n in moved.items())
+                paid = sum(kiosk_lines[terminal, g].price * n for g, n in moved.items())
                 now_used = tuple(map(add, used, map(abs, changes)))
                 found.append((paid + on[1] + off[1], on[0] + off[0], held, now_used))
         return found
