@@ -17,7 +17,7 @@ WAITING_FILES = {
 }
 WAITING = "waiting"
 # The folders with the longest tests, which start first so that all workers end together.
-FIRST_FOLDERS = ["station", "browser"]
+FIRST_FOLDERS = ["station", "browser", "api", "solver"]
 
 
 def file_of(nodeid):
@@ -31,6 +31,10 @@ def running_order(item):
 
 
 class Scheduler(LoadFileScheduling):
+    @property
+    def nodes(self):
+        return sorted(super().nodes, key=lambda node: node.gateway.id)
+
     def _split_scope(self, nodeid):
         return WAITING if file_of(nodeid) in WAITING_FILES else file_of(nodeid)
 
