@@ -27,7 +27,7 @@ from etl.uex.folder import FolderSource
 from station.postgres.lifetime import private_cluster
 from tests.support.processes import ROOT, url_of_test_database
 from tests.support.receiver import Receiver
-from tests.support.scheduling import Scheduler, running_order
+from tests.support.scheduling import Scheduler, keep_to_one_core, running_order
 from tests.support.snapshots import Snapshots
 from tests.support.syncs import states_of
 
@@ -59,6 +59,7 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
+    keep_to_one_core()
     gc.freeze()  # Spares the collector from walking all that has been imported, again and again.
 
 

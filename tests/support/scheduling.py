@@ -2,8 +2,10 @@
 
 A worker for each core leaves cores idle while tests wait for a timeout or a slow network. One more
 for the whole run costs as much again, since busy workers then evict each other from the processor's
-caches. So the extra worker takes only the files that mostly wait, and then ends.
+caches. So the first worker is an extra one, which takes the files that mostly wait and then ends.
 """
+
+import os
 
 from xdist.scheduler import LoadFileScheduling
 
@@ -15,19 +17,31 @@ WAITING_FILES = {
     "tests/station/test_heartbeat.py",
     "tests/station/test_serve.py",
 }
-WAITING = "waiting"
+WAITING, BROWSER = "waiting", "tests/browser/"
 # The folders with the longest tests, which start first so that all workers end together.
-FIRST_FOLDERS = ["station", "browser", "api", "solver"]
+FIRST_FOLDERS = ["browser", "station", "api", "solver"]
 
 
-def file_of(nodeid):
-    return nodeid.partition("::")[0]
+def batch_of(nodeid):
+    """Return the name of the tests that one worker runs together. A browser is slow to start."""
+    file = nodeid.partition("::")[0]
+    if file in WAITING_FILES:
+        return WAITING
+    return BROWSER if file.startswith(BROWSER) else file
 
 
 def running_order(item):
-    """Return a sort key that keeps a folder's tests together, so that they share one browser."""
     is_later = [item.path.parent.name != folder for folder in FIRST_FOLDERS]
-    return file_of(item.nodeid) not in WAITING_FILES, is_later, item.path.parent, item.path
+    return batch_of(item.nodeid) != WAITING, is_later, item.path.parent, item.path
+
+
+def keep_to_one_core():
+    """Keep a busy worker on one core, with its database, unless there are cores to spare."""
+    number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    if number and hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        if int(os.environ["PYTEST_XDIST_WORKER_COUNT"]) > len(cores):
+            os.sched_setaffinity(0, {cores[number % len(cores)]})
 
 
 class Scheduler(LoadFileScheduling):
@@ -36,7 +50,7 @@ class Scheduler(LoadFileScheduling):
         return sorted(super().nodes, key=lambda node: node.gateway.id)
 
     def _split_scope(self, nodeid):
-        return WAITING if file_of(nodeid) in WAITING_FILES else file_of(nodeid)
+        return batch_of(nodeid)
 
     def _reschedule(self, node):
         if WAITING in self.assigned_work[node] and len(self.nodes) > 1:
