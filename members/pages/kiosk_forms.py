@@ -9,7 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from members.flights.written import LONGEST_MINUTES
 from members.kiosk import HIGHEST_PRICE, LOWEST_PRICE, MOST_STOCK, OfferToMark
-from planner.fields import AmountField, MinutesField
+from planner.fields import AmountField
+from planner.fields.durations import play_time_field
 from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD
 from planner.reservations import OfferKey
 from planner.wording import figure
@@ -93,5 +94,5 @@ class ReportForm(ReadingForm):
 
 
 class ResourcesForm(FiguresForm):
-    minutes = MinutesField(least=1, most=LONGEST_MINUTES, label="Minutes left")
+    minutes = play_time_field(most=LONGEST_MINUTES, label="Minutes left")
     cash = AmountField(most=LARGEST_BUDGET, units=CREDITS, label="Cash")

@@ -1,6 +1,6 @@
 """Form fields that take amounts, choices, names and cargo as people type them."""
 
-from planner.fields.amounts import AmountField, MinutesField
+from planner.fields.amounts import AmountField
 from planner.fields.base import ChoiceField, SwitchField, TypedField
 from planner.fields.cargo import CargoField
 from planner.fields.names import (
@@ -18,7 +18,6 @@ __all__ = [
     "CargoField",
     "ChoiceField",
     "FacilitiesField",
-    "MinutesField",
     "NameField",
     "NamesField",
     "PlaceField",

@@ -1,4 +1,4 @@
-"""Fields for numbers and lengths of time."""
+"""The field for a number."""
 
 import re
 from collections.abc import Iterable
@@ -22,16 +22,12 @@ FIGURES = (
 )
 # Such as 250.000 or 2000,000. Thousands that are marked well, as in 250,000, are read first.
 THOUSANDS_OR_FRACTION = re.compile(r"[1-9]\d*\.\d{3}|[1-9]\d{3,},\d{3}|[1-9]\d*,\d{4,}")
-MINUTES = "(?:m|mins?|minutes?)"
-HOURS = re.compile(
-    rf"((?:\d*[.,])?\d+) ?(?:h|hrs?|hours?|:)(?:,? ?(?:and )?(\d+) ?{MINUTES}?)?", re.I
-)
 
 
 class AmountField(TypedField):
     """This field takes a number such as "250,000" or "1.5m", which one of `units` may follow."""
 
-    examples = "46, 250,000 or 1.5m"
+    expected = "a number such as 46, 250,000 or 1.5m"
 
     def __init__(
         self, *, most: int, least: Decimal | int = 0, units: Iterable[str] = (), **options: Any
@@ -46,10 +42,20 @@ class AmountField(TypedField):
         self.widget.attrs = {"size": 10, "placeholder": self.initial or False} | self.widget.attrs
 
     def read(self, typed: str) -> Decimal:
-        parts = self.pattern.fullmatch(typed.lower().removeprefix("-").replace("\u2019", "'"))
+        amount = self.number_in(typed.lower().removeprefix("-"), typed)
+        if typed.startswith("-") or not self.least <= amount <= self.most:
+            raise ValidationError(f"This must be from {self.least:,} to {self.most:,}.")
+        return amount
+
+    def unreadable(self, typed: str) -> ValidationError:
+        return ValidationError(f"“{typed}” is not {self.expected}.")
+
+    def number_in(self, text: str, typed: str) -> Decimal:
+        """Return the number that `text` is. Errors quote `typed`, of which it is a part."""
+        parts = self.pattern.fullmatch(text.replace("\u2019", "'"))
         figure = parts and next(filter(None, (f.fullmatch(parts["figure"]) for f in FIGURES)), None)
         if not parts or not figure:
-            raise ValidationError(f"“{typed}” is not a number such as {self.examples}.")
+            raise self.unreadable(typed)
         if THOUSANDS_OR_FRACTION.fullmatch(figure[0]):
             before, after = re.split("[.,]", figure[0])
             shortest = f"{before}.{after}".rstrip("0").rstrip(".")
@@ -62,18 +68,4 @@ class AmountField(TypedField):
             )
         whole = re.sub(r"\D", "", figure["whole"])
         amount = Decimal(f"0{whole}.{figure['fraction'] or 0}")
-        amount *= MULTIPLES.get(parts["multiple"], 1)
-        if typed.startswith("-") or not self.least <= amount <= self.most:
-            raise ValidationError(f"This must be from {self.least:,} to {self.most:,}.")
-        return amount
-
-
-class MinutesField(AmountField):
-    """This field takes minutes, as in "90" or "90m", and hours, as in "2h" or "1:30"."""
-
-    examples = "90, 1.5h or 1:30"
-
-    def read(self, typed: str) -> Decimal:
-        if parts := HOURS.fullmatch(typed):
-            typed = f"{Decimal(parts[1].replace(',', '.')) * 60 + int(parts[2] or 0):.2f}"
-        return super().read(re.sub(rf"(?i)(?<=\d) ?{MINUTES}$", "", typed))
+        return amount * MULTIPLES.get(parts["multiple"], 1)

@@ -15,11 +15,11 @@ from planner.fields import (
     AmountField,
     CargoField,
     ChoiceField,
-    MinutesField,
     NameField,
     NamesField,
     SwitchField,
 )
+from planner.fields.durations import DAYS, MINUTES, SECONDS, DurationField, play_time_field
 from planner.fields.ores import as_ore
 from planner.hauling import LARGEST_BUDGET, LARGEST_HOLD, Haul, space_for
 from planner.market import Market, cargo_offers, count_matches
@@ -76,11 +76,13 @@ illegal_field = partial(
     SwitchField, label="Illegal goods", help_text="Let the plan buy illegal goods too."
 )
 minutes_field = partial(
-    MinutesField,
-    least=1,
+    play_time_field,
     most=MOST_MINUTES,
     initial=120,
     help_text="The time that you have, such as 90 or 2h.",
+)
+short_minutes_field = partial(
+    DurationField, MINUTES, "4, 90s or 4m30", before_colon=MINUTES, most=600
 )
 stops_field = partial(
     AmountField,
@@ -108,9 +110,10 @@ class StopOptions(forms.Form):
     monitored_only = SwitchField(
         help_text="Stop only in monitored space, where crimes are reported."
     )
-    max_age = AmountField(
+    max_age = DurationField(
+        DAYS,
+        "3, 12h or 2 weeks",
         most=1_000_000,
-        units=["d", "day", "days"],
         label="Oldest price (days)",
         help_text="Leave out prices that are this many days older than the newest. "
         "The default is 15, or 60 for items and ships.",
@@ -131,21 +134,21 @@ class TimingOptions(forms.Form):
         help_text="How boxes are moved: by auto-load where that is worth its fee (auto), "
         "always by hand (hand), or with no time or fee counted (ignore).",
     )
-    box_seconds = AmountField(
+    box_seconds = DurationField(
+        SECONDS,
+        "30, 45s or 1m",
+        before_colon=MINUTES,
         most=3_600,
-        units=["s", "sec", "secs", "second", "seconds"],
         initial=USUAL.box_seconds,
         label="Seconds per box",
         help_text="How long you take to move one box by hand.",
     )
-    stop_minutes = MinutesField(
-        most=600,
+    stop_minutes = short_minutes_field(
         label="Minutes per stop",
         help_text="How long you take to land, trade and leave. "
         "The default is 4 at a station, 10 in a city and 6 elsewhere.",
     )
-    jump_minutes = MinutesField(
-        most=600,
+    jump_minutes = short_minutes_field(
         initial=USUAL.jump_minutes,
         label="Minutes per jump",
         help_text="How long a jump between star systems takes.",

@@ -1,4 +1,4 @@
-"""Amounts as people type them."""
+"""Amounts and times as people type them."""
 
 from decimal import Decimal
 
@@ -57,10 +57,42 @@ def test_a_time_may_be_in_minutes_or_hours(typed):
     assert SellQuestion.base_fields["minutes"].clean(typed) == 90
 
 
-@pytest.mark.parametrize(("typed", "cause"), [("9h", "from 1 to 480"), ("h", "such as 90, 1.5h")])
-def test_any_other_time_is_refused(typed, cause):
+@pytest.mark.parametrize(
+    ("name", "amount", "spellings"),
+    [
+        ("stop_minutes", 1.5, ["1.5", "1:30", "1:30 min", "0:01:30", "90s", "1m30", "1 min. 30 s"]),
+        ("jump_minutes", 5, ["5", "5:00", "5m", "300 seconds", "0:05h"]),
+        ("box_seconds", 60, ["60", "1m", "1:00", "60 sec.", "1 Minute"]),
+        ("max_age", 0.5, ["0,5", "12h", ".5d", "720 min"]),
+        ("max_age", 30, ["1 month", "1mo", "4 weeks, 2 days", "4w2", "0.03k"]),
+    ],
+)
+def test_every_time_is_read_in_its_fields_own_unit(name, amount, spellings):
+    read = {typed: SellQuestion.base_fields[name].clean(typed) for typed in spellings}
+    assert read == dict.fromkeys(spellings, amount)
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "cause"),
+    [
+        ("minutes", "9h", "from 1 to 480 minutes"),
+        ("minutes", "45:00", "“45:00” is read as hours and minutes"),
+        ("minutes", "h", "not a time such as 90, 1.5h"),
+        ("minutes", "1.500h", "for thousands or for a fraction"),
+        ("box_seconds", "-1m", "from 0 to 3,600 seconds"),
+        ("box_seconds", "soon", "not a time such as 30, 45s"),
+        *(
+            ("stop_minutes", typed, "not a time such as 4, 90s")
+            for typed in ("1:5", "1:75", ":", "30s 4m", "4m 4m", "30s5", "4m x", "1:30 x", "m:")
+        ),
+        ("max_age", "1m", "minutes or months. Write 1 min or 1 mo"),
+        ("max_age", "1:30", "Write 1h30 or 1m30s"),
+        ("max_age", "m", "not a time such as 3, 12h"),
+    ],
+)
+def test_any_other_time_is_refused_with_the_cause(name, typed, cause):
     with pytest.raises(ValidationError, match=cause):
-        SellQuestion.base_fields["minutes"].clean(typed)
+        SellQuestion.base_fields[name].clean(typed)
 
 
 @pytest.mark.parametrize(
