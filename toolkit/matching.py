@@ -19,6 +19,7 @@ WORD = re.compile(r"[^\W\d_]+|\d+")
 UNSPOKEN = re.compile("['\u2019\u0300-\u036f]")  # Apostrophes and accents.
 LAST_LETTER = chr(sys.maxunicode)
 DIGIT = re.compile(r"\d")
+PLURAL_ENDING = re.compile(r"(?<=[a-z]{3})(?:ies|(?:(?<=x)|(?<=[cs]h))es|(?<!s)s)\b")
 SHORT_NAME = 4  # Up to this many letters, a name with one letter changed is often another name.
 
 ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
@@ -103,6 +104,11 @@ def spellings_in(names_of_each: list[Sequence[str | None]]) -> tuple[list[int], 
 def plurals_of(word: str) -> list[str]:
     """Return what the word's English plural may be."""
     return [f"{word}s", f"{word.removesuffix('y')}ies"] if len(word) > 2 else []
+
+
+def singular(text: str) -> str:
+    """Return the text in lower case, with each word that looks like a plural in the singular."""
+    return PLURAL_ENDING.sub(lambda ending: "y" * (ending[0] == "ies"), text.lower())
 
 
 def misspellings(typed: str, spellings: list[str]) -> dict[int, int]:

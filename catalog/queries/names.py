@@ -9,9 +9,10 @@ from typing import NamedTuple, cast
 from django.db.models import TextField, Value
 from rapidfuzz.distance import LCSseq
 
-from catalog.models import Entity
+from catalog.models import Entity, Item
 from catalog.queries.atlas import LocationNode, atlas
 from catalog.queries.cache import until_changed
+from catalog.queries.item_names import reworded_matches
 from catalog.queries.kinds import LOCATIONS, Named, kind_of, named, names_of
 from toolkit.matching import (
     CODE,
@@ -89,6 +90,9 @@ def search(typed: str, tables: Tables, enough: float = inf) -> list[Hit]:
         for match in matches_in(index, typed, enough)
         if match.thing.kind in kinds
     }
+    if Item in tables and all(match.grade < TYPO for match in matches.values()):
+        find = partial(matches_in, cached_index(Item)(), enough=1)
+        matches |= {match.thing: match for match in reworded_matches(typed, find)}
     if len(squeezed(typed)) >= LONG_NAME:
         matches = with_commodities_above_items(matches)
     hits = {

@@ -1,8 +1,10 @@
 """Names as players type them."""
 
+from itertools import count
+
 import pytest
 
-from catalog.models import Commodity, Item, Planet, SpaceStation, Vehicle
+from catalog.models import Category, Commodity, Item, Planet, SpaceStation, Vehicle
 from catalog.queries.facilities import facility_named
 from catalog.queries.kinds import GOODS, KINDS, LOCATIONS, PLACES
 from catalog.queries.names import AmbiguousNameError, NoMatchError, resolve, search, spellings_of
@@ -218,3 +220,37 @@ def test_every_real_name_resolves_to_itself_or_lists_rows_that_differ(recorded):
                     assert not any("(terminal:" in line for line in listed), name
                 else:
                     assert meant.id == row.pk, (name, meant.name, meant.reference)
+
+
+@pytest.fixture
+def components():
+    ids = count(1)
+    for category, names in {
+        "Quantum Drives": ["Strider", "Strider Pro", "ZK-1"],
+        "Shield Generators": ["Bastion", "Strider"],
+        "Attachments": ["K9-AR Magazine (30 cap)", "K9-AR Battery", "Bastion Shield Decal"],
+    }.items():
+        row = Category.objects.create(uex_id=next(ids), name=category)
+        for name in names:
+            Item.objects.create(uex_id=next(ids), name=name, category=row)
+
+
+def test_an_item_is_found_with_its_kind_or_in_the_plural(components):
+    def item(typed):
+        row = Item.objects.get(id=resolve(typed, GOODS.values(), "good").id)
+        return row.name, row.category.name
+
+    for typed in ("strider quantum drive", "Strider QD", "quantum drives strider", "stirder drive"):
+        assert item(typed) == ("Strider", "Quantum Drives")
+    assert item("strider shields") == ("Strider", "Shield Generators")
+    assert item("k9 mags")[0] == "K9-AR Magazine (30 cap)"
+    assert item("k9 batteries")[0] == "K9-AR Battery"
+    assert item("bastion shield")[0] == "Bastion Shield Decal"  # A name as typed comes first.
+    assert found("zk-1 quantum drive") == ["ZK-1"]
+
+
+def test_a_kind_alone_or_the_wrong_kind_names_no_item(components):
+    for typed in ("quantum drive", "1 quantum drive", "s1 quantum drive", "strider, quantum"):
+        assert not search(typed, [Item])
+    with pytest.raises(NoMatchError, match="Did you mean ZK-1"):
+        resolve("zk-1 shield", [Item], "item")
