@@ -13,6 +13,7 @@ from planner.itinerary import (
     GoodAboard,
     PlannedItinerary,
     good_aboard,
+    in_minutes,
     minutes_of,
     planned,
     unsold_by,
@@ -21,6 +22,7 @@ from planner.itinerary_text import goods_list
 from planner.reasons import why_unsold
 from planner.refining.sales import Sale
 from planner.refining.trips import Batch, Refining, Trip
+from planner.solver.clock import Clock
 from planner.solver.model import START
 from planner.solver.units import Number, from_parts
 from planner.terms import HaulTerms, UnsoldGood, haul_terms, remarks_on
@@ -59,6 +61,7 @@ class RefineryOption(Length):
     method: str | None  # None if no methods are loaded.
     value: Number | None  # Of the metal and the raw ore, less auto-load. None if nothing sells.
     minutes: float | None  # All of the flying, stopping and loading, but not the refinery's wait.
+    minutes_parts: dict[str, float]  # What `minutes` is the sum of.
     jumps: int
     flight_minutes: float | None
     loading_minutes: float | None
@@ -157,6 +160,7 @@ def option_of(trip: Trip, refining: Refining, method: Method | None) -> Refinery
         "method": method.name if method else None,
         "value": from_parts(trip.value) or None,
         "minutes": minutes_of(trip.seconds),
+        "minutes_parts": minutes_parts(trip, refining.miner.clock),
         **length_of(way),
         "jumps": way.jumps if way else 0,
         "flight_minutes": minutes_of(flight),
@@ -170,6 +174,21 @@ def option_of(trip: Trip, refining: Refining, method: Method | None) -> Refinery
         "sale": itinerary_of(trip.sale),
         "unsold": [each for sale in sales for each in unsold_by(sale.itinerary, sale.market)],
     }
+
+
+def minutes_parts(trip: Trip, clock: Clock) -> dict[str, float]:
+    """Return the parts of a trip's time. Its flight starts where any sale on the way ends."""
+    raw_sale, refinery = trip.raw_sale.itinerary, trip.order.refinery.uex_id
+    start = raw_sale.tour[-1] if trip.is_raw_first else START
+    flight = sum(clock.flight_and_jumps(start, refinery))
+    seconds = {
+        "flight": flight,
+        "stop": clock.hop(start, refinery) - flight,
+        "raw_sale": raw_sale.seconds,
+        "loading": trip.loading.seconds,
+        "sale": trip.sale.itinerary.seconds,
+    }
+    return {part: in_minutes(time) for part, time in seconds.items()}
 
 
 def method_line(

@@ -90,11 +90,24 @@ def metal_words(option: RefineryOption) -> str:
     return goods_list(option["refined"]) if option["refined"] else "nothing is worth refining here"
 
 
-def loading_words(option: RefineryOption) -> str:
-    time = time_words(option["loading_minutes"])
-    if option["loading_fee"]:
-        return f"{time} to auto-load the metal for a fee of {money(option['loading_fee'])}"
-    return f"{time} to load the metal"
+def total_time_words(option: RefineryOption) -> str:
+    """Return the time of an option's whole trip, with the parts that make it up, in order."""
+    fee = option["loading_fee"]
+    loading = f"to auto-load the metal for a fee of {money(fee)}" if fee else "to load the metal"
+    raw_sale = {"raw_sale": "to sell the rest raw"}
+    purposes = {
+        **(raw_sale if option["is_raw_first"] else {}),
+        "flight": "to fly on to the refinery" if option["is_raw_first"] else "to fly there",
+        "stop": "for the stop at the refinery",
+        **raw_sale,
+        "loading": loading,
+        "sale": "to sell it",
+    }
+    # Whole minutes would often seem not to add up.
+    minutes = {part: round(time, 1) for part, time in option["minutes_parts"].items()}
+    parts = [f"{figure(minutes[key])} min {why}" for key, why in purposes.items() if minutes[key]]
+    total = f"It takes {time_words(option['minutes'])} in all"
+    return f"{total}{': ' if parts else ''}{', '.join(parts)}. The refinery's wait comes on top."
 
 
 def raw_heading(option: RefineryOption) -> str:
@@ -182,9 +195,9 @@ def option_lines(option: RefineryOption) -> Iterator[str]:
     yield from indented_table(
         ["Ore", Column("In", align="right"), Column("Bonus", align="right"), "Result"], rows
     )
+    if option["value"]:
+        yield f"    {total_time_words(option)}"
     if option["raw_sale"]:
         yield from itinerary_lines(f"{raw_heading(option)}:", option["raw_sale"])
     if option["sale"]:
         yield from itinerary_lines("When the metal is ready:", option["sale"])
-        if option["loading_minutes"]:
-            yield f"    At the refinery it first takes {loading_words(option)}."

@@ -18,9 +18,9 @@ FILTERS = {
     sell: "sale_terms sales_in",
     route: "leg_kind route_length",
     nearest: "search_terms",
-    refining_text: "against_raw bonus_words fee_words flight_to loading_words metal_words "
+    refining_text: "against_raw bonus_words fee_words flight_to metal_words "
     "raw_heading refining_terms result_words time_words typed_metal typed_refinery value_words "
-    "verdict wait_words",
+    "total_time_words verdict wait_words",
     shopping_text: "quantity_and_name shopping_terms trip_summary unit_terms way_to_shop",
 }
 

@@ -110,6 +110,8 @@ def test_of_equal_refineries_the_quicker_is_first_and_its_time_adds_up(belt):
     assert (near["name"], near["distance_gm"], far["flight_minutes"]) == ("Kiln", 10, 8.33)
     # There and back, two stops, and the 9 SCU in two boxes that go on and come off.
     assert near["minutes"] == pytest.approx(2 * 100 / 60 + 2 * 3 + 4 * 0.5, abs=0.01)
+    parts = {"flight": 1.67, "stop": 3, "raw_sale": 0, "loading": 1, "sale": 5.67}
+    assert near["minutes_parts"] == parts
 
 
 def test_the_metal_is_auto_loaded_where_that_pays(belt, printed, admin_client):
@@ -131,6 +133,7 @@ def test_the_metal_is_auto_loaded_where_that_pays(belt, printed, admin_client):
     page = admin_client.get("/plan/refine/?at=quarry&cargo=iron=200&hauler=cart").text
     for shown in (page, printed("plan_refine", "--at", "quarry", *question)):
         assert "5 min to auto-load the metal for a fee of 2,850" in shown
+        assert "min for the stop at the refinery" in shown
 
 
 def test_an_ore_that_is_worth_more_raw_is_sold_raw(belt):
@@ -148,6 +151,7 @@ def test_an_ore_that_is_worth_more_raw_is_sold_raw(belt):
     )
     assert best["raw_sale"]["stops"][0]["unloading"]["boxes"] == 0
     assert best["is_raw_first"]  # Its buyer is at the mine.
+    assert sum(best["minutes_parts"].values()) == pytest.approx(best["minutes"], abs=0.03)
     assert belt.plan("tin=10")["best"] == "raw"
 
 
