@@ -18,6 +18,7 @@ class InterruptibleCommand(BaseCommand):
     """An interruptible command marks its work as interrupted when a signal stops it."""
 
     requires_system_checks = []
+    what_is_kept: str  # The sentences that follow "Stopped by SIGINT." on stderr.
 
     def close_record(self) -> None:
         """Mark as interrupted any work that says it is running while nobody holds its lock."""
@@ -45,11 +46,14 @@ class InterruptibleCommand(BaseCommand):
                 self.stop(received[0][0])
 
     def stop(self, signal_number: int) -> None:
-        """Close the record and exit, whatever else broke as the interruption passed through."""
+        """Close the record, say so and exit, whatever else the interruption broke on its way."""
         # It can come halfway through a query, which leaves the connection unusable. If a new one
         # fails too, the next page or command that reads the record closes it.
         with suppress(Exception):
             connection.close()
             del connections[DEFAULT_DB_ALIAS]
             self.close_record()
+        with suppress(OSError):  # After SIGHUP, the terminal may have gone.
+            name = signal.Signals(signal_number).name
+            self.stderr.write(f"Stopped by {name}. {self.what_is_kept}")
         sys.exit(128 + signal_number)

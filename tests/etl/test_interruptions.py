@@ -1,5 +1,6 @@
 """A signal stops `sync_uex` and `backfill_history` tidily, wherever it lands."""
 
+import re
 import signal
 
 import pytest
@@ -42,5 +43,6 @@ def test_repeated_signals_in_mid_query_leave_the_work_marked_as_interrupted(
     fetch("game-versions", "commodity-prices")
     code = SIGNALLED.format(command=command, query=query, number=number)
     ended = manage("shell", "-v0", "-c", code, UEX_API_URL=uex.url)
-    assert (ended.returncode, ended.stderr) == (128 + number, "")
+    assert ended.returncode == 128 + number
+    assert re.fullmatch(rf"Stopped by {number.name}\. The .* are kept\. .*\n", ended.stderr)
     assert model.objects.latest("started_at").status == "interrupted"

@@ -21,6 +21,7 @@ RESUME = "Run the command again to carry on from here."
 
 class Command(InterruptibleCommand):
     help = "Fetch the commodity price reports from before the first sync. It resumes if run again."
+    what_is_kept = f"The price reports that were stored are kept. {RESUME}"
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(

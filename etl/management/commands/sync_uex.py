@@ -29,6 +29,7 @@ def folder(typed: str) -> Path:
 
 class Command(InterruptibleCommand):
     help = "Sync the UEX catalog into PostgreSQL."
+    what_is_kept = "The steps that finished are kept. Run the command again for the rest."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("steps", nargs="*", metavar="STEP", help="only these; default: all")
@@ -54,6 +55,8 @@ class Command(InterruptibleCommand):
         if given["list"]:
             self.list_steps(as_json=given["json"])
             return
+        if given["dry_run"]:
+            self.what_is_kept = "It was a dry run, so the catalog is unchanged."
         try:
             report = self.sync(given)
         except (SyncInProgressError, RefusedError, UnknownStepError, CommandError) as error:
