@@ -17,7 +17,7 @@ class Formatter(logging.Formatter):
     """
 
     def format(self, record: logging.LogRecord) -> str:
-        if record.name.startswith("django.security."):  # A refused request is no fault in Station.
+        if 400 <= getattr(record, "status_code", 0) < 500:  # A refusal is no fault in Station.
             record = logging.makeLogRecord(vars(record) | {"exc_info": None, "exc_text": None})
         text = SECRET_ADDRESS.sub(r"/\1/[secret]", super().format(record))
         text = MISTYPED_SHEET_LINK.sub("[secret]", text)

@@ -3,6 +3,7 @@ from django.test import Client
 from django.urls import reverse
 
 from station.logs import Formatter
+from tests.members.rows import account, signed_in
 from tests.support.processes import manage
 
 LOG = r"""
@@ -32,3 +33,9 @@ def test_a_refused_request_does_not_log_the_secret_in_its_address(db, caplog, pa
     Client(enforce_csrf_checks=True).post(reverse(f"members:{page}", args=secrets))
     [line] = map(Formatter().format, caplog.records)
     assert line.endswith(f": /{page}/[secret]")
+
+
+def test_a_refusal_is_logged_without_a_traceback(db, caplog):
+    assert signed_in(account("clerk", "Viewers")).get("/admin/auth/user/").status_code == 403
+    [line] = map(Formatter().format, caplog.records)
+    assert line == "Forbidden (Permission denied): /admin/auth/user/"
