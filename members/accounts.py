@@ -16,6 +16,7 @@ from toolkit.permissions import PERMISSION_NAMES, may_enter, permission, remembe
 Row = TypeVar("Row", bound=Model)
 
 MOST_TOKENS = 10
+INVITE = "members.add_invitation"  # The permission to make an invitation.
 USER_COLUMNS = [field.attname for field in User._meta.concrete_fields]
 OWNER_OF_TOKEN = f"""
 SELECT last_used_on, {PERMISSION_NAMES}, {", ".join(f"auth_user.{each}" for each in USER_COLUMNS)}
@@ -63,15 +64,22 @@ def stored_name(typed: str) -> str:
 
 
 def unspent_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(expires_at__gt=timezone.now(), uses__lt=F("most_uses"))
+    """Return the invitations that are open, or would be if their makers were active."""
+    return Invitation.objects.filter(
+        withdrawn_at=None, uses__lt=F("most_uses"), expires_at__gt=timezone.now()
+    ).order_by("pk")
 
 
-def live_invitations() -> QuerySet[Invitation]:
+def open_invitations() -> QuerySet[Invitation]:
     return unspent_invitations().filter(created_by__is_active=True)
 
 
+def invitations_made_by(users: Iterable[User]) -> QuerySet[Invitation]:
+    return unspent_invitations().filter(created_by__in=users)
+
+
 def usable_invitations(secret: str) -> QuerySet[Invitation]:
-    return live_invitations().filter(digest=digest_of(secret))
+    return open_invitations().filter(digest=digest_of(secret))
 
 
 def note_opening(secret: str, member: User) -> None:
@@ -87,14 +95,15 @@ def invitations_known_to(users: Iterable[User]) -> QuerySet[Invitation]:
     """
     ids = [user.pk for user in users]
     is_known = Q(most_uses__gt=1) | Q(created_by__in=ids) | Q(opened_by__in=ids)
-    return unspent_invitations().filter(is_known).distinct().order_by("pk")
+    return unspent_invitations().filter(is_known).distinct()
 
 
-def withdraw_invitations_known_to(users: Iterable[User]) -> list[Invitation]:
-    """Make the invitations that these users could join by expire now, and return them."""
-    known = list(invitations_known_to(users))
-    Invitation.objects.filter(pk__in=[each.pk for each in known]).update(expires_at=timezone.now())
-    return known
+def withdraw(invitations: QuerySet[Invitation]) -> list[Invitation]:
+    """Withdraw the invitations, and return them."""
+    found = list(invitations)
+    rows = Invitation.objects.filter(pk__in=[each.pk for each in found])
+    rows.update(withdrawn_at=timezone.now())
+    return found
 
 
 @transaction.atomic

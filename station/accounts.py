@@ -9,6 +9,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from etl.sync.lock import migration_lock
+from members.revocation import revoke_credentials
+from toolkit.permissions import may_enter
 
 ADMINISTRATOR = "admin"
 
@@ -42,6 +44,8 @@ def are_the_last_administrators(users: Iterable[User]) -> bool:
 
 def make_administrator(user: User) -> str | None:
     """Make the account an administrator, and return its new password if it had none."""
+    if not may_enter(user):
+        revoke_credentials([user])
     user.is_active = user.is_staff = user.is_superuser = True
     password = None
     if not user.has_usable_password():

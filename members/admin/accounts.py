@@ -4,10 +4,10 @@ from datetime import datetime
 from typing import Any
 
 from axes.models import AccessAttempt, AccessFailureLog
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.core.exceptions import ValidationError
-from django.db.models import Case, Q, QuerySet, Value, When
+from django.db.models import Case, F, Q, QuerySet, Value, When
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -17,12 +17,12 @@ from unfold.forms import AuthenticationForm
 
 from members import accounts
 from members.admin.base import DeleteOnlyAdmin
-from members.admin.removals import AccountAdmin
+from members.admin.removals import AccountAdmin, listed
 from members.models import DiscordAccount, Invitation, Member, Token
 from members.pages.accounts import SignInForm
 from members.pages.site import user_of
 from members.reset_links import RESET_PASSWORDS, reset_path
-from toolkit.pages.display import badge, list_url
+from toolkit.pages.display import badge, list_url, shown
 
 HAS_NO_PASSWORD = Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
 WAYS_TO_SIGN_IN = Case(
@@ -31,6 +31,8 @@ WAYS_TO_SIGN_IN = Case(
     When(discord=None, then=Value("password")),
     default=Value("password or Discord"),
 )
+OPEN, USED_UP, EXPIRED, WITHDRAWN = "Open", "Used up", "Expired", "Withdrawn"
+STATE_TONES = {OPEN: "good", WITHDRAWN: "warn"}
 
 
 class AdminSignInForm(SignInForm, AuthenticationForm):  # type: ignore[misc]
@@ -79,15 +81,18 @@ class MemberAdmin(DeleteOnlyAdmin, AccountAdmin):
         """Sum up what is deleted with each member, where Django would list every related row."""
         *_, lacking, protected = super().get_deleted_objects(members, request)
         belongings = "tokens, claims, marks and watches, and their flights and spreadsheet links"
-        listed = [f"{each}, with their {belongings}" for each in members]
+        summaries = [f"{each}, with their {belongings}" for each in members]
         lacking -= {"API token", "spreadsheet link"}
-        return listed, {"members": len(listed)}, lacking, protected
+        return summaries, {"members": len(summaries)}, lacking, protected
 
     def has_reset_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(RESET_PASSWORDS)
 
     @admin.action(description="Make a link to reset the password", permissions=["reset"])
-    def reset_password(self, request: HttpRequest, members: QuerySet[Member]) -> HttpResponse:
+    def reset_password(self, request: HttpRequest, members: QuerySet[Member]) -> Any:
+        if inactive := listed(members.filter(is_active=False)):
+            messages.error(request, f"No link was made. Make {inactive} active first.")
+            return None
         paths = {}
         for member in members:
             self.log_change(request, member, "Made a link to reset the password.")
@@ -112,16 +117,38 @@ class InvitationAdmin(DeleteOnlyAdmin):
     icon = "person_add"
     intro = "An invitation is a link that lets people join. Delete one to withdraw it."
     form = InvitationForm
-    columns = ("note", "uses", "most_uses", "expires_at", "made_by")
+    columns = ("note", "state", "uses", "most_uses", "expires", "made_by")
     list_select_related = ("created_by",)
     search_fields = ("note",)
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        state = Case(
+            When(pk__in=accounts.open_invitations(), then=Value(OPEN)),
+            When(uses__gte=F("most_uses"), then=Value(USED_UP)),
+            When(withdrawn_at=None, expires_at__lte=timezone.now(), then=Value(EXPIRED)),
+            default=Value(WITHDRAWN),
+        )
+        # The date says nothing about an invitation that ended in another way.
+        expiry = Case(When(state__in=[OPEN, EXPIRED], then="expires_at"))
+        return super().get_queryset(request).annotate(state=state).annotate(expiry=expiry)
+
+    def get_fields(self, request: HttpRequest, invitation: Invitation | None = None) -> Any:
+        return self.columns if invitation else super().get_fields(request)
+
+    @admin.display(ordering="state")
+    def state(self, invitation: Any) -> str:
+        return badge(invitation.state, STATE_TONES.get(invitation.state, "plain"))
+
+    @admin.display(ordering="expiry")
+    def expires(self, invitation: Any) -> str:
+        return shown(invitation.expiry)
 
     @admin.display(ordering="created_by__username")
     def made_by(self, invitation: Invitation) -> str:
         return invitation.created_by.username  # No link: an operator may not open an account.
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("members.add_invitation")
+        return request.user.has_perm(accounts.INVITE)
 
     def save_model(self, request: Any, invitation: Invitation, form: Any, change: bool) -> None:
         invitation.created_by = request.user

@@ -138,6 +138,7 @@ class Invitation(HashedSecret):
         "number of uses", default=1, validators=[MinValueValidator(1), MaxValueValidator(1000)]
     )
     uses = models.PositiveIntegerField("used", default=0, editable=False)
+    withdrawn_at = models.DateTimeField(null=True, editable=False)
     created_by = models.ForeignKey(
         User, models.CASCADE, editable=False, related_name="+", verbose_name="made by"
     )
@@ -152,6 +153,20 @@ class Invitation(HashedSecret):
 
     def __str__(self) -> str:
         return self.note
+
+
+class ResetLinkRevocation(models.Model):
+    """A row says when the reset links that were made for an account, or by it, were revoked."""
+
+    account = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    revoked_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        db_table = "station_reset_link_revocations"
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Revoked reset links of {self.account}"
 
 
 class Token(Credential):

@@ -6,7 +6,6 @@ from typing import Any, cast
 
 from django.contrib.auth.decorators import login_required, permission_required
 from django.contrib.auth.models import User
-from django.core.exceptions import PermissionDenied
 from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
@@ -20,6 +19,8 @@ from toolkit.permissions import TAKE_PART, may_enter
 
 View = Callable[..., HttpResponseBase]
 
+NO_ACCESS = "This account has no access"
+
 taking_part = permission_required(TAKE_PART, raise_exception=True)
 
 
@@ -31,7 +32,7 @@ def member_page(view: View) -> View:
     @cache_control(private=True, no_cache=True)
     def checked(request: HttpRequest, **path: Any) -> HttpResponseBase:
         if not may_enter(request.user):
-            raise PermissionDenied
+            return render(request, "members/no_access.html", {"title": NO_ACCESS}, status=403)
         refuse_nul(request)
         return view(request, **path)
 

@@ -1,5 +1,6 @@
 """The admin's users and groups, which always keep one administrator."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin
@@ -7,14 +8,14 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, Permission, User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Case, OuterRef, Subquery, When
+from django.db.models import Case, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Lower
 from django.forms import Media, ModelMultipleChoiceField
 from django.http import HttpRequest
 from unfold import forms
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
-from members.admin.removals import AccountAdmin
+from members.admin.removals import AccountAdmin, RightsAdmin, apply_changed_rights
 from station.accounts import are_the_last_administrators
 from toolkit.admin.pages import ListAdmin
 from toolkit.pages.display import shown
@@ -111,7 +112,7 @@ class UserAdmin(auth_admin.UserAdmin[User], AccessAdmin, AccountAdmin):
 
 
 @admin.register(Group)
-class GroupAdmin(auth_admin.GroupAdmin, AccessAdmin):
+class GroupAdmin(auth_admin.GroupAdmin, AccessAdmin, RightsAdmin):
     """Station's own groups are read-only, since it sets their permissions at each upgrade."""
 
     columns = ("name", "kept_by_station")
@@ -119,6 +120,18 @@ class GroupAdmin(auth_admin.GroupAdmin, AccessAdmin):
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).prefetch_related("permissions__content_type")
+
+    def accounts_of(self, row: Group) -> Iterable[User]:
+        return row.user_set.all()
+
+    def delete_model(self, request: HttpRequest, group: Group) -> None:
+        self.delete_queryset(request, Group.objects.filter(pk=group.pk))
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, groups: QuerySet[Group]) -> None:
+        rights_before = self.rights_given_by(groups)
+        super().delete_queryset(request, groups)
+        apply_changed_rights(request, rights_before)
 
     @admin.display(description="Kept up to date by Station", boolean=True, ordering=IS_SHIPPED)
     def kept_by_station(self, group: Group | None) -> bool:

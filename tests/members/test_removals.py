@@ -1,11 +1,16 @@
-"""What removing a member does to the invitations that they could use again."""
+"""What removing, demoting or restoring an account does to its sessions, links and invitations."""
+
+import re
 
 import pytest
-from django.contrib.auth.models import Permission, User
+from django.contrib.auth.models import Group, Permission, User
+from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
 from members import accounts
+from members.models import SheetLink
+from members.reset_links import reset_path
 from tests.members.rows import PASSWORD, account, invitation, signed_in, words_of
 
 MEMBERS, USERS = "/admin/members/member/", "/admin/auth/user/"
@@ -103,3 +108,97 @@ def test_a_removed_operators_reset_links_stop_working(operator, member, admin_cl
     form = browser.get(link).url
     remove(admin_client, operator)
     assert (Client().get(link).status_code, browser.get(form).status_code) == (410, 410)
+
+
+def group(name):
+    return Group.objects.get(name=name).pk
+
+
+def test_an_account_in_no_group_is_told_so_and_can_sign_out(member):
+    member.groups.clear()
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(member)
+    for address in ("/", "/account/"):
+        page = browser.get(address)
+        assert page.status_code == 403
+        assert "This account has no access You are signed in as wren" in words_of(page)
+    action, token = re.search(r'action="(.+?)".*? value="(.+?)"', page.text).groups()
+    assert browser.post(action, {"csrfmiddlewaretoken": token}).url == "/login/"
+    assert browser.get("/").status_code == 302
+
+
+@pytest.mark.parametrize(("role", "is_staff"), [("Members", ""), ("Viewers", "on")])
+def test_a_demoted_operators_links_end_for_good(operator, member, admin_client, role, is_staff):
+    own, others = invitation(operator, note="Own"), invitation(account("deputy"), most_uses=9)
+    browser, link = signed_in(operator), reset_path(member, operator)
+    saved = edit(groups=group(role), is_staff=is_staff)(admin_client, operator)
+    assert "may no longer invite people: “Own”." in words_of(admin_client.get(saved.url))
+    edit(groups=group("Operators"), is_staff="on")(admin_client, operator)
+    addresses = [f"/join/{own}/", link, f"/join/{others}/", reset_path(member, operator)]
+    assert [Client().get(each).status_code for each in addresses] == [410, 410, 200, 302]
+    assert browser.get("/account/").status_code == 200
+
+
+@pytest.mark.parametrize("change", ["change", "delete"])
+def test_changing_a_group_can_demote_its_accounts(admin_client, change):
+    recruiter, recruiters = account("crow", "Viewers"), Group.objects.create(name="Recruiters")
+    recruiters.permissions.add(Permission.objects.get(codename="add_invitation"))
+    recruiter.groups.add(recruiters)
+    secret = invitation(recruiter)
+    admin_client.post(f"/admin/auth/group/{recruiters.pk}/{change}/", {"name": "R", "post": "yes"})
+    assert not accounts.usable_invitations(secret).exists()
+
+
+def deactivate_directly(admin, user):
+    User.objects.filter(pk=user.pk).update(is_active=False)
+
+
+def reactivate(admin, user):
+    edit(groups=group("Members"))(admin, user)
+
+
+@pytest.mark.parametrize(
+    ("remove", "restore"),
+    [
+        (edit(is_active=""), reactivate),
+        (edit(groups=[]), reactivate),
+        (deactivate_directly, reactivate),
+        (deactivate_directly, lambda admin, user: call_command("make_admin", user.username)),
+    ],
+    ids=["inactive", "in no group", "outside the admin", "make_admin"],
+)
+def test_restoring_an_account_revives_no_old_way_in(
+    operator, member, admin_client, remove, restore
+):
+    browser, link = signed_in(member), reset_path(member, operator)
+    token = accounts.make_token(member, "bot")
+    SheetLink(owner=member, name="Offers", address="/api/offers").save_with_new_secret()
+    assert Client().get(link).status_code == 302
+    remove(admin_client, member)
+    restore(admin_client, member)
+    assert (browser.get("/account/").status_code, Client().get(link).status_code) == (302, 410)
+    assert (accounts.owner_of(token), SheetLink.objects.count()) == (None, 0)
+    assert signed_in(member).get("/account/").status_code == 200
+    assert admin_client.get(USERS).status_code == 200
+
+
+def test_no_reset_link_is_made_for_an_inactive_member(member, admin_client):
+    deactivate_directly(admin_client, member)
+    ticked = {"action": "reset_password", "_selected_action": member.pk}
+    assert "Make “wren” active first" in words_of(admin_client.post(MEMBERS, ticked, follow=True))
+
+
+def test_the_list_of_invitations_gives_each_ones_state(operator, member, admin_client):
+    invitation(operator, note="A")
+    invitation(operator, note="B", uses=1)
+    invitation(operator, note="C", expires_at=timezone.now())
+    invitation(operator, note="D", most_uses=9)
+    edit(is_active="")(admin_client, member)
+    said = words_of(admin_client.get("/admin/members/invitation/"))
+    rows = [
+        "A Open 0 1 in 6 days",
+        "B Used up 1 1 \N{EN DASH}",
+        "C Expired 0 1 just now",
+        "D Withdrawn 0 9 \N{EN DASH}",
+    ]
+    assert [row for row in rows if row not in said] == []
