@@ -123,7 +123,8 @@ def apply_changed_rights(request: HttpRequest, rights_before: dict[User, Rights]
         messages.warning(request, REVOKED.format(listed(removed)))
     if restored:  # An earlier version, or a change outside the admin, may have left them theirs.
         revoke_credentials(restored)
-        messages.warning(request, RESTORED.format(listed(restored)))
+    if returning := [user for user in restored if user.last_login]:  # The others are new.
+        messages.warning(request, RESTORED.format(listed(returning)))
 
 
 def withdraw_invitations(request: HttpRequest, removed: Iterable[User]) -> None:

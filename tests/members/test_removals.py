@@ -182,6 +182,14 @@ def test_restoring_an_account_revives_no_old_way_in(
     assert admin_client.get(USERS).status_code == 200
 
 
+@pytest.mark.parametrize("is_new", [True, False])
+def test_only_someone_who_has_signed_in_is_said_to_return(member, admin_client, is_new):
+    User.objects.filter(pk=member.pk).update(last_login=None if is_new else timezone.now())
+    deactivate_directly(admin_client, member)
+    reactivate(admin_client, member)
+    assert ("can sign in again" in words_of(admin_client.get(USERS))) != is_new
+
+
 def test_no_reset_link_is_made_for_an_inactive_member(member, admin_client):
     deactivate_directly(admin_client, member)
     ticked = {"action": "reset_password", "_selected_action": member.pk}
