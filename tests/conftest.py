@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import psycopg
 import pytest
+from _pytest import runner
 from django.apps import apps
 from django.core.management.commands import migrate
 from django.db import connection
@@ -63,6 +64,22 @@ def pytest_collection_finish():
     gc.freeze()  # Spares the collector from walking all that has been imported, again and again.
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # Spares it the walks that pytest and the interpreter make as they end.
+
+
+def pytest_runtest_protocol(item, nextitem):
+    """Run the test as pytest would, but from a frame so large that CPython allocates 2 MB for it.
+
+    CPython otherwise maps 16 KB for frames each time that calls nest past a boundary, and unmaps
+    it on return. Templates and strategies do that so often that it takes 3% of the suite's time.
+    """
+    return runner.pytest_runtest_protocol(item, nextitem)
+
+
+pytest_runtest_protocol.__code__ = pytest_runtest_protocol.__code__.replace(co_stacksize=2**17)
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(django_db_modify_db_settings, django_db_blocker):
     if private_cluster():
@@ -82,8 +99,13 @@ def django_db_setup(request, django_db_blocker):
     with django_db_blocker.unblock():
         Schedule.objects.all().delete()
         snapshots = Snapshots()
-    # After a test that commits, Django would truncate every table and make the permissions anew.
-    with patch.object(TransactionTestCase, "_fixture_teardown", lambda case: snapshots.reset()):
+    # After a test that commits, Django would truncate every table, make the permissions anew, and
+    # reconnect to a server process that has yet to read the schema.
+    with patch.multiple(
+        TransactionTestCase,
+        _fixture_teardown=lambda case: snapshots.reset(),
+        _should_reload_connections=lambda case: False,
+    ):
         yield snapshots
 
 

@@ -88,7 +88,10 @@ class Snapshots:
         self.migrated, self.taken = read_rows(filled_tables()), {}
 
     def reset(self):
-        """Undo whatever has been committed."""
+        """Undo whatever has been committed, and give up the connection's locks and settings."""
+        with connection.cursor() as cursor:
+            cursor.execute("DISCARD ALL")
+        connection.init_connection_state()
         with transaction.atomic(), connection.cursor() as cursor:
             # This waits for any write that a server still has under way.
             cursor.execute(f"LOCK {', '.join(sorted(names_from(TABLES)))} IN EXCLUSIVE MODE")
