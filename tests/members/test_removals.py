@@ -184,9 +184,9 @@ def test_restoring_an_account_revives_no_old_way_in(
 
 @pytest.mark.parametrize("is_new", [True, False])
 def test_only_someone_who_has_signed_in_is_said_to_return(member, admin_client, is_new):
-    User.objects.filter(pk=member.pk).update(last_login=None if is_new else timezone.now())
+    last_sign_in = {} if is_new else {"last_login_0": "2950-01-02", "last_login_1": "0:00"}
     deactivate_directly(admin_client, member)
-    reactivate(admin_client, member)
+    edit(**last_sign_in)(admin_client, member)
     assert ("can sign in again" in words_of(admin_client.get(USERS))) != is_new
 
 
