@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 
 from cachetools import LRUCache
 
-from catalog import models
 from catalog.queries.cache import until_changed
+from catalog.queries.offers import tables_of_offers
 from etl.engine.memo import Memo, once
 from etl.models import StoredReply
 from etl.sync.replies import stored_json
@@ -66,16 +66,5 @@ class Snapshot(Memo):
         return Records(json.loads(stored_json(endpoint)))
 
 
-current_snapshot = until_changed(
-    Snapshot,
-    StoredReply,
-    # The categories of commodities, the history and the checks of routes come from these.
-    models.Commodity,
-    models.CommodityPrice,
-    models.CommodityPriceHistory,
-    models.GameRelease,
-    models.GameVersion,
-    models.Repricing,
-    models.Terminal,
-    models.UnlistedRow,
-)
+# The categories of commodities, the history and the checks of routes come from the offers' tables.
+current_snapshot = until_changed(Snapshot, StoredReply, *tables_of_offers("commodity"))
